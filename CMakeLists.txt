@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.18)
+project(rastertime C)
+
+option(RASTERTIME_TESTS "Build the tests" OFF)
+option(RASTERTIME_BENCH "Build the benchmark's host for libretro cores" OFF)
+option(RASTERTIME_STRICT "Treat warnings as errors" OFF)
+option(RASTERTIME_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+if(RASTERTIME_STRICT)
+  add_compile_options(-Werror)
+endif()
+if(RASTERTIME_SANITIZE)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# The slow path of a bus crosses several files, and is worth inlining across them.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(REMOVE_ITEM library_sources ${cli_sources})
+set_source_files_properties(src/core/host.c PROPERTIES COMPILE_DEFINITIONS _POSIX_C_SOURCE=200809L)
+
+add_library(librastertime ${library_sources})
+set_target_properties(librastertime PROPERTIES OUTPUT_NAME rastertime)
+target_include_directories(librastertime PUBLIC include PRIVATE src)
+target_link_libraries(librastertime PRIVATE PkgConfig::JANSSON PkgConfig::PNG)
+# So that the archive can be linked without link-time optimisation, too.
+target_compile_options(librastertime PRIVATE $<$<C_COMPILER_ID:GNU>:-ffat-lto-objects>)
+
+add_executable(rastertime ${cli_sources})
+target_include_directories(rastertime PRIVATE src)
+target_link_libraries(rastertime PRIVATE librastertime)
+
+if(RASTERTIME_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(RASTERTIME_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,259 @@
+/* Reading the timeline. Each field goes to one frame or one pause. */
+#include "analysis/frames.h"
+
+#include <string.h>
+
+void rt_start_frames(rt_frames *frames, rt_heap *heap, const rt_program *program, rt_paths *paths,
+                     rt_timeline *timeline)
+{
+    rt_ledger ledger = {.heap = heap, .paths = paths};
+    *frames = (rt_frames){
+        .heap = heap,
+        .paths = paths,
+        .judge = {timeline, program, program->machine->model, .last_site = RT_NONE},
+        .frames.ledger = ledger,
+        .fields.ledger = ledger,
+    };
+}
+
+/* Pauses */
+
+#define APPEND_PAUSE(heap, array, pause)                                                           \
+    if (!extends((array).items, (array).count, pause))                                             \
+    *RT_PUSH(heap, array) = (pause)
+
+static bool extends(rt_pause *pauses, size_t count, rt_pause pause)
+{
+    rt_pause *last = count ? &pauses[count - 1] : NULL;
+    if (!last || last->reason != pause.reason || last->field + last->fields != pause.field)
+        return false;
+    last->fields += pause.fields;
+    return true;
+}
+
+/* Busy fields are a stall if there are enough of them, and otherwise go with the pause beside them.
+ */
+static void close_gap(rt_frames *frames)
+{
+    const rt_pause *gap = frames->gap.items;
+    for (size_t i = 0; i < frames->gap.count; i++) {
+        rt_pause pause = gap[i];
+        if (pause.reason == RT_NO_PAUSE && pause.fields > RT_STALL_FIELDS)
+            pause.reason = RT_PAUSE_STALL;
+        else if (pause.reason == RT_NO_PAUSE && !pause.field)
+            pause.reason = RT_PAUSE_START_UP;
+        else if (pause.reason == RT_NO_PAUSE && frames->gap.count > 1)
+            pause.reason = gap[i + 1 < frames->gap.count ? i + 1 : i - 1].reason;
+        else if (pause.reason == RT_NO_PAUSE)
+            pause.reason = frames->broken ? frames->broken : RT_PAUSE_STALL;
+        APPEND_PAUSE(frames->heap, frames->pauses, pause);
+    }
+}
+
+/* Before the first frame, loading is start-up. */
+static void name_start_up(rt_frames *frames)
+{
+    size_t count = frames->pauses.count;
+    frames->pauses.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        rt_pause pause = frames->pauses.items[i];
+        if (pause.reason == RT_PAUSE_STALL || pause.reason == RT_PAUSE_DISPLAY_OFF)
+            pause.reason = RT_PAUSE_START_UP;
+        APPEND_PAUSE(frames->heap, frames->pauses, pause);
+    }
+}
+
+static rt_pause_reason pause_of(const rt_wait *wait)
+{
+    switch (wait ? wait->role : RT_UNJUDGED) {
+    case RT_ROLE_PLAYER:
+        return RT_PAUSE_PLAYER;
+    case RT_ROLE_LONG:
+        return RT_PAUSE_LONG_WAIT;
+    case RT_ROLE_HANG:
+        return RT_PAUSE_STALL;
+    default:
+        return RT_NO_PAUSE;
+    }
+}
+
+/* Frames */
+
+static void add_frame(rt_frames *frames, rt_frame_list *to, rt_frame frame)
+{
+    frame.cost = (uint32_t)to->ledger.cost;
+    rt_close_frame(&to->ledger, (uint32_t)to->list.count, frame.scene, frame.fields);
+    *RT_PUSH(frames->heap, to->list) = frame;
+}
+
+/* Ends the open stretch. True if it was a frame. */
+static bool close_stretch(rt_frames *frames, uint32_t field)
+{
+    rt_frame_list *list = &frames->frames;
+    rt_cycle stall = (rt_cycle)RT_STALL_FIELDS * frames->judge.model->cycles_per_field;
+    rt_cycle cycles = frames->read_until - frames->open.start;
+    bool is_frame =
+        frames->started && !frames->broken && list->ledger.cost <= stall && cycles <= 2 * stall;
+    if (is_frame) {
+        if (!list->list.count)
+            name_start_up(frames);
+        frames->open.fields = field - frames->open.field;
+        frames->open.cycles = (uint32_t)cycles;
+        add_frame(frames, list, frames->open);
+    } else {
+        close_gap(frames);
+        rt_discard_frame(&list->ledger);
+    }
+    frames->gap.count = 0;
+    frames->broken = RT_NO_PAUSE;
+    frames->handler_cycles = 0;
+    return is_frame;
+}
+
+/* One frame ends and the next starts. If its wait did not block, the loop is behind, and the new
+ * frame stands for the first field that has none. */
+static bool cut(rt_frames *frames, uint32_t field, uint32_t scene, bool on_time, bool raced)
+{
+    frames->open.scene = scene;
+    frames->open.raced = raced;
+    bool was_frame = close_stretch(frames, field);
+    on_time |= !was_frame;
+    frames->judge.free_field = (on_time ? field : frames->judge.free_field) + 1;
+    frames->open = (rt_frame){.start = frames->read_until, .field = field, .on_time = on_time};
+    frames->started = true;
+    return was_frame;
+}
+
+static void cut_at_wait(rt_frames *frames, const rt_wait *wait, uint32_t field)
+{
+    rt_judge *judge = &frames->judge;
+    uint32_t fields = field - frames->open.field;
+    uint64_t handler_cycles = frames->handler_cycles;
+    if (!cut(frames, field, wait->scene, wait->blocked, wait->raced))
+        return;
+    rt_record_of(judge->timeline, wait->site)->frames++;
+    judge->usual_fields += fields;
+    judge->usual_handler_cycles += handler_cycles;
+}
+
+static void end_field(rt_frames *frames, const rt_span *span, const rt_wait *wait)
+{
+    rt_pause pause = {span->field, 1, frames->display_off ? RT_PAUSE_DISPLAY_OFF : pause_of(wait)};
+    APPEND_PAUSE(frames->heap, frames->gap, pause);
+    frames->display_off = false;
+    if (frames->frames.list.count)
+        return;
+    const rt_frame *last = span->field ? &frames->fields.list.items[span->field - 1] : NULL;
+    rt_cycle start = last ? last->start + last->cycles : 0;
+    add_frame(frames, &frames->fields,
+              (rt_frame){.start = start,
+                         .cycles = (uint32_t)(span->end - start),
+                         .field = span->field,
+                         .fields = 1,
+                         .pace = 1});
+}
+
+/* Time */
+
+static rt_time_kind kind_of_time(rt_frames *frames, const rt_path *path, rt_role role)
+{
+    rt_time_kind working = path->in_handler ? RT_TIME_INTERRUPTS : RT_TIME_CODE;
+    if (path->kind == RT_PATH_CALL)
+        return working;
+    if (path->kind == RT_PATH_STOLEN) {
+        bool in_wait = frames->paths->list.items[path->parent].kind == RT_PATH_WAIT;
+        return in_wait && role >= RT_ROLE_IDLE ? RT_TIME_IDLE : RT_TIME_STOLEN;
+    }
+    if (path->kind == RT_PATH_DEVICE_WAIT)
+        role = rt_is_delay(rt_record_of(frames->judge.timeline, path->site)) ? RT_ROLE_DELAY
+                                                                             : RT_ROLE_DEVICE;
+    return role == RT_ROLE_DELAY  ? working
+           : role >= RT_ROLE_IDLE ? RT_TIME_IDLE
+                                  : RT_TIME_DEVICE_WAIT;
+}
+
+static void read_charges(rt_frames *frames, const rt_charge *charges, size_t count, rt_role role)
+{
+    bool by_field = !frames->frames.list.count;
+    for (const rt_charge *charge = charges; charge < charges + count; charge++) {
+        rt_path *path = &frames->paths->list.items[charge->path];
+        rt_time_kind kind = kind_of_time(frames, path, role);
+        frames->time[kind] += charge->cycles;
+        path->self += charge->cycles;
+        if (kind == RT_TIME_IDLE) {
+            path->idle += charge->cycles;
+            continue;
+        }
+        frames->handler_cycles += path->in_handler ? charge->cycles : 0;
+        rt_enter_cost(&frames->frames.ledger, *charge);
+        if (by_field)
+            rt_enter_cost(&frames->fields.ledger, *charge);
+    }
+}
+
+static void read_span(rt_frames *frames, const rt_span *span, uint64_t number,
+                      const rt_charge *charges)
+{
+    rt_judge *judge = &frames->judge;
+    const rt_wait *wait =
+        span->wait == RT_NO_WAIT ? NULL : rt_wait_number(judge->timeline, span->wait);
+    if (wait && wait->role == RT_UNJUDGED)
+        rt_judge_wait(judge, span->wait);
+    rt_role role = wait ? wait->role : RT_UNJUDGED;
+    read_charges(frames, charges, span->charge_count, role);
+    frames->read_until = span->end;
+    frames->waiting = role >= RT_ROLE_IDLE;
+    frames->display_off |= span->display_off;
+    bool is_released = wait && wait->ended && number > wait->release.span;
+    if (span->display_off)
+        frames->broken = RT_PAUSE_DISPLAY_OFF;
+    else if (pause_of(wait) && !is_released)
+        frames->broken = pause_of(wait);
+
+    if (span->ends == RT_AT_FIELD) {
+        end_field(frames, span, is_released ? NULL : wait);
+    } else if (role == RT_ROLE_HANDLERS) {
+        if (span->ends == RT_AT_HANDLER && span->source == rt_busiest_source(wait) &&
+            span->field >= judge->free_field)
+            frames->handler_frames[span->source] +=
+                cut(frames, span->field, wait->key + span->source, span->on_time, false);
+    } else if ((role == RT_ROLE_FRAME || role == RT_ROLE_LONG) && wait->ended &&
+               number == wait->release.span) {
+        cut_at_wait(frames, wait, span->field);
+    }
+}
+
+#define DROP_FIRST(array, dropped)                                                                 \
+    if (dropped)                                                                                   \
+    memmove((array).items, &(array).items[dropped],                                                \
+            ((array).count -= (dropped)) * sizeof *(array).items)
+
+void rt_read_timeline(rt_frames *frames, uint32_t field)
+{
+    rt_timeline *timeline = frames->judge.timeline;
+    size_t spans = 0;
+    size_t charges = 0;
+    size_t waits = 0;
+    for (; spans < timeline->spans.count && timeline->spans.items[spans].field < field; spans++) {
+        const rt_span *span = &timeline->spans.items[spans];
+        read_span(frames, span, timeline->first_span + spans,
+                  span->charge_count ? &timeline->charges.items[charges] : &(rt_charge){0, 0});
+        charges += span->charge_count;
+        waits += span->ends == RT_AT_WAIT_END;
+    }
+    DROP_FIRST(timeline->spans, spans);
+    DROP_FIRST(timeline->charges, charges);
+    DROP_FIRST(timeline->waits, waits);
+    timeline->first_span += spans;
+    timeline->first_wait += waits;
+}
+
+void rt_finish_frames(rt_frames *frames, uint32_t fields)
+{
+    rt_read_timeline(frames, fields);
+    const rt_frame_list *list = &frames->frames;
+    frames->open.scene = list->list.count ? list->list.items[list->list.count - 1].scene : 0;
+    frames->open.unfinished = !frames->waiting;
+    frames->open.is_last = true;
+    close_stretch(frames, fields);
+}

@@ -1,0 +1,194 @@
+/* Judging waits. */
+#include "analysis/judge.h"
+
+enum {
+    LONGEST_RUN = 16,
+    LONGEST_SEARCH = 4096,   /* visits */
+    WORK_RATIO = 4,          /* real work is at least this many times the steps between waits */
+    IDLE_HANDLER_SHARE = 50, /* handlers that take under 1/50 of the time are only keeping house */
+};
+
+static rt_wait *wait_at(const rt_judge *judge, uint64_t number)
+{
+    return rt_wait_number(judge->timeline, number);
+}
+
+static const rt_site_record *record_of(const rt_judge *judge, const rt_wait *wait)
+{
+    return rt_record_of(judge->timeline, wait->site);
+}
+
+static uint32_t fields_spanned(const rt_wait *wait)
+{
+    return wait->last_field - wait->first_field;
+}
+
+static rt_cycle handler_cycles(const rt_wait *wait)
+{
+    rt_cycle cycles = 0;
+    for (unsigned source = 0; source < RT_MAX_SOURCES; source++)
+        cycles += wait->handlers[source];
+    return cycles;
+}
+
+unsigned rt_busiest_source(const rt_wait *wait)
+{
+    unsigned busiest = 0;
+    for (unsigned source = 1; source < RT_MAX_SOURCES; source++)
+        if (wait->handlers[source] > wait->handlers[busiest])
+            busiest = source;
+    return busiest;
+}
+
+/* A wait that is too long to be for one frame. */
+static rt_role role_of_long_wait(const rt_judge *judge, const rt_wait *wait)
+{
+    rt_cycle field = judge->model->cycles_per_field;
+    rt_cycle each_field = handler_cycles(wait) / fields_spanned(wait);
+    rt_cycle usual = judge->usual_fields ? judge->usual_handler_cycles / judge->usual_fields : 0;
+    if (!wait->inputs && !wait->ended)
+        return each_field ? RT_ROLE_HANDLERS : RT_ROLE_HANG;
+    if (each_field > field / IDLE_HANDLER_SHARE + usual + usual / 2)
+        return RT_ROLE_HANDLERS;
+    if (wait->inputs & RT_INPUT_PLAYER)
+        return RT_ROLE_PLAYER;
+    if (wait->idle <= RT_MAX_PACE * field / 2)
+        return RT_UNJUDGED; /* one handler ran long */
+    return wait->ended || each_field ? RT_ROLE_LONG : RT_ROLE_HANG;
+}
+
+/* The role of a wait that cannot be a frame wait; otherwise RT_UNJUDGED. */
+static rt_role plain_role(const rt_judge *judge, const rt_wait *wait)
+{
+    if (wait->timed_out)
+        return rt_is_delay(record_of(judge, wait)) ? RT_ROLE_DELAY : RT_ROLE_DEVICE;
+    if (wait->inputs == RT_INPUT_PLAYER && !wait->chosen)
+        return fields_spanned(wait) ? RT_ROLE_PLAYER : RT_ROLE_DEVICE;
+    if (judge->program->declared != RT_NOWHERE && !wait->chosen)
+        return RT_ROLE_DEVICE;
+    return fields_spanned(wait) > RT_MAX_PACE ? role_of_long_wait(judge, wait) : RT_UNJUDGED;
+}
+
+/* Waits that make one wait */
+
+/* How many waits, from this one on, have no work between them. */
+static unsigned run_length(const rt_judge *judge, uint64_t first)
+{
+    unsigned length = 1;
+    for (; length <= LONGEST_RUN; length++) {
+        const rt_wait *next = wait_at(judge, first + length);
+        if (!next || next->work_before > rt_trivial_cycles(judge->model) ||
+            plain_role(judge, next) != RT_UNJUDGED)
+            break;
+    }
+    return length;
+}
+
+/* Whether a run is the loop's way of waiting several fields: it follows real work, and comes again
+ * at the same length. A run that comes once is a delay, whose every pass is a frame. */
+static bool is_paced_run(rt_judge *judge, uint64_t first, unsigned length)
+{
+    const rt_wait *head = wait_at(judge, first);
+    if (head->work_before <= rt_trivial_cycles(judge->model))
+        return false;
+    unsigned previous = judge->last_run;
+    judge->last_run = length;
+    if (length == 1 || length > LONGEST_RUN ||
+        wait_at(judge, first + length - 1)->last_field - head->last_field >= RT_MAX_PACE)
+        return false;
+    for (unsigned i = 1; i < length; i++)
+        if (wait_at(judge, first + i)->work_before * WORK_RATIO > head->work_before)
+            return false;
+    const rt_wait *after = wait_at(judge, first + length);
+    return previous == length ||
+           (after && after->key == head->key && run_length(judge, first + length) == length);
+}
+
+static unsigned chain_length(rt_judge *judge, uint64_t first)
+{
+    unsigned length = run_length(judge, first);
+    if (is_paced_run(judge, first, length))
+        return length;
+    for (unsigned i = 1; i < length; i++)
+        for (unsigned k = 0; k < i; k++)
+            if (wait_at(judge, first + i)->key == wait_at(judge, first + k)->key)
+                return i;
+    return length;
+}
+
+/* Frame waits */
+
+static bool is_proven(const rt_judge *judge, const rt_wait *wait)
+{
+    return wait->chosen || record_of(judge, wait)->proven;
+}
+
+static bool ends_in_blank(const rt_judge *judge, const rt_wait *wait)
+{
+    const rt_site_record *record = record_of(judge, wait);
+    return wait->blocked ? wait->release.in_blank : record->in_blank >= record->elsewhere;
+}
+
+/* The first proven wait after `number` that ends after `field`, if it comes before a stall would.
+ */
+static const rt_wait *next_candidate(const rt_judge *judge, uint64_t number, uint32_t field)
+{
+    for (unsigned i = 1; i < LONGEST_SEARCH; i++) {
+        const rt_wait *next = wait_at(judge, number + i);
+        if (!next || next->first_field > field + RT_STALL_FIELDS)
+            break;
+        if (next->last_field > field && is_proven(judge, next) && next->inputs != RT_INPUT_PLAYER)
+            return next;
+    }
+    return NULL;
+}
+
+static bool ends_frame(const rt_judge *judge, const rt_wait *wait, uint64_t last_number)
+{
+    uint32_t field = wait->release.field;
+    if (field < judge->free_field)
+        return false;
+    /* A loop that always overruns never waits, but still looks at its flag. */
+    if (!is_proven(judge, wait))
+        return (wait->inputs == RT_INPUT_HANDLER || (wait->blocked && wait->release.in_blank)) &&
+               field >= judge->proven_until && !next_candidate(judge, last_number, field);
+    if (!judge->last_in_blank || ends_in_blank(judge, wait))
+        return true;
+    /* Between two waits for the blank, a wait for a line is the loop's second, though an overrun
+     * has pushed it into a field of its own. */
+    const rt_wait *next = next_candidate(judge, last_number, field);
+    return !next || !ends_in_blank(judge, next);
+}
+
+void rt_judge_wait(rt_judge *judge, uint64_t number)
+{
+    rt_wait *head = wait_at(judge, number);
+    head->role = plain_role(judge, head);
+    if (head->role != RT_UNJUDGED)
+        return;
+    unsigned length = chain_length(judge, number);
+    rt_wait *decisive = &head[length - 1];
+    bool is_open = !decisive->ended;
+    for (rt_wait *wait = decisive; wait > head && !decisive->blocked;)
+        if ((--wait)->blocked || (is_proven(judge, wait) && !is_proven(judge, decisive)))
+            decisive = wait;
+    bool cuts = !is_open && ends_frame(judge, decisive, number + length - 1);
+    /* Waking for another interrupt and halting again ends no frame, and costs nothing. */
+    bool is_idle = cuts || is_open || (decisive->halted && decisive->site == judge->last_site);
+    uint32_t key = 0;
+    bool raced = false;
+    for (unsigned i = 0; i < length; i++) {
+        head[i].role = is_idle ? RT_ROLE_IDLE : RT_ROLE_DEVICE;
+        key = rt_hash(rt_pair(key, head[i].key));
+        raced |= head[i].raced;
+    }
+    if (!cuts)
+        return;
+    decisive->role = RT_ROLE_FRAME;
+    decisive->scene = key;
+    decisive->raced = raced;
+    judge->last_site = decisive->site;
+    judge->last_in_blank = ends_in_blank(judge, decisive);
+    if (is_proven(judge, decisive))
+        judge->proven_until = decisive->release.field + RT_STALL_FIELDS;
+}

@@ -1,0 +1,34 @@
+/* Judging a visit to a wait: is it for the frame, a device or the player?
+ *
+ * docs/frames.md states the rules. They look only a little way along the timeline. */
+#ifndef RT_ANALYSIS_JUDGE_H
+#define RT_ANALYSIS_JUDGE_H
+
+#include "analysis/timeline.h"
+
+enum {
+    RT_STALL_FIELDS = 30,
+    RT_LOOK_AHEAD_FIELDS = 48, /* of timeline that a judgement needs after the wait's start */
+};
+
+typedef struct rt_judge {
+    rt_timeline *timeline;
+    const rt_program *program;
+    const rt_model *model;
+    uint32_t free_field; /* the first that no frame has yet */
+    /* Of the last frame wait. */
+    uint32_t last_site;
+    bool last_in_blank;
+    uint32_t proven_until; /* a wait that has never waited ends no frame before this field */
+    unsigned last_run;     /* the length of the last run of waits with no work between */
+    /* What handlers ordinarily do, in frames that the main program makes. */
+    rt_cycle usual_handler_cycles;
+    uint64_t usual_fields;
+} rt_judge;
+
+/* Sets the role of this wait, and of any that are one wait with it. */
+void rt_judge_wait(rt_judge *judge, uint64_t number);
+/* The source whose handler does the most work during a wait. */
+unsigned rt_busiest_source(const rt_wait *wait);
+
+#endif

@@ -1,0 +1,96 @@
+/* Running a program under the analysis.
+ *
+ * Nearly everything is learnt before it matters, so one pass is enough. When something is learnt
+ * that changes what has been measured, the pass starts over: at once if that is cheap, and
+ * otherwise after it has run to the end and learnt the rest. */
+#include "analysis/measurement.h"
+
+enum {
+    READ_EVERY = 32, /* fields */
+    PROGRESS_EVERY = 1024,
+    MOST_WHOLE_PASSES = 4,
+    CHEAP_SHARE = 3, /* passes cut short may add up to a third of the run */
+};
+
+static rt_measurement *start_pass(rt_run *run, rt_program *program)
+{
+    rt_heap *heap = rt_heap_child(run->heap);
+    rt_measurement *measured = RT_NEW(heap, rt_measurement, 1);
+    measured->heap = measured->faults.heap = heap;
+    measured->run = run;
+    measured->program = program;
+    program->learnt_late = false;
+    rt_start_tracker(&measured->tracker, heap, program, &measured->faults);
+    rt_start_frames(&measured->frames, heap, program, &measured->tracker.paths,
+                    &measured->tracker.timeline);
+    return measured;
+}
+
+/* False if it was cut short, which it may be for `*allowance` fields. */
+static bool run_pass(rt_measurement *measured, uint32_t fields, uint32_t *allowance,
+                     const rt_options *options)
+{
+    rt_run *run = measured->run;
+    while (run->field < fields && rt_run_field(run)) {
+        if (run->field % READ_EVERY)
+            continue;
+        if (measured->program->learnt_late && run->field <= *allowance) {
+            *allowance -= run->field;
+            return false;
+        }
+        if (run->field > RT_LOOK_AHEAD_FIELDS)
+            rt_read_timeline(&measured->frames, run->field - RT_LOOK_AHEAD_FIELDS);
+        if (options->progress && run->field % PROGRESS_EVERY == 0)
+            options->progress(options->progress_context, run->field, fields);
+    }
+    return true;
+}
+
+/* A poll of the display, with the display off until the run ends. */
+static void check_last_wait(rt_measurement *measured)
+{
+    const rt_tracker *tracker = &measured->tracker;
+    const rt_wait *wait =
+        tracker->wait == RT_NO_WAIT ? NULL : rt_wait_number(&tracker->timeline, tracker->wait);
+    if (!wait || tracker->display_on || !wait->inputs || wait->inputs & RT_INPUT_PLAYER)
+        return;
+    const rt_site *site = &measured->program->sites.items[wait->site];
+    uint32_t since = RT_MAX(wait->first_field, tracker->display_off_since);
+    bool is_for_display = wait->inputs & (RT_INPUT_LINE | RT_INPUT_STATUS) ||
+                          rt_record_of(&measured->tracker.timeline, wait->site)->in_blank ||
+                          !wait->handlers[rt_busiest_source(wait)];
+    bool is_reported = site->kind != RT_SITE_LOOP;
+    for (unsigned i = 0; i < site->loop.halt_count; i++)
+        is_reported |=
+            rt_find_fault(&measured->faults, RT_RULE_HALT_RACE, site->loop.halts[i]) != NULL;
+    if (!is_for_display || is_reported || tracker->field - since <= RT_STALL_FIELDS)
+        return;
+    rt_fault *fault =
+        rt_count_fault(&measured->faults, RT_RULE_HALT_RACE, RT_ERROR, site->location);
+    if (!fault)
+        return;
+    fault->beam.field = since;
+    fault->path = tracker->top->path;
+    rt_describe_display_off_wait(fault);
+}
+
+rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields,
+                           const rt_options *options)
+{
+    uint32_t allowance = fields / CHEAP_SHARE;
+    for (unsigned passes = 0;;) {
+        rt_measurement *measured = start_pass(run, program);
+        if (run_pass(measured, fields, &allowance, options)) {
+            if (program->declared != RT_NOWHERE && program->declared_site == RT_NONE &&
+                !measured->tracker.any_chosen) {
+                rt_declare_wait(program);
+            } else if (!program->learnt_late || ++passes == MOST_WHOLE_PASSES) {
+                rt_finish_frames(&measured->frames, run->field);
+                check_last_wait(measured);
+                return measured;
+            }
+        }
+        rt_heap_free(measured->heap);
+        rt_seek(run, 0);
+    }
+}

@@ -1,0 +1,100 @@
+/* Names for functions and places. */
+#include "analysis/measurement.h"
+
+const char *rt_printable(rt_heap *heap, const char *text)
+{
+    char *copy = rt_format(heap, "%s", text);
+    for (char *letter = copy; *letter; letter++)
+        if ((unsigned char)*letter < ' ' || *letter == '\x7F')
+            *letter = '?';
+    return copy;
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    return RT_ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+void rt_index_functions(rt_measurement *measured)
+{
+    const rt_program *program = measured->program;
+    for (uint32_t i = 0; i < program->functions.count; i++)
+        *RT_PUSH(measured->heap, measured->by_entry) =
+            rt_pair(program->functions.items[i].entry, i);
+    RT_SORT(measured->by_entry, compare_keys);
+}
+
+/* How many functions start at or before a location. */
+static size_t entries_up_to(const rt_measurement *measured, rt_location location)
+{
+    size_t low = 0;
+    size_t high = measured->by_entry.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (measured->by_entry.items[middle] >> 32 <= location)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static rt_place place_of(const rt_measurement *measured, rt_location location)
+{
+    const rt_machine *machine = measured->run->machine;
+    return machine->type->place_of(machine, location);
+}
+
+uint32_t rt_function_around(const rt_measurement *measured, rt_location location)
+{
+    size_t count = entries_up_to(measured, location);
+    if (!count)
+        return RT_NONE;
+    uint32_t function = (uint32_t)measured->by_entry.items[count - 1];
+    rt_location entry = measured->program->functions.items[function].entry;
+    rt_place start = place_of(measured, entry);
+    rt_place here = place_of(measured, location);
+    bool is_adjoining = start.bank == here.bank && here.address - start.address == location - entry;
+    return is_adjoining ? function : RT_NONE;
+}
+
+rt_location rt_function_end(const rt_measurement *measured, uint32_t function)
+{
+    size_t count = entries_up_to(measured, measured->program->functions.items[function].entry);
+    return count < measured->by_entry.count ? (rt_location)(measured->by_entry.items[count] >> 32)
+                                            : measured->run->machine->location_count;
+}
+
+const char *rt_function_name(const rt_measurement *measured, uint32_t function, rt_heap *heap)
+{
+    const rt_function *info = &measured->program->functions.items[function];
+    if (info->source >= 0)
+        return rt_format(heap, "(%s interrupt)",
+                         measured->run->machine->type->sources[info->source]);
+    if (info->name)
+        return rt_printable(heap, info->name);
+    rt_place place = place_of(measured, info->entry);
+    return rt_format(heap, "%02X:%04X", place.bank, place.address);
+}
+
+rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_heap *heap)
+{
+    const rt_symbols *symbols = measured->program->symbols;
+    rt_where where = {.place = place_of(measured, location)};
+    uint32_t function = rt_function_around(measured, location);
+    if (function == RT_NONE)
+        return where;
+    const rt_function *info = &measured->program->functions.items[function];
+    if (info->name && rt_symbol_at(symbols, info->entry)) {
+        const char *name = rt_printable(heap, info->name);
+        where.symbol = location == info->entry
+                           ? name
+                           : rt_format(heap, "%s+0x%02x", name, location - info->entry);
+    }
+    const rt_source_line *line = rt_line_at(symbols, location);
+    if (line && line->location >= info->entry) {
+        where.file = rt_printable(heap, line->file);
+        where.line = line->line;
+    }
+    return where;
+}

@@ -1,0 +1,283 @@
+/* Telling a wait from other loops. */
+#include "analysis/probe.h"
+
+enum {
+    OWN_STEPS = 32,     /* in a pass, in the loop's own function */
+    ALL_STEPS = 192,    /* with its helpers */
+    HALTING_STEPS = 32, /* a loop that halts and does more than this is a main loop */
+    ENDLESS_STEPS = 16,
+    PASSES = 4,
+    MOST_BRANCHES = 16,
+    STACK_BELOW = 64, /* memory this near the stack pointer is not shared with handlers */
+    STACK_ABOVE = 32,
+};
+
+/* What a value is made from: RT_INPUT_ bits, and these. */
+enum { OUTSIDE = 0x1F, FROM_MEMORY = 0x20, VARYING = 0x40 };
+
+typedef struct taint {
+    uint8_t from;
+    uint32_t address; /* of one of its inputs */
+} taint;
+
+/* One line of execution through the loop. */
+typedef struct walk {
+    rt_trace trace;
+    taint registers[RT_MAX_REGISTERS];
+    taint stores[RT_MAX_STORES];
+    uint32_t stored; /* a bit for each store made in this pass */
+    taint helpers;   /* the steady conditions that helpers branched on */
+    uint32_t return_address;
+    bool in_helper;
+    unsigned own_steps, steps;
+} walk;
+
+typedef struct probe {
+    const uint8_t *marks;
+    uint32_t gate, stack;
+    rt_loop *loop;
+    bool exploring; /* the last pass: each branch is tried the other way too */
+    bool spinning;  /* the gate has needed no holding */
+    bool branches_vary, stores, halts;
+    taint exits;
+    unsigned branch_count;
+    uint32_t branches[MOST_BRANCHES];
+} probe;
+
+static void mix(taint *into, taint other)
+{
+    if ((other.from & OUTSIDE) > (into->from & OUTSIDE) || !(into->from & ~VARYING))
+        into->address = other.address;
+    into->from |= other.from;
+}
+
+static taint taint_of(const walk *path, rt_register_set registers)
+{
+    taint all = {0, 0};
+    for (; registers; registers &= registers - 1)
+        mix(&all, path->registers[rt_lowest_bit(registers)]);
+    return all;
+}
+
+static bool is_steady_input(taint condition)
+{
+    return condition.from && !(condition.from & VARYING);
+}
+
+static taint taint_of_read(const probe *test, const walk *path, const rt_access *access)
+{
+    bool is_stored = access->store < RT_MAX_STORES;
+    taint result = is_stored ? path->stores[access->store] : (taint){0, 0};
+    bool on_stack = access->cell.is_ram &&
+                    access->address - (test->stack - STACK_BELOW) < STACK_BELOW + STACK_ABOVE;
+    if (is_stored && (on_stack || path->stored >> access->store & 1))
+        return result;
+    uint8_t from = on_stack ? 0 : access->cell.input;
+    mix(&result, (taint){from || !access->cell.is_ram ? from : FROM_MEMORY, access->address});
+    return result;
+}
+
+/* Carries taint through a step. False if the step does something that no wait does. */
+static bool follow(probe *test, walk *path, const rt_step *step)
+{
+    taint pointer = taint_of(path, step->pointers);
+    taint data = taint_of(path, step->flow == RT_FLOW_NEXT ? step->reads : 0);
+    for (unsigned i = 0; i < step->access_count; i++) {
+        const rt_access *access = &step->accesses[i];
+        if (!access->is_write) {
+            /* What a pointer was made from does not make what it points at an input. */
+            data.from |= pointer.from & VARYING;
+            mix(&data, taint_of_read(test, path, access));
+        } else if (pointer.from & VARYING ||
+                   (!access->cell.is_ram && access->cell.input != RT_INPUT_PLAYER)) {
+            return false;
+        } else if (access->store < RT_MAX_STORES) {
+            path->stores[access->store] = data;
+            path->stored |= 1U << access->store;
+            test->stores = true;
+        }
+    }
+    for (rt_register_set left = step->writes; left; left &= left - 1)
+        path->registers[rt_lowest_bit(left)] = data;
+    return true;
+}
+
+static void note_own_step(probe *test, const rt_step *step)
+{
+    rt_loop *loop = test->loop;
+    loop->lowest = RT_MIN(loop->lowest, step->code.location);
+    loop->highest = RT_MAX(loop->highest, step->code.location);
+    if (step->flow == RT_FLOW_HALT && test->exploring && loop->halt_count < RT_MAX_HALTS)
+        loop->halts[loop->halt_count++] = step->code.location;
+}
+
+static bool take_step(probe *test, walk *path, rt_force force, rt_step *step)
+{
+    if (++path->steps > ALL_STEPS || (!path->in_helper && ++path->own_steps > OWN_STEPS) ||
+        !rt_trace_step(&path->trace, force, step) || !follow(test, path, step))
+        return false;
+    /* A loop that holds another wait is not itself one. */
+    if (step->address != test->gate &&
+        test->marks[step->code.location] & (RT_MARK_STAY | RT_MARK_STAY_TAKEN))
+        return false;
+    test->halts |= step->flow == RT_FLOW_HALT;
+    if (path->in_helper) {
+        path->in_helper = path->trace.registers.pc != path->return_address;
+        return true;
+    }
+    if (step->flow == RT_FLOW_COMPUTED_JUMP || (step->flow == RT_FLOW_RETURN && step->taken))
+        return false;
+    path->in_helper = step->flow == RT_FLOW_CALL && step->taken;
+    path->return_address = step->next_address;
+    return true;
+}
+
+static bool is_new_branch(probe *test, uint32_t address)
+{
+    for (unsigned i = 0; i < test->branch_count; i++)
+        if (test->branches[i] == address)
+            return false;
+    if (test->branch_count == MOST_BRANCHES)
+        return false;
+    test->branches[test->branch_count++] = address;
+    return true;
+}
+
+static bool add_exit(probe *test, rt_location location, bool taken, taint condition)
+{
+    rt_loop *loop = test->loop;
+    if (loop->exit_count == RT_MAX_EXITS)
+        return false;
+    bool on_input = is_steady_input(condition);
+    loop->exits[loop->exit_count++] = (rt_exit){location, taken, on_input};
+    if (on_input)
+        mix(&test->exits, condition);
+    return true;
+}
+
+/* A branch's condition or, where that is only what a helper chose to return, the helper's. */
+static taint condition_of(const walk *path, const rt_step *step)
+{
+    taint condition = taint_of(path, step->reads);
+    return condition.from & (OUTSIDE | VARYING) || !path->helpers.from ? condition : path->helpers;
+}
+
+static bool comes_round(probe *test, walk *path, uint32_t flipped);
+
+/* Sends a branch of the loop the other way. If that does not come round, it is an exit. */
+static bool explore(probe *test, walk before, const rt_step *branch, taint condition)
+{
+    rt_step step;
+    probe trial = *test;
+    rt_loop loop = *test->loop;
+    trial.loop = &loop;
+    if (take_step(&trial, &before, branch->taken ? RT_FORCE_NOT_TAKEN : RT_FORCE_TAKEN, &step) &&
+        comes_round(&trial, &before, is_steady_input(condition) ? branch->address : test->gate)) {
+        *test->loop = loop;
+        trial.loop = test->loop;
+        *test = trial;
+        return true;
+    }
+    /* An input's branch that leads back to itself is a wait within this loop. */
+    return !(is_steady_input(condition) && before.trace.registers.pc == branch->address) &&
+           add_exit(test, branch->code.location, !branch->taken, condition);
+}
+
+/* Runs on to the gate. Reaching `flipped` first is a failure. */
+static bool comes_round(probe *test, walk *path, uint32_t flipped)
+{
+    while (path->trace.registers.pc != test->gate || path->in_helper) {
+        rt_step step;
+        bool is_own = !path->in_helper;
+        walk before;
+        if (test->exploring && is_own)
+            before = *path;
+        if (path->trace.registers.pc == flipped || !take_step(test, path, RT_UNFORCED, &step))
+            return false;
+        test->loop->pass_cycles += test->exploring ? step.cycles : 0;
+        if (is_own)
+            note_own_step(test, &step);
+        if (!step.conditional)
+            continue;
+        taint condition = is_own ? condition_of(path, &step) : taint_of(path, step.reads);
+        test->branches_vary |= (condition.from & VARYING) != 0;
+        if (!is_own && is_steady_input(condition))
+            mix(&path->helpers, condition);
+        if (is_own && test->exploring && is_new_branch(test, step.address) &&
+            !explore(test, before, &step, condition))
+            return false;
+    }
+    return rt_trace_stack(&path->trace) == test->stack;
+}
+
+/* Marks what has changed since the last pass ended. */
+static void note_changes(walk *path, const rt_trace *last)
+{
+    const rt_trace *trace = &path->trace;
+    for (unsigned i = 0; i < trace->cpu->register_count; i++)
+        if (trace->registers.values[i] != last->registers.values[i])
+            path->registers[i].from |= VARYING;
+    for (unsigned i = 0; i < trace->store_count; i++)
+        if (i >= last->store_count || trace->store_values[i] != last->store_values[i])
+            path->stores[i].from |= VARYING;
+}
+
+/* Leaves `gate` as the step at the gate, and `path` at the gate again. */
+static bool run_passes(probe *test, walk *path, rt_force force, rt_step *gate)
+{
+    for (unsigned pass = 0; pass < PASSES; pass++) {
+        rt_trace last = path->trace;
+        test->exploring = pass == PASSES - 1;
+        path->own_steps = path->steps = path->stored = 0;
+        path->helpers = (taint){0, 0};
+        if (!take_step(test, path, force, gate) || !comes_round(test, path, test->gate))
+            return false;
+        test->spinning &= gate->would_take == gate->taken;
+        if (pass)
+            note_changes(path, &last);
+        if (taint_of(path, gate->reads).from & VARYING)
+            return false;
+    }
+    note_own_step(test, gate);
+    test->loop->pass_cycles += gate->cycles;
+    return true;
+}
+
+static rt_verdict judge_gate(probe *test, const walk *path, const rt_step *gate)
+{
+    rt_loop *loop = test->loop;
+    taint condition = condition_of(path, gate);
+    bool is_stuck = test->spinning && !test->branches_vary && !(test->halts && test->stores);
+    if (!(condition.from & OUTSIDE) && !is_stuck)
+        return condition.from ? RT_WAIT_IF_WRITTEN : RT_NOT_A_WAIT;
+    if (condition.from) {
+        loop->polled_address = condition.address;
+        loop->polled = path->trace.peek(path->trace.machine, condition.address).location;
+    }
+    /* If nothing else can end it, only a handler can. */
+    condition.from = condition.from & OUTSIDE ? condition.from : RT_INPUT_HANDLER;
+    if (!add_exit(test, gate->code.location, !gate->taken, condition))
+        return RT_NOT_A_WAIT;
+    loop->inputs = test->exits.from & OUTSIDE;
+    bool is_main_loop =
+        test->halts && (path->steps > HALTING_STEPS || loop->inputs & RT_INPUT_PLAYER);
+    return is_main_loop ? RT_NOT_A_WAIT : RT_WAIT;
+}
+
+rt_verdict rt_probe(const rt_trace *trace, const uint8_t *marks, bool taken, rt_loop *loop)
+{
+    walk path = {.trace = *trace};
+    probe test = {.marks = marks,
+                  .gate = trace->registers.pc,
+                  .stack = rt_trace_stack(trace),
+                  .loop = loop,
+                  .spinning = true};
+    rt_step gate;
+    *loop = (rt_loop){.polled = RT_NOWHERE, .lowest = RT_NOWHERE};
+    if (!run_passes(&test, &path, taken ? RT_FORCE_TAKEN : RT_FORCE_NOT_TAKEN, &gate))
+        return RT_NOT_A_WAIT;
+    if (gate.conditional)
+        return judge_gate(&test, &path, &gate);
+    bool is_empty = path.steps <= ENDLESS_STEPS && !(test.halts && test.stores);
+    return is_empty && !loop->exit_count ? RT_WAIT : RT_NOT_A_WAIT;
+}

@@ -1,0 +1,173 @@
+/* Learning a program's functions and waits. */
+#include "analysis/program.h"
+
+enum {
+    WAIT_MARKS = RT_MARK_STAY | RT_MARK_STAY_TAKEN | RT_MARK_LEAVE | RT_MARK_LEAVE_TAKEN,
+    LONGEST_RETRY_DELAY = 256,
+};
+
+static uint8_t *marks_of(const rt_program *program)
+{
+    return program->machine->observer->marks;
+}
+
+/* Functions */
+
+static uint32_t add_function(rt_program *program, uint64_t key, rt_function function)
+{
+    uint32_t index = (uint32_t)program->functions.count;
+    *RT_PUSH(program->heap, program->functions) = function;
+    rt_map_put(program->heap, &program->function_at, key, index);
+    return index;
+}
+
+uint32_t rt_function_for(rt_program *program, rt_location location)
+{
+    uint32_t index = rt_map_get(&program->function_at, location);
+    if (index != RT_NONE)
+        return index;
+    const rt_symbol *symbol = rt_symbol_at(program->symbols, location);
+    const rt_symbol *owner = symbol && symbol->kind == RT_SYMBOL_LOCAL
+                                 ? rt_symbol_owner(program->symbols, symbol)
+                                 : NULL;
+    if (!owner)
+        return add_function(program, location,
+                            (rt_function){location, symbol ? symbol->name : NULL, -1});
+    index = rt_function_for(program, owner->location);
+    rt_map_put(program->heap, &program->function_at, location, index);
+    return index;
+}
+
+uint32_t rt_known_function(rt_program *program, rt_location location)
+{
+    const rt_symbol *symbol = rt_symbol_at(program->symbols, location);
+    if (symbol && symbol->kind != RT_SYMBOL_CONSTANT)
+        return rt_function_for(program, location);
+    return rt_map_get(&program->function_at, location);
+}
+
+uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned source)
+{
+    uint64_t key = rt_pair(source + 1, vector);
+    uint32_t index = rt_map_get(&program->function_at, key);
+    if (index != RT_NONE)
+        return index;
+    return add_function(program, key, (rt_function){vector, NULL, (int)source});
+}
+
+static void mark_entries(rt_program *program, const rt_instruction *instruction, uint32_t function)
+{
+    uint8_t *marks = marks_of(program);
+    if (instruction->flow == RT_FLOW_JUMP) {
+        uint32_t target = rt_known_function(program, instruction->target);
+        if (target != RT_NONE && target != function)
+            marks[instruction->location] |= RT_MARK_JUMP;
+    }
+    bool may_run_on = instruction->conditional || instruction->flow == RT_FLOW_NEXT ||
+                      instruction->flow == RT_FLOW_CALL || instruction->flow == RT_FLOW_HALT;
+    const rt_symbol *next = may_run_on ? rt_symbol_at(program->symbols, instruction->next) : NULL;
+    if (next && next->kind == RT_SYMBOL_LABEL)
+        marks[instruction->next] |= RT_MARK_ENTER;
+}
+
+/* Waits */
+
+static uint32_t add_site(rt_program *program, rt_site site)
+{
+    uint32_t index = (uint32_t)program->sites.count;
+    *RT_PUSH(program->heap, program->sites) = site;
+    return index;
+}
+
+static uint32_t add_plain_site(rt_program *program, rt_site_kind kind, rt_location location)
+{
+    rt_loop loop = {
+        .inputs = RT_INPUT_HANDLER, .polled = RT_NOWHERE, .lowest = location, .highest = location};
+    return add_site(program, (rt_site){kind, location, loop, true});
+}
+
+uint32_t rt_halt_site(rt_program *program, rt_location location)
+{
+    uint32_t edge = rt_map_get(&program->edges, location);
+    if (edge != RT_NONE)
+        return edge / 2;
+    uint32_t site = add_plain_site(program, RT_SITE_HALT, location);
+    rt_map_put(program->heap, &program->edges, location, site * 2);
+    return site;
+}
+
+void rt_declare_wait(rt_program *program)
+{
+    program->declared_site = add_plain_site(program, RT_SITE_DECLARED, program->declared);
+    marks_of(program)[program->declared] |= RT_MARK_ENTER;
+}
+
+static void add_loop(rt_program *program, rt_location gate, bool taken, const rt_loop *loop)
+{
+    uint8_t *marks = marks_of(program);
+    /* A flag that follows the beam is polled for video memory far more often than for the frame.
+     * Such a wait has to show that it is long. */
+    bool may_end_frames = !loop->inputs || loop->inputs & ~(RT_INPUT_STATUS | RT_INPUT_DEVICE);
+    uint32_t site = add_site(program, (rt_site){RT_SITE_LOOP, gate, *loop, may_end_frames});
+    marks[gate] |= rt_mark_stay(taken);
+    rt_map_put(program->heap, &program->edges, gate, site * 2);
+    for (unsigned i = 0; i < loop->exit_count; i++) {
+        const rt_exit *exit = &loop->exits[i];
+        marks[exit->location] |= rt_mark_leave(exit->taken);
+        rt_map_put(program->heap, &program->edges, exit->location, site * 2 + !exit->on_input);
+    }
+    for (unsigned i = 0; i < loop->halt_count; i++) {
+        marks[loop->halts[i]] |= RT_MARK_LOOP_HALT;
+        rt_map_put(program->heap, &program->edges, loop->halts[i], site * 2);
+    }
+}
+
+static void retry_later(rt_program *program, rt_location location, uint32_t field)
+{
+    uint32_t index = rt_map_get(&program->retry_at, location);
+    if (index == RT_NONE) {
+        index = (uint32_t)program->retries.count;
+        *RT_PUSH(program->heap, program->retries) = (rt_retry){location, 0, 1};
+        rt_map_put(program->heap, &program->retry_at, location, index);
+    }
+    rt_retry *retry = &program->retries.items[index];
+    retry->field = field + retry->delay;
+    retry->delay = RT_MIN(retry->delay * 2, LONGEST_RETRY_DELAY);
+}
+
+void rt_renew_probes(rt_program *program, uint32_t field)
+{
+    for (size_t i = 0; i < program->retries.count; i++)
+        if (program->retries.items[i].field == field)
+            marks_of(program)[program->retries.items[i].location] &= ~RT_MARK_SEEN;
+}
+
+static void probe_branch(rt_program *program, const rt_instruction *branch, uint32_t field)
+{
+    rt_trace trace;
+    program->machine->type->trace(program->machine, &trace);
+    bool is_retry = rt_map_get(&program->retry_at, branch->location) != RT_NONE;
+    bool goes_back = branch->flow == RT_FLOW_JUMP && branch->target <= branch->location;
+    for (unsigned way = 0; way < (branch->conditional ? 2U : 1U); way++) {
+        bool taken = goes_back != (way == 1);
+        rt_loop loop;
+        rt_verdict verdict = rt_probe(&trace, marks_of(program), taken, &loop);
+        if (verdict == RT_WAIT) {
+            add_loop(program, branch->location, taken, &loop);
+            program->learnt_late |= is_retry;
+            return;
+        }
+        if (verdict == RT_WAIT_IF_WRITTEN)
+            retry_later(program, branch->location, field);
+    }
+}
+
+void rt_learn_instruction(rt_program *program, const rt_instruction *instruction, uint32_t function,
+                          uint32_t field)
+{
+    mark_entries(program, instruction, function);
+    bool loops = instruction->flow == RT_FLOW_JUMP && instruction->target <= instruction->location;
+    if ((instruction->conditional || loops) &&
+        !(marks_of(program)[instruction->location] & WAIT_MARKS))
+        probe_branch(program, instruction, field);
+}

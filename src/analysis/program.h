@@ -1,0 +1,68 @@
+/* What has been learnt of a program: its functions and its waits.
+ *
+ * It is learnt as each instruction is first seen, and kept if the run starts over. */
+#ifndef RT_ANALYSIS_PROGRAM_H
+#define RT_ANALYSIS_PROGRAM_H
+
+#include "analysis/probe.h"
+#include "symbols/symbols.h"
+
+typedef struct rt_function {
+    rt_location entry;
+    const char *name; /* NULL if it has no symbol */
+    int source;       /* of the interrupt that it is the root of, else -1 */
+} rt_function;
+
+typedef enum rt_site_kind {
+    RT_SITE_LOOP,     /* with or without halts in it */
+    RT_SITE_HALT,     /* a halt by itself */
+    RT_SITE_DECLARED, /* by --wait, where no wait was found */
+} rt_site_kind;
+
+/* A place where the program waits. */
+typedef struct rt_site {
+    rt_site_kind kind;
+    rt_location location;
+    rt_loop loop;
+    bool may_end_frames; /* else it is a device wait, whatever it does */
+} rt_site;
+
+/* A gate to probe again, in case a handler has since written what it reads. */
+typedef struct rt_retry {
+    rt_location location;
+    uint32_t field, delay;
+} rt_retry;
+
+typedef struct rt_program {
+    rt_heap *heap;
+    rt_machine *machine;
+    const rt_symbols *symbols;
+    RT_ARRAY(rt_function) functions;
+    rt_map function_at; /* entries, and other locations that are known to lie in one */
+    RT_ARRAY(rt_site) sites;
+    rt_map edges; /* an instruction of a wait to its site, doubled, plus 1 for an exit on a count */
+    RT_ARRAY(rt_retry) retries;
+    rt_map retry_at;
+    rt_map takeovers;     /* the cycles of the interrupts whose handlers became the main program */
+    rt_location declared; /* --wait, or RT_NOWHERE */
+    uint32_t declared_site;
+    bool learnt_late; /* what has been measured would come out otherwise with what is now known */
+} rt_program;
+
+/* The function that starts at a location, or that has a label there. Made if there is none. */
+uint32_t rt_function_for(rt_program *program, rt_location location);
+/* The same, but RT_NONE unless there is reason to think that it is one. */
+uint32_t rt_known_function(rt_program *program, rt_location location);
+uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned source);
+
+uint32_t rt_halt_site(rt_program *program, rt_location location);
+/* Makes the place given by --wait a wait. */
+void rt_declare_wait(rt_program *program);
+
+/* Marks an instruction that is about to run for the first time, in `function`. */
+void rt_learn_instruction(rt_program *program, const rt_instruction *instruction, uint32_t function,
+                          uint32_t field);
+/* Call as each field starts. */
+void rt_renew_probes(rt_program *program, uint32_t field);
+
+#endif

@@ -1,0 +1,312 @@
+/* Making a result of a measurement. */
+#include "analysis/measurement.h"
+
+#include "core/percentile.h"
+
+typedef struct summary {
+    rt_measurement *measured;
+    rt_heap *heap;
+    rt_run_result *result;
+    const rt_frame_list *frames; /* or fields */
+    const char **names;          /* of the functions */
+} summary;
+
+static const rt_path *path_at(const summary *in, uint32_t index)
+{
+    return &in->measured->tracker.paths.list.items[index];
+}
+
+#define COPY_STACK(in, stack, innermost)                                                           \
+    for (uint32_t at = (innermost); at; at = path_at(in, at)->parent)                              \
+        if (path_at(in, at)->kind == RT_PATH_CALL)                                                 \
+    *RT_PUSH((in)->heap, stack) = (in)->names[path_at(in, at)->function]
+
+/* Frames */
+
+static uint64_t budget_of(const summary *in, const rt_frame *frame)
+{
+    return (uint64_t)frame->pace * in->result->model->cycles_per_field;
+}
+
+/* Rounded up, so that a late frame is always over 100%. */
+static uint32_t load_of(const summary *in, const rt_frame *frame)
+{
+    uint64_t budget = budget_of(in, frame);
+    return (uint32_t)(((uint64_t)frame->cost * RT_FULL_LOAD + budget - 1) / budget);
+}
+
+static rt_spread spread_of(uint32_t *values, size_t count)
+{
+    return (rt_spread){rt_percentile(values, count, 0), rt_percentile(values, count, 50),
+                       rt_percentile(values, count, 99), rt_percentile(values, count, 100)};
+}
+
+static void rank(summary *in, uint32_t number)
+{
+    rt_run_result *result = in->result;
+    const rt_frame *frame = &in->frames->list.items[number];
+    rt_worst_result entry = {.frame = number,
+                             .field = frame->field,
+                             .cost = frame->cost,
+                             .load = load_of(in, frame),
+                             .pace = frame->pace,
+                             .cycle = frame->start};
+    rt_worst_result *worst = result->worst.items;
+    size_t place = result->worst.count;
+    for (; place && (uint64_t)worst[place - 1].cost * entry.pace <
+                        (uint64_t)entry.cost * worst[place - 1].pace;
+         place--)
+        worst[place] = worst[place - 1];
+    worst[place] = entry;
+    result->worst.count += result->worst.count < RT_WORST_FRAMES;
+}
+
+static void summarise_frames(summary *in)
+{
+    rt_run_result *result = in->result;
+    size_t count = in->frames->list.count;
+    uint32_t *costs = RT_NEW(in->measured->heap, uint32_t, count);
+    uint32_t *loads = RT_NEW(in->measured->heap, uint32_t, count);
+    size_t known = 0;
+    RT_RESERVE(in->heap, result->worst, RT_WORST_FRAMES + 1);
+    result->measured = (uint32_t)count;
+    for (uint32_t i = 0; i < count; i++) {
+        const rt_frame *frame = &in->frames->list.items[i];
+        bool is_late = frame->cost > budget_of(in, frame);
+        if (result->found) {
+            result->frames++;
+            result->late += is_late;
+            result->dropped += frame->dropped;
+            result->frames_at_pace[frame->pace]++;
+        }
+        if (frame->unfinished && !is_late && count > 1)
+            continue;
+        costs[known] = frame->cost;
+        loads[known++] = load_of(in, frame);
+        uint32_t *trend =
+            &result->trend[(uint64_t)frame->field * RT_TREND_BUCKETS / result->fields];
+        *trend = RT_MAX(*trend, load_of(in, frame) + 1);
+        rank(in, i);
+    }
+    result->cost = spread_of(costs, known);
+    result->load = spread_of(loads, known);
+    for (uint32_t pace = 1; pace <= RT_MAX_PACE; pace++)
+        if (result->frames_at_pace[pace] > result->frames_at_pace[result->pace])
+            result->pace = pace;
+}
+
+static void explain_worst(summary *in)
+{
+    rt_measurement *measured = in->measured;
+    const rt_ledger *ledger = &in->frames->ledger;
+    const uint64_t *typical = NULL;
+    uint32_t scene = 0;
+    for (size_t i = 0; i < in->result->worst.count; i++) {
+        rt_worst_result *worst = &in->result->worst.items[i];
+        const rt_frame_profile *profile = rt_worst_profile(ledger, worst->frame);
+        if (!profile)
+            continue;
+        if (!typical || scene != profile->scene)
+            typical = rt_typical_costs(ledger, false, measured->tracker.paths.list.count,
+                                       &profile->scene, measured->heap);
+        scene = profile->scene;
+        rt_culprit culprit = rt_find_culprit(measured, profile, typical);
+        uint32_t function = path_at(in, culprit.path)->function;
+        worst->culprit = in->names[function];
+        worst->excess = culprit.excess;
+        worst->is_usual = culprit.is_usual;
+        COPY_STACK(in, worst->stack, culprit.path);
+        /* A replay costs as much as some dozens of fields, so only late frames and the worst get
+         * one. */
+        if (i && worst->load <= RT_FULL_LOAD)
+            continue;
+        rt_location hot =
+            rt_find_hot_spot(measured, &in->frames->list.items[worst->frame], function);
+        worst->has_hot_spot = hot != RT_NOWHERE;
+        if (worst->has_hot_spot)
+            worst->hot_spot = rt_where_is(measured, hot, in->heap);
+    }
+}
+
+/* Waits */
+
+static const char *waits_on(const summary *in, const rt_site *site, const rt_site_record *record)
+{
+    const rt_machine *machine = in->measured->run->machine;
+    const rt_loop *loop = &site->loop;
+    if (site->kind == RT_SITE_DECLARED)
+        return "--wait";
+    if (loop->polled == RT_NOWHERE)
+        return record->last_source < 0 ? "an interrupt"
+                                       : machine->type->sources[record->last_source];
+    const char *name = machine->type->register_name(loop->polled_address);
+    const rt_symbol *symbol = rt_symbol_at(in->measured->program->symbols, loop->polled);
+    if (name || symbol)
+        return name ? name : rt_printable(in->heap, symbol->name);
+    return rt_format(in->heap, "$%04X", loop->polled_address);
+}
+
+static int compare_waits(const void *left, const void *right)
+{
+    const rt_wait_result *a = left;
+    const rt_wait_result *b = right;
+    return a->frames != b->frames ? RT_ORDER(b->frames, a->frames)
+                                  : RT_ORDER(rt_pair(a->where.place.bank, a->where.place.address),
+                                             rt_pair(b->where.place.bank, b->where.place.address));
+}
+
+static void summarise_waits(summary *in)
+{
+    rt_measurement *measured = in->measured;
+    const rt_program *program = measured->program;
+    for (uint32_t i = 0; i < program->sites.count; i++) {
+        const rt_site *site = &program->sites.items[i];
+        const rt_site_record *record = rt_record_of(&measured->tracker.timeline, i);
+        bool halts = site->kind == RT_SITE_HALT || site->loop.halt_count;
+        if (record->frames)
+            *RT_PUSH(in->heap, in->result->waits) = (rt_wait_result){
+                rt_where_is(measured, site->loop.lowest, in->heap), in->names[record->function],
+                site->kind == RT_SITE_DECLARED ? "declared"
+                : halts                        ? "halt"
+                                               : "poll",
+                waits_on(in, site, record), record->frames};
+    }
+    for (size_t i = 0; i < program->functions.count; i++) {
+        const rt_function *root = &program->functions.items[i];
+        if (root->source >= 0 && measured->frames.handler_frames[root->source])
+            *RT_PUSH(in->heap, in->result->waits) =
+                (rt_wait_result){rt_where_is(measured, root->entry, in->heap), in->names[i],
+                                 "handler", in->result->type->sources[root->source],
+                                 measured->frames.handler_frames[root->source]};
+    }
+    RT_SORT(in->result->waits, compare_waits);
+}
+
+/* The profile */
+
+static int compare_functions(const void *left, const void *right)
+{
+    const rt_function_result *a = left;
+    const rt_function_result *b = right;
+    int order = RT_ORDER(b->self - b->idle, a->self - a->idle);
+    return order ? order : RT_ORDER(a->number, b->number);
+}
+
+static rt_function_result *add_up_functions(const summary *in)
+{
+    rt_measurement *measured = in->measured;
+    const rt_paths *paths = &measured->tracker.paths;
+    rt_function_result *functions =
+        RT_NEW(measured->heap, rt_function_result, measured->program->functions.count);
+    uint64_t *totals = RT_NEW(measured->heap, uint64_t, paths->list.count);
+    for (size_t i = paths->list.count - 1; i; i--) {
+        const rt_path *path = &paths->list.items[i];
+        rt_function_result *function = &functions[path->function];
+        totals[i] += path->self;
+        totals[path->parent] += totals[i];
+        function->name = in->names[path->function];
+        function->calls += path->calls;
+        function->self += path->self;
+        function->idle += path->idle;
+        function->total += path->repeats ? 0 : totals[i];
+    }
+    return functions;
+}
+
+static void summarise_profile(summary *in)
+{
+    rt_measurement *measured = in->measured;
+    rt_run_result *result = in->result;
+    const rt_ledger *ledger = &in->frames->ledger;
+    size_t count = measured->program->functions.count;
+    rt_function_result *functions = add_up_functions(in);
+    const uint64_t *typical = rt_typical_costs(ledger, true, count, NULL, measured->heap);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!functions[i].name)
+            continue;
+        functions[i].number = i;
+        functions[i].where =
+            rt_where_is(measured, measured->program->functions.items[i].entry, in->heap);
+        functions[i].typical = typical[i];
+        if (i < ledger->functions.count) {
+            functions[i].frame_self = ledger->functions.items[i].self;
+            functions[i].worst = ledger->functions.items[i].worst;
+        }
+        *RT_PUSH(in->heap, result->functions) = functions[i];
+    }
+    RT_SORT(result->functions, compare_functions);
+    uint32_t *positions = RT_NEW(measured->heap, uint32_t, count);
+    for (uint32_t i = 0; i < result->functions.count; i++)
+        positions[result->functions.items[i].number] = i;
+    for (uint32_t i = 1; i < measured->tracker.paths.list.count; i++) {
+        const rt_path *path = path_at(in, i);
+        *RT_PUSH(in->heap, result->paths) = (rt_path_result){
+            path->parent - 1, positions[path->function], path->kind, path->calls, path->self};
+    }
+}
+
+/* Findings */
+
+static int compare_findings(const void *left, const void *right)
+{
+    const rt_fault *a = &((const rt_finding *)left)->fault;
+    const rt_fault *b = &((const rt_finding *)right)->fault;
+    if (a->severity != b->severity)
+        return RT_ORDER(b->severity, a->severity);
+    return RT_ORDER(rt_pair(a->rule, a->location), rt_pair(b->rule, b->location));
+}
+
+static void summarise_findings(summary *in)
+{
+    const rt_faults *faults = &in->measured->faults;
+    const rt_machine *machine = in->measured->run->machine;
+    for (size_t i = 0; i < faults->list.count; i++) {
+        const rt_fault *fault = &faults->list.items[i];
+        const rt_fault *lost = rt_find_fault(faults, RT_RULE_LOST_WRITE, fault->location);
+        if (fault->rule == RT_RULE_EXPOSED_WRITE && lost && lost->severity == RT_ERROR)
+            continue; /* it is no longer only a risk */
+        rt_finding *finding = RT_PUSH(in->heap, in->result->findings);
+        *finding = (rt_finding){.fault = *fault,
+                                .where = rt_where_is(in->measured, fault->location, in->heap)};
+        uint8_t bytes[4];
+        for (unsigned k = 0; k < sizeof bytes; k++)
+            bytes[k] = machine->type->byte_at(machine, fault->location + k);
+        machine->type->cpu->disassemble(bytes, finding->where.place.address, finding->instruction,
+                                        sizeof finding->instruction);
+        COPY_STACK(in, finding->stack, fault->path);
+    }
+    RT_SORT(in->result->findings, compare_findings);
+    in->result->unlisted_findings = faults->unlisted;
+}
+
+void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *heap,
+                  rt_run_result *result)
+{
+    const rt_run *run = measured->run;
+    rt_frames *frames = &measured->frames;
+    bool found = frames->frames.list.count;
+    *result = (rt_run_result){.type = run->machine->type,
+                              .model = run->machine->model,
+                              .stopped = run->stopped ? rt_printable(heap, run->stopped) : NULL,
+                              .fields = run->field,
+                              .cycles = run->machine->type->now(run->machine),
+                              .found = found};
+    for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
+        result->time[kind] = frames->time[kind];
+    for (size_t i = 0; i < frames->pauses.count; i++)
+        *RT_PUSH(heap, result->pauses) = frames->pauses.items[i];
+
+    size_t functions = measured->program->functions.count;
+    summary in = {measured, heap, result, found ? &frames->frames : &frames->fields,
+                  RT_NEW(measured->heap, const char *, functions)};
+    rt_index_functions(measured);
+    for (uint32_t i = 0; i < functions; i++)
+        in.names[i] = rt_function_name(measured, i, heap);
+    rt_set_pace(frames->frames.list.items, frames->frames.list.count, result->model, declared_pace,
+                measured->heap);
+    summarise_frames(&in);
+    summarise_waits(&in);
+    summarise_profile(&in);
+    summarise_findings(&in);
+    explain_worst(&in); /* last, for it winds the machine back */
+}

@@ -1,0 +1,121 @@
+/* The timeline: the run cut into spans at every moment at which a frame might start, with the
+ * cycles of each call path in each span, and the main program's waits.
+ *
+ * The tracker writes it. Frames are read off it some fields behind, so that a wait can be judged by
+ * what follows it. What has been read is thrown away. */
+#ifndef RT_ANALYSIS_TIMELINE_H
+#define RT_ANALYSIS_TIMELINE_H
+
+#include "analysis/paths.h"
+#include "machines/machine.h"
+
+typedef struct rt_charge {
+    uint32_t path, cycles;
+} rt_charge;
+
+/* Why a span ends. */
+typedef enum rt_span_end {
+    RT_AT_FIELD,
+    RT_AT_HANDLER, /* the first from its source in this field, while the main program waits */
+    RT_AT_WAIT_END,
+} rt_span_end;
+
+typedef struct rt_span {
+    rt_cycle end;
+    uint64_t wait; /* the number of the wait that it ends in, or RT_NO_WAIT */
+    uint32_t field;
+    uint32_t charge_count;
+    uint8_t ends;
+    uint8_t source;
+    bool on_time;     /* the handler did not have to wait for its own last run to end */
+    bool display_off; /* at some time in the span */
+} rt_span;
+
+#define RT_NO_WAIT UINT64_MAX
+
+/* What a wait turns out to be. */
+typedef enum rt_role {
+    RT_UNJUDGED,
+    RT_ROLE_DELAY,    /* code */
+    RT_ROLE_DEVICE,   /* part of the cost; all that follow are idle */
+    RT_ROLE_IDLE,     /* part of a frame wait */
+    RT_ROLE_FRAME,    /* the part that a frame starts from */
+    RT_ROLE_HANDLERS, /* the handlers make the frames */
+    RT_ROLE_PLAYER,   /* this and the rest are pauses */
+    RT_ROLE_LONG,
+    RT_ROLE_HANG,
+} rt_role;
+
+/* A moment at which a wait was released. */
+typedef struct rt_release {
+    uint64_t span; /* the number of the span that ends then */
+    uint32_t field;
+    bool in_blank;
+} rt_release;
+
+/* One visit to a site. */
+typedef struct rt_wait {
+    uint32_t site;
+    uint32_t key;   /* the same for visits to one site from one caller */
+    uint32_t scene; /* of a frame wait: from the keys of all its parts */
+    uint32_t first_field, last_field;
+    rt_cycle work_before; /* the main program's cycles since its last wait */
+    rt_cycle idle;
+    rt_cycle handlers[RT_MAX_SOURCES];
+    rt_release release;
+    uint8_t inputs;
+    bool ended;
+    bool timed_out;
+    bool blocked; /* it did not fall straight through */
+    bool raced;
+    bool halted;
+    bool chosen; /* by --wait */
+    uint8_t role;
+} rt_wait;
+
+/* What a site has done so far. */
+typedef struct rt_site_record {
+    uint64_t released, timed_out;
+    uint64_t in_blank, elsewhere; /* where the beam was when it released a blocked visit */
+    bool proven;                  /* a visit has really waited */
+    uint64_t frames;              /* that it has ended */
+    uint32_t function;            /* that it was last visited in */
+    int last_source;              /* whose handler last released it in the blank, or -1 */
+} rt_site_record;
+
+typedef struct rt_timeline {
+    rt_heap *heap;
+    RT_ARRAY(rt_span) spans;
+    RT_ARRAY(rt_charge) charges; /* of those spans, in order */
+    RT_ARRAY(rt_wait) waits;
+    uint64_t first_span, first_wait; /* the numbers of the first that are kept */
+    RT_ARRAY(rt_site_record) sites;
+} rt_timeline;
+
+/* NULL if it has not happened yet. */
+static inline rt_wait *rt_wait_number(const rt_timeline *timeline, uint64_t number)
+{
+    uint64_t index = number - timeline->first_wait;
+    return index < timeline->waits.count ? &timeline->waits.items[index] : NULL;
+}
+
+static inline rt_site_record *rt_record_of(rt_timeline *timeline, uint32_t site)
+{
+    while (timeline->sites.count <= site)
+        *RT_PUSH(timeline->heap, timeline->sites) = (rt_site_record){.last_source = -1};
+    return &timeline->sites.items[site];
+}
+
+/* A loop that has only ever ended by its own count is a delay. */
+static inline bool rt_is_delay(const rt_site_record *record)
+{
+    return record->timed_out && !record->released;
+}
+
+/* Work this short between two waits only gets from one to the other. */
+static inline rt_cycle rt_trivial_cycles(const rt_model *model)
+{
+    return model->cycles_per_field / 256;
+}
+
+#endif

@@ -1,0 +1,293 @@
+/* The tracker's other half: visits to waits, and the spans of the timeline. */
+#include "analysis/tracker.h"
+
+enum {
+    LONG_SHARE = 64,         /* a wait of 1/64 of a field is longer than any for video memory */
+    MOST_FALL_THROUGHS = 40, /* in a field: more than a loop can have to catch up on */
+    TAKEOVER_FIELDS = 2,     /* a handler that waits out this many is the main program */
+    CYCLES_PER_STEP = 4,     /* of the clock, at most, for one of the processor */
+};
+
+static rt_site *site_of(const rt_tracker *tracker, const rt_entry *entry)
+{
+    return &tracker->program->sites.items[entry->site];
+}
+
+static rt_wait *open_wait(const rt_tracker *tracker)
+{
+    return tracker->wait == RT_NO_WAIT ? NULL : rt_wait_number(&tracker->timeline, tracker->wait);
+}
+
+static rt_cycle pass_cycles(const rt_site *site)
+{
+    return (rt_cycle)site->loop.pass_cycles * CYCLES_PER_STEP;
+}
+
+/* Spans */
+
+static rt_span *end_span(rt_tracker *tracker, rt_span_end ends)
+{
+    rt_timeline *timeline = &tracker->timeline;
+    RT_RESERVE(timeline->heap, timeline->charges, timeline->charges.count + tracker->charged.count);
+    for (size_t i = 0; i < tracker->charged.count; i++) {
+        uint32_t index = tracker->charged.items[i];
+        rt_path *path = &tracker->paths.list.items[index];
+        timeline->charges.items[timeline->charges.count++] = (rt_charge){index, path->pending};
+        path->pending = 0;
+    }
+    rt_span *span = RT_PUSH(timeline->heap, timeline->spans);
+    *span = (rt_span){.end = tracker->now,
+                      .wait = tracker->wait,
+                      .field = tracker->field,
+                      .charge_count = (uint32_t)tracker->charged.count,
+                      .ends = ends,
+                      .display_off = tracker->display_was_off};
+    tracker->charged.count = 0;
+    tracker->display_was_off = !tracker->display_on;
+    return span;
+}
+
+/* The end of the latest span. */
+static rt_release release_now(const rt_tracker *tracker)
+{
+    const rt_timeline *timeline = &tracker->timeline;
+    return (rt_release){timeline->first_span + timeline->spans.count - 1, tracker->field,
+                        tracker->now - tracker->field_start < tracker->model->blank_cycles};
+}
+
+/* Handlers. A frame starts with the handler that releases its wait, for that is when its field
+ * starts. Of several in a row it is the first, unless another source brings in a new field. */
+
+void rt_on_handler_start(rt_tracker *tracker, unsigned source)
+{
+    tracker->away_since = tracker->now;
+    rt_wait *wait = open_wait(tracker);
+    if (!wait || tracker->sources_seen >> source & 1)
+        return;
+    tracker->sources_seen |= 1U << source;
+    rt_cycle trivial = rt_trivial_cycles(tracker->model);
+    rt_span *span = end_span(tracker, RT_AT_HANDLER);
+    span->source = (uint8_t)source;
+    span->on_time = tracker->now - tracker->handler_end[source] > trivial;
+    if (tracker->release_source < 0 || rt_main_clock(tracker) - tracker->release_main > trivial ||
+        (wait->release.field != tracker->field && tracker->release_source != (int)source)) {
+        wait->release = release_now(tracker);
+        tracker->release_source = (int)source;
+        tracker->release_main = rt_main_clock(tracker);
+    }
+}
+
+void rt_on_handler_end(rt_tracker *tracker, unsigned source)
+{
+    rt_wait *wait = open_wait(tracker);
+    tracker->away += tracker->now - tracker->away_since;
+    tracker->handler_end[source] = tracker->now;
+    if (wait)
+        wait->handlers[source] += tracker->now - tracker->away_since;
+}
+
+/* Waits */
+
+static bool is_chosen(const rt_tracker *tracker, uint32_t index, uint32_t function)
+{
+    const rt_program *program = tracker->program;
+    const rt_loop *loop = &program->sites.items[index].loop;
+    return (program->declared >= loop->lowest && program->declared <= loop->highest) ||
+           program->functions.items[function].entry == program->declared;
+}
+
+void rt_begin_wait(rt_tracker *tracker, uint32_t site, uint32_t stack)
+{
+    const rt_entry *caller = tracker->top;
+    const rt_site *where = &tracker->program->sites.items[site];
+    bool chosen = tracker->program->declared != RT_NOWHERE &&
+                  is_chosen(tracker, site, tracker->paths.list.items[caller->path].function);
+    bool on_timeline = !tracker->handlers && (where->may_end_frames || chosen);
+    uint32_t path = rt_child_path(&tracker->paths, caller->path,
+                                  on_timeline ? RT_PATH_WAIT : RT_PATH_DEVICE_WAIT, site);
+    rt_entry *entry = rt_push_entry(tracker, RT_WAITING, path, stack);
+    entry->site = site;
+    entry->on_timeline = on_timeline;
+    entry->asleep = entry->woken = false;
+    entry->went_round = true;
+    entry->entered_main = rt_main_clock(tracker);
+    if (!on_timeline)
+        return;
+    rt_timeline *timeline = &tracker->timeline;
+    tracker->wait = timeline->first_wait + timeline->waits.count;
+    tracker->release_source = -1;
+    tracker->any_chosen |= chosen;
+    *RT_PUSH(timeline->heap, timeline->waits) = (rt_wait){
+        .site = site,
+        .key = rt_hash(rt_pair(path, caller->return_address)),
+        .first_field = tracker->field,
+        .last_field = tracker->field,
+        .work_before = entry->entered_main - tracker->last_wait_end,
+        .inputs = where->loop.inputs,
+        .chosen = chosen,
+    };
+}
+
+static bool is_long(const rt_tracker *tracker, rt_cycle cycles)
+{
+    return cycles > tracker->model->cycles_per_field / LONG_SHARE;
+}
+
+/* A wait on a flag of the beam's that proves long may be for the frame after all. */
+static void promote_if_long(rt_tracker *tracker, const rt_entry *entry)
+{
+    rt_site *site = site_of(tracker, entry);
+    if (site->may_end_frames || !(site->loop.inputs & RT_INPUT_STATUS) ||
+        !is_long(tracker, rt_main_clock(tracker) - entry->entered_main))
+        return;
+    site->may_end_frames = true;
+    tracker->program->learnt_late = true;
+}
+
+static void finish_visit(rt_tracker *tracker, const rt_entry *entry, rt_wait *wait)
+{
+    const rt_site *site = site_of(tracker, entry);
+    rt_cycle clock = rt_main_clock(tracker);
+    wait->ended = true;
+    wait->last_field = tracker->field;
+    wait->idle = clock - entry->entered_main;
+    wait->blocked = wait->idle > pass_cycles(site) || (wait->halted && wait->idle);
+    end_span(tracker, RT_AT_WAIT_END);
+    bool by_handler =
+        tracker->release_source >= 0 &&
+        clock - tracker->release_main <=
+            rt_trivial_cycles(tracker->model) + 2 * pass_cycles(site) &&
+        (!(wait->inputs & ~RT_INPUT_HANDLER) || wait->release.field == tracker->field);
+    if (!by_handler)
+        wait->release = release_now(tracker);
+    tracker->last_wait_end = clock;
+    tracker->wait = RT_NO_WAIT;
+    rt_site_record *record = rt_record_of(&tracker->timeline, entry->site);
+    record->function = tracker->paths.list.items[entry->path].function;
+    if (!wait->blocked || wait->timed_out)
+        return;
+    if (by_handler && (wait->release.in_blank || !record->in_blank))
+        record->last_source = tracker->release_source;
+    record->proven |= by_handler || wait->halted || is_long(tracker, wait->idle);
+    record->in_blank += wait->release.in_blank;
+    record->elsewhere += !wait->release.in_blank;
+}
+
+void rt_end_wait(rt_tracker *tracker, bool timed_out)
+{
+    const rt_entry *entry = tracker->top--;
+    rt_site_record *record = rt_record_of(&tracker->timeline, entry->site);
+    record->timed_out += timed_out;
+    record->released += !timed_out && tracker->now != entry->entered;
+    if (entry->on_timeline) {
+        open_wait(tracker)->timed_out = timed_out;
+        finish_visit(tracker, entry, open_wait(tracker));
+    } else {
+        promote_if_long(tracker, entry);
+    }
+}
+
+/* Whether an event comes from a helper that the open wait has called. */
+static bool is_within_wait(const rt_tracker *tracker, const rt_event *event)
+{
+    const rt_entry *top = tracker->top;
+    return top->kind == RT_WAITING &&
+           (event->stack < top->stack || site_of(tracker, top)->kind == RT_SITE_DECLARED);
+}
+
+void rt_on_stay(rt_tracker *tracker, const rt_event *event)
+{
+    rt_entry *top = tracker->top;
+    if (top->kind == RT_WAITING) {
+        top->went_round = true;
+        if (site_of(tracker, top)->location == event->location || is_within_wait(tracker, event))
+            return;
+        rt_end_wait(tracker, false);
+    }
+    rt_begin_wait(tracker, rt_map_get(&tracker->program->edges, event->location) / 2, event->stack);
+}
+
+void rt_on_leave(rt_tracker *tracker, const rt_event *event)
+{
+    if (is_within_wait(tracker, event))
+        return;
+    uint32_t edge = rt_map_get(&tracker->program->edges, event->location);
+    bool on_count = edge % 2;
+    if (tracker->top->kind != RT_WAITING) {
+        if (on_count || tracker->handlers ||
+            !tracker->program->sites.items[edge / 2].may_end_frames ||
+            ++tracker->fall_throughs > MOST_FALL_THROUGHS)
+            return;
+        rt_begin_wait(tracker, edge / 2, event->stack);
+    }
+    rt_end_wait(tracker, on_count);
+}
+
+void rt_on_halt(rt_tracker *tracker, const rt_event *event)
+{
+    if (tracker->top->kind != RT_WAITING)
+        rt_begin_wait(tracker, rt_halt_site(tracker->program, event->location), event->stack);
+    rt_entry *top = tracker->top;
+    top->asleep = true;
+    if (!top->on_timeline)
+        return;
+    rt_wait *wait = open_wait(tracker);
+    wait->halted = true;
+    wait->raced |= event->detail;
+    if (site_of(tracker, top)->kind == RT_SITE_HALT)
+        wait->inputs = (uint8_t)event->value;
+}
+
+void rt_on_wake(rt_tracker *tracker, const rt_event *event)
+{
+    rt_entry *top = tracker->top;
+    top->asleep = false;
+    top->went_round = true;
+    top->woken = site_of(tracker, top)->kind == RT_SITE_HALT;
+    if (top->woken && top->on_timeline)
+        open_wait(tracker)->inputs = event->detail;
+}
+
+/* Fields */
+
+static void watch_handler_wait(rt_tracker *tracker)
+{
+    rt_entry *handler = tracker->top;
+    while (handler->kind != RT_INTERRUPTED)
+        handler--;
+    if (++handler->fields_waited == TAKEOVER_FIELDS)
+        rt_take_over(tracker, handler);
+}
+
+static void watch_wait(rt_tracker *tracker)
+{
+    rt_entry *top = tracker->top;
+    const rt_site *site = site_of(tracker, top);
+    /* A loop can be left by a way that the probe did not find, or be overwritten. */
+    bool is_lost = site->kind == RT_SITE_LOOP && !top->went_round && !top->asleep &&
+                   rt_main_clock(tracker) - tracker->field_start_main > 2 * pass_cycles(site);
+    top->went_round = false;
+    if (is_lost)
+        rt_end_wait(tracker, true);
+    else if (tracker->handlers)
+        watch_handler_wait(tracker);
+    else
+        promote_if_long(tracker, top);
+}
+
+void rt_on_field(rt_tracker *tracker)
+{
+    if (tracker->top->kind == RT_WAITING)
+        watch_wait(tracker);
+    end_span(tracker, RT_AT_FIELD);
+    tracker->field++;
+    tracker->field_start = tracker->now;
+    tracker->field_start_main = rt_main_clock(tracker);
+    tracker->sources_seen = tracker->fall_throughs = 0;
+    rt_wait *wait = open_wait(tracker);
+    if (wait) {
+        wait->last_field = tracker->field;
+        wait->idle = rt_main_clock(tracker) - tracker->last_wait_end - wait->work_before;
+    }
+    rt_renew_probes(tracker->program, tracker->field);
+}

@@ -1,0 +1,129 @@
+/* What a machine tells the analysis, and how the analysis says what it wants to be told.
+ *
+ * Calls, returns, interrupts and halts are always reported. Everything else is reported only at
+ * instructions that carry a mark. The observer sets marks when it is shown an instruction for the
+ * first time, just before that instruction runs. */
+#ifndef RT_CORE_EVENTS_H
+#define RT_CORE_EVENTS_H
+
+#include "core/clock.h"
+#include "core/compiler.h"
+#include "core/faults.h"
+#include "core/place.h"
+
+/* Things outside the program's own flow that it can read, or be woken by. */
+enum {
+    RT_INPUT_LINE = 1,    /* the raster line */
+    RT_INPUT_STATUS = 2,  /* a flag that follows the beam */
+    RT_INPUT_PLAYER = 4,  /* pads and keys */
+    RT_INPUT_DEVICE = 8,  /* timers, DMA, sound, link */
+    RT_INPUT_HANDLER = 16 /* an interrupt, or memory that a handler writes */
+};
+
+enum { RT_MAX_SOURCES = 8 }; /* of interrupts */
+
+/* `stack` is where the return address lies for a call, return or interrupt, and the stack pointer
+ * for the rest. */
+typedef enum rt_event_kind {
+    RT_EVENT_CALL,      /* to `location`; `value` is the return address */
+    RT_EVENT_RETURN,    /* to `location`, whose address is `value` */
+    RT_EVENT_JUMP,      /* computed, to `location`, whose address is `value` */
+    RT_EVENT_ENTER,     /* control reaches `location`, in another function, without a call */
+    RT_EVENT_INTERRUPT, /* from source `detail` to `location`; `value` is the return address */
+    RT_EVENT_STAY,      /* the branch at `location` goes round its wait again */
+    RT_EVENT_LEAVE,     /* the branch at `location` leaves its wait */
+    RT_EVENT_HALT,      /* at `location`; `value` holds the RT_INPUT_ that can end it, and `detail`
+                           is true if what it waits for has just come */
+    RT_EVENT_WAKE,      /* `detail` is the RT_INPUT_ that ended the halt */
+    RT_EVENT_STOLEN,    /* the processor loses the next `value` cycles */
+    RT_EVENT_DISPLAY,   /* `detail` is whether it is now on */
+    RT_EVENT_SUSPECT,   /* a fault may be reported later for this moment */
+    RT_EVENT_FAULT,     /* number `value`, now or, if `detail`, at the last SUSPECT */
+    RT_EVENT_FIELD,     /* a field ends */
+} rt_event_kind;
+
+typedef struct rt_event {
+    rt_cycle cycle;
+    rt_location location;
+    uint32_t stack;
+    uint32_t value;
+    uint8_t kind;
+    uint8_t detail;
+} rt_event;
+
+/* Whether a stack that now reaches down to `stack` has given up the return address at `slot`. A
+ * pointer that is far above it has moved to another stack. */
+static inline bool rt_stack_has_left(uint32_t stack, uint32_t slot)
+{
+    enum { STACK_REACH = 512 };
+    return stack - slot < STACK_REACH;
+}
+
+/* An instruction whose mark is exactly RT_MARK_SEEN runs at full speed. */
+enum {
+    RT_MARK_SEEN = 1,
+    RT_MARK_ENTER = 2, /* report ENTER on arrival */
+    RT_MARK_JUMP = 4,  /* report ENTER at the target, if the jump is taken */
+    RT_MARK_STAY = 8,  /* report STAY if it is not taken */
+    RT_MARK_STAY_TAKEN = 16,
+    RT_MARK_LEAVE = 32, /* report LEAVE if it is not taken */
+    RT_MARK_LEAVE_TAKEN = 64,
+    RT_MARK_LOOP_HALT = 128 /* a halt that is part of a wait loop */
+};
+
+static inline uint8_t rt_mark_stay(bool taken)
+{
+    return taken ? RT_MARK_STAY_TAKEN : RT_MARK_STAY;
+}
+
+static inline uint8_t rt_mark_leave(bool taken)
+{
+    return taken ? RT_MARK_LEAVE_TAKEN : RT_MARK_LEAVE;
+}
+
+/* Where control can go from an instruction. */
+typedef enum rt_flow {
+    RT_FLOW_NEXT,
+    RT_FLOW_JUMP,
+    RT_FLOW_COMPUTED_JUMP,
+    RT_FLOW_CALL,
+    RT_FLOW_RETURN,
+    RT_FLOW_HALT,
+    RT_FLOW_STOP, /* nowhere that can be foreseen */
+} rt_flow;
+
+typedef struct rt_instruction {
+    rt_flow flow;
+    bool conditional;
+    rt_location location, next;
+    rt_location target; /* of a jump or call, else RT_NOWHERE */
+} rt_instruction;
+
+enum { RT_EVENT_BATCH = 512 };
+
+typedef struct rt_observer {
+    uint8_t *marks;    /* one for each location */
+    rt_faults *faults; /* NULL when none are wanted */
+    void *context;
+    /* Each may be NULL. */
+    void (*on_events)(void *context, const rt_event *events, size_t count);
+    void (*on_first_sight)(void *context, const rt_instruction *instruction);
+    size_t count;
+    rt_event events[RT_EVENT_BATCH];
+} rt_observer;
+
+static inline void rt_flush_events(rt_observer *observer)
+{
+    if (observer->on_events)
+        observer->on_events(observer->context, observer->events, observer->count);
+    observer->count = 0;
+}
+
+RT_INLINE void rt_emit(rt_observer *observer, rt_event event)
+{
+    observer->events[observer->count++] = event;
+    if (RT_UNLIKELY(observer->count == RT_EVENT_BATCH))
+        rt_flush_events(observer);
+}
+
+#endif

@@ -1,0 +1,109 @@
+/* The table of rules, and the log of faults. */
+#include "core/faults.h"
+
+#include <stdarg.h>
+
+static const rt_rule_info rules[RT_RULE_COUNT] = {
+    [RT_RULE_LOST_WRITE] = {"lost-write",
+                            "A write to video memory while the display had it locked.",
+                            "Error if the value differed from the one there, else note."},
+    [RT_RULE_BLOCKED_READ] = {"blocked-read",
+                              "A read of video memory while the display had it locked.",
+                              "Error if the program went on to use a wrong value, else note."},
+    [RT_RULE_EXPOSED_WRITE] =
+        {"exposed-write",
+         "A check, then a store to video memory, that an enabled interrupt could split.",
+         "Warning."},
+    [RT_RULE_LCD_OFF_OUTSIDE_VBLANK] = {"lcd-off-outside-vblank",
+                                        "The LCD was switched off while it was drawing.",
+                                        "Warning."},
+    [RT_RULE_HALT_RACE] =
+        {"halt-race",
+         "A wait slept through the interrupt it was for, or for ever with the display off.",
+         "Error if a field was lost; warning if another interrupt ended the halt in time."},
+    [RT_RULE_HALT_BUG] =
+        {"halt-bug", "A halt with an interrupt pending and interrupts disabled.",
+         "Error if the next instruction was misread; warning if the halt ran twice; else note."},
+    [RT_RULE_REGISTER_RACE] =
+        {"register-race",
+         "A handler's change to a register was undone by the read-modify-write it interrupted.",
+         "Error."},
+    [RT_RULE_PALETTE_INDEX_RACE] =
+        {"palette-index-race",
+         "A handler moved the palette index under a palette write that it interrupted.", "Error."},
+    [RT_RULE_BANK_NOT_RESTORED] =
+        {"bank-not-restored", "A handler returned with another bank mapped.",
+         "Error if the interrupted code used the bank; note if it was waiting; else warning."},
+    [RT_RULE_HANDLER_CLOBBERS_REGISTER] =
+        {"handler-clobbers-register", "A handler returned with a processor register changed.",
+         "Error if the interrupted code used the value; note if it was waiting; else warning."},
+    [RT_RULE_DMA_BUS_CONFLICT] = {"dma-bus-conflict",
+                                  "The processor used a bus that a DMA transfer was holding.",
+                                  "Error if a value read or written was wrong, else note."},
+    [RT_RULE_OAM_BUG] = {"oam-bug",
+                         "A 16-bit register pointed into OAM and was used during the OAM scan.",
+                         "Error if OAM changed, else note."},
+    [RT_RULE_UNINITIALISED_READ] = {"uninitialised-read",
+                                    "A read of RAM that the program had not written.",
+                                    "Warning if the value may be used, else note."},
+};
+
+const rt_rule_info *rt_rule_info_of(rt_rule rule)
+{
+    return &rules[rule];
+}
+
+const char *rt_severity_name(rt_severity severity)
+{
+    static const char *const names[] = {"note", "warning", "error"};
+    return names[severity];
+}
+
+const rt_fault *rt_find_fault(const rt_faults *faults, rt_rule rule, rt_location location)
+{
+    uint32_t index = rt_map_get(&faults->index, rt_pair(rule, location));
+    return index == RT_NONE ? NULL : &faults->list.items[index];
+}
+
+rt_fault *rt_count_fault(rt_faults *faults, rt_rule rule, rt_severity severity,
+                         rt_location location)
+{
+    rt_fault first = {
+        .rule = rule, .severity = severity, .location = location, .count = 1, .path = RT_NONE};
+    uint32_t index = rt_map_get(&faults->index, rt_pair(rule, location));
+    if (index == RT_NONE) {
+        if (faults->list.count == RT_MAX_FAULTS) {
+            faults->unlisted++;
+            return NULL;
+        }
+        index = (uint32_t)faults->list.count;
+        rt_map_put(faults->heap, &faults->index, rt_pair(rule, location), index);
+        *RT_PUSH(faults->heap, faults->list) = first;
+        return &faults->list.items[index];
+    }
+    rt_fault *fault = &faults->list.items[index];
+    if (severity <= fault->severity) {
+        fault->count += severity == fault->severity;
+        fault->lesser_count += severity < fault->severity;
+        return NULL;
+    }
+    first.lesser_count = fault->lesser_count + fault->count;
+    *fault = first;
+    return fault;
+}
+
+void rt_describe_fault(rt_fault *fault, const char *cure, const char *what, ...)
+{
+    va_list arguments;
+    va_start(arguments, what);
+    vsnprintf(fault->what, sizeof fault->what, what, arguments);
+    va_end(arguments);
+    fault->cure = cure;
+}
+
+void rt_describe_display_off_wait(rt_fault *fault)
+{
+    fault->cause = "display-off";
+    rt_describe_fault(fault, "Do not wait for the display while it is off.",
+                      "This waits for the display, which is off, so the wait never ends.");
+}

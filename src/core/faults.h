@@ -1,0 +1,75 @@
+/* The rules, and the log of the faults that a run commits against them.
+ *
+ * A fault is one rule at one place. It keeps the first occurrence at its worst severity. */
+#ifndef RT_CORE_FAULTS_H
+#define RT_CORE_FAULTS_H
+
+#include "core/clock.h"
+#include "core/map.h"
+#include "core/place.h"
+
+typedef enum rt_rule {
+    RT_RULE_LOST_WRITE,
+    RT_RULE_BLOCKED_READ,
+    RT_RULE_EXPOSED_WRITE,
+    RT_RULE_LCD_OFF_OUTSIDE_VBLANK,
+    RT_RULE_HALT_RACE,
+    RT_RULE_HALT_BUG,
+    RT_RULE_REGISTER_RACE,
+    RT_RULE_PALETTE_INDEX_RACE,
+    RT_RULE_BANK_NOT_RESTORED,
+    RT_RULE_HANDLER_CLOBBERS_REGISTER,
+    RT_RULE_DMA_BUS_CONFLICT,
+    RT_RULE_OAM_BUG,
+    RT_RULE_UNINITIALISED_READ,
+    RT_RULE_COUNT
+} rt_rule;
+
+typedef enum rt_severity { RT_NOTE, RT_WARNING, RT_ERROR } rt_severity;
+
+typedef struct rt_rule_info {
+    const char *name;
+    const char *meaning;
+    const char *severities; /* when it is which */
+} rt_rule_info;
+
+const rt_rule_info *rt_rule_info_of(rt_rule rule);
+const char *rt_severity_name(rt_severity severity);
+
+/* Where the display is at some moment. */
+typedef struct rt_beam {
+    uint32_t field, line, cycle;
+} rt_beam;
+
+typedef struct rt_fault {
+    rt_rule rule;
+    rt_severity severity;
+    rt_location location;
+    uint64_t count;        /* at this severity */
+    uint64_t lesser_count; /* at lower ones */
+    rt_beam beam;
+    uint32_t path;     /* the call path, which the analysis adds */
+    const char *cause; /* a keyword, where the rule has several; else NULL */
+    const char *cure;
+    char what[200];
+} rt_fault;
+
+enum { RT_MAX_FAULTS = 10000 };
+
+typedef struct rt_faults {
+    rt_heap *heap;
+    RT_ARRAY(rt_fault) list;
+    rt_map index;
+    uint64_t unlisted; /* occurrences at places past RT_MAX_FAULTS */
+} rt_faults;
+
+/* Counts an occurrence. Returns the fault if it needs describing: it is new, or worse than it
+ * was. */
+rt_fault *rt_count_fault(rt_faults *faults, rt_rule rule, rt_severity severity,
+                         rt_location location);
+const rt_fault *rt_find_fault(const rt_faults *faults, rt_rule rule, rt_location location);
+void rt_describe_fault(rt_fault *fault, const char *cure, const char *what, ...) RT_PRINTF(3, 4);
+/* A halt-race that a machine or the analysis may be the one to see. */
+void rt_describe_display_off_wait(rt_fault *fault);
+
+#endif

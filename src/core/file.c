@@ -1,0 +1,47 @@
+/* Users' files, read whole. */
+#include "core/file.h"
+
+#include "core/host.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+
+bool rt_read_file(rt_heap *heap, const char *path, rt_file *file, rt_error *error)
+{
+    uint64_t size = 0;
+    if (!rt_file_size(path, &size, error))
+        return false;
+    if (size > RT_MAX_FILE_BYTES)
+        return RT_FAIL(error, "%s: larger than the limit of %d MiB", path, RT_MAX_FILE_BYTES >> 20);
+    *file = (rt_file){path, rt_resize(heap, NULL, (size_t)size + 1, 1), (size_t)size};
+    file->bytes[size] = 0;
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return RT_FAIL(error, "%s: %s", path, strerror(errno));
+    bool whole = fread(file->bytes, 1, file->size, stream) == file->size;
+    fclose(stream);
+    return whole || RT_FAIL(error, "%s: could not be read to its end", path);
+}
+
+const char *rt_base_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    return name;
+}
+
+const char *rt_extension(const char *path)
+{
+    const char *dot = strrchr(rt_base_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+bool rt_same_word(const char *a, const char *b)
+{
+    for (; tolower((unsigned char)*a) == tolower((unsigned char)*b); a++, b++)
+        if (!*a)
+            return true;
+    return false;
+}

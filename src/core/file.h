@@ -1,0 +1,24 @@
+/* Users' files, read whole. */
+#ifndef RT_CORE_FILE_H
+#define RT_CORE_FILE_H
+
+#include "core/heap.h"
+
+enum { RT_MAX_FILE_BYTES = 64 << 20 };
+
+typedef struct rt_file {
+    const char *path;
+    uint8_t *bytes; /* followed by a zero */
+    size_t size;
+} rt_file;
+
+bool rt_read_file(rt_heap *heap, const char *path, rt_file *file, rt_error *error);
+
+/* The last part of a path written for either Unix or Windows. */
+const char *rt_base_name(const char *path);
+/* From the last dot of that part, or the empty end of it. */
+const char *rt_extension(const char *path);
+/* Ignoring the case of ASCII letters. */
+bool rt_same_word(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,149 @@
+/* Heaps: each is a ring of blocks, some of which are other heaps. */
+#include "core/heap.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+typedef union block {
+    struct {
+        union block *previous, *next;
+        bool is_heap;
+    };
+    max_align_t alignment;
+} block;
+
+struct rt_heap {
+    block ring;
+    rt_heap *root;
+    jmp_buf *escape;
+};
+
+static void link_after(block *anchor, block *added)
+{
+    added->previous = anchor;
+    added->next = anchor->next;
+    added->next->previous = added;
+    anchor->next = added;
+}
+
+static rt_heap *start_heap(block *header, rt_heap *root)
+{
+    rt_heap *heap = (rt_heap *)(header + 1);
+    header->is_heap = true;
+    heap->ring.previous = heap->ring.next = &heap->ring;
+    heap->root = root ? root : heap;
+    return heap;
+}
+
+rt_heap *rt_heap_new(void)
+{
+    block *header = calloc(1, sizeof(block) + sizeof(rt_heap));
+    if (!header)
+        return NULL;
+    header->previous = header->next = header;
+    return start_heap(header, NULL);
+}
+
+rt_heap *rt_heap_child(rt_heap *parent)
+{
+    return start_heap((block *)RT_NEW(parent, rt_heap, 1) - 1, parent->root);
+}
+
+static void free_block(block *header)
+{
+    if (header->is_heap) {
+        block *ring = &((rt_heap *)(header + 1))->ring;
+        for (block *item = ring->next, *next = NULL; item != ring; item = next) {
+            next = item->next;
+            free_block(item);
+        }
+    }
+    free(header);
+}
+
+void rt_heap_free(rt_heap *heap)
+{
+    if (!heap)
+        return;
+    block *header = (block *)heap - 1;
+    header->previous->next = header->next;
+    header->next->previous = header->previous;
+    free_block(header);
+}
+
+bool rt_heap_guard(rt_heap *heap, bool (*work)(void *context, rt_error *error), void *context,
+                   rt_error *error)
+{
+    jmp_buf escape;
+    if (!heap)
+        return RT_FAIL(error, "out of memory");
+    if (setjmp(escape)) {
+        heap->escape = NULL;
+        return RT_FAIL(error, "out of memory");
+    }
+    heap->escape = &escape;
+    bool done = work(context, error);
+    heap->escape = NULL;
+    return done;
+}
+
+static _Noreturn void run_out(const rt_heap *heap)
+{
+    longjmp(*heap->root->escape, 1);
+}
+
+static size_t block_size(const rt_heap *heap, size_t count, size_t size)
+{
+    if (count > (SIZE_MAX - sizeof(block)) / size)
+        run_out(heap);
+    return sizeof(block) + count * size;
+}
+
+void *rt_alloc(rt_heap *heap, size_t count, size_t size)
+{
+    block *header = calloc(1, block_size(heap, count, size));
+    if (!header)
+        run_out(heap);
+    link_after(&heap->ring, header);
+    return header + 1;
+}
+
+void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size)
+{
+    block *header = realloc(old ? (block *)old - 1 : NULL, block_size(heap, count, size));
+    if (!header)
+        run_out(heap);
+    if (old) {
+        header->previous->next = header->next->previous = header;
+    } else {
+        header->is_heap = false;
+        link_after(&heap->ring, header);
+    }
+    return header + 1;
+}
+
+void *rt_grow(rt_heap *heap, void *items, size_t *capacity, size_t needed, size_t size)
+{
+    *capacity = RT_MAX(needed, *capacity * 2 + 8);
+    return rt_resize(heap, items, *capacity, size);
+}
+
+char *rt_format(rt_heap *heap, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = RT_NEW(heap, char, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void rt_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    if (count > 1)
+        qsort(items, count, size, compare);
+}

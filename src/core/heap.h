@@ -1,0 +1,54 @@
+/* A heap owns everything allocated from it, and frees it all at once.
+ *
+ * Allocation never returns failure. When memory runs out, control leaves for the rt_heap_guard
+ * that the work runs under, which turns that into an error. */
+#ifndef RT_CORE_HEAP_H
+#define RT_CORE_HEAP_H
+
+#include "core/error.h"
+
+typedef struct rt_heap rt_heap;
+
+/* NULL if there is no memory. */
+rt_heap *rt_heap_new(void);
+/* A heap for things with a shorter life. It is freed with its parent, unless it is freed first. */
+rt_heap *rt_heap_child(rt_heap *parent);
+void rt_heap_free(rt_heap *heap);
+
+/* Runs `work`, which may allocate from `heap` and its children. */
+bool rt_heap_guard(rt_heap *heap, bool (*work)(void *context, rt_error *error), void *context,
+                   rt_error *error);
+
+/* Zeroed. */
+void *rt_alloc(rt_heap *heap, size_t count, size_t size);
+/* Like realloc: added space is not zeroed. */
+void *rt_resize(rt_heap *heap, void *block, size_t count, size_t size);
+char *rt_format(rt_heap *heap, const char *format, ...) RT_PRINTF(2, 3);
+
+#define RT_NEW(heap, type, count) ((type *)rt_alloc(heap, count, sizeof(type)))
+
+/* A growing array; all zero is empty. */
+#define RT_ARRAY(type)                                                                             \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+void *rt_grow(rt_heap *heap, void *items, size_t *capacity, size_t needed, size_t size);
+
+#define RT_RESERVE(heap, array, needed)                                                            \
+    ((needed) > (array).capacity                                                                   \
+         ? (void)((array).items = rt_grow(heap, (array).items, &(array).capacity, needed,          \
+                                          sizeof *(array).items))                                  \
+         : (void)0)
+
+/* The address of a new last item, not yet set. */
+#define RT_PUSH(heap, array)                                                                       \
+    (RT_RESERVE(heap, array, (array).count + 1), &(array).items[(array).count++])
+
+/* qsort, for arrays that may be empty. */
+void rt_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+#define RT_SORT(array, compare)                                                                    \
+    rt_sort((array).items, (array).count, sizeof *(array).items, compare)
+
+#endif

@@ -1,0 +1,72 @@
+/* The line reader of every text format. */
+#include "core/lines.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char blanks[] = " \t\f\x1A";
+
+bool rt_open_lines(rt_lines *lines, rt_file *file, char comment, rt_error *error)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    char *text = (char *)file->bytes;
+    if (strlen(text) != file->size)
+        return RT_FAIL(error, "%s: not UTF-8 text; if it is UTF-16, save it as UTF-8", file->path);
+    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
+        text += strlen(byte_order_mark);
+    *lines = (rt_lines){.path = file->path, .next = text, .comment = comment};
+    return true;
+}
+
+bool rt_next_line(rt_lines *lines)
+{
+    while (*lines->next) {
+        char *line = lines->next;
+        char *end = line + strcspn(line, "\r\n");
+        lines->next = end + (*end != 0) + (end[0] == '\r' && end[1] == '\n');
+        lines->number++;
+        *end = 0;
+        char *comment = strchr(line, lines->comment);
+        if (comment)
+            *comment = 0;
+        lines->rest = line + strspn(line, blanks);
+        if (*lines->rest)
+            return true;
+    }
+    return false;
+}
+
+char *rt_next_word(rt_lines *lines)
+{
+    char *word = lines->rest;
+    char *end = word + strcspn(word, blanks);
+    lines->rest = end + strspn(end, blanks);
+    *end = 0;
+    return word;
+}
+
+void rt_set_line_error(const rt_lines *lines, rt_error *error, const char *format, ...)
+{
+    char cause[sizeof error->message / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    rt_set_error(error, "%s:%u: %s", lines->path, lines->number, cause);
+}
+
+bool rt_parse_number(const char *word, int base, uint32_t *number)
+{
+    size_t length = strlen(word);
+    bool has_suffix = length > 1 && tolower((unsigned char)word[length - 1]) == 'h';
+    const char *digits = word + (word[0] == '$');
+    if (has_suffix || digits != word || (word[0] == '0' && tolower((unsigned char)word[1]) == 'x'))
+        base = 16;
+    char *end = NULL;
+    unsigned long long value = strtoull(digits, &end, base);
+    *number = (uint32_t)value;
+    return isxdigit((unsigned char)*digits) && end == word + length - has_suffix &&
+           value <= UINT32_MAX;
+}

@@ -1,0 +1,31 @@
+/* Selection by binary digits: no order of the values makes it slow. */
+#include "core/percentile.h"
+
+uint32_t rt_percentile(uint32_t *values, size_t count, unsigned percent)
+{
+    size_t rank = percent ? (count * percent - 1) / 100 : 0;
+    while (count) {
+        uint32_t differing = 0;
+        for (size_t i = 0; i < count; i++)
+            differing |= values[i] ^ values[0];
+        if (!differing)
+            return values[0];
+        while (differing & (differing - 1))
+            differing &= differing - 1;
+        size_t low = 0;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t value = values[i];
+            values[i] = values[low];
+            values[low] = value;
+            low += !(value & differing);
+        }
+        if (rank < low) {
+            count = low;
+        } else {
+            values += low;
+            count -= low;
+            rank -= low;
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,11 @@
+/* Percentiles, by nearest rank. */
+#ifndef RT_CORE_PERCENTILE_H
+#define RT_CORE_PERCENTILE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The least value that `percent` of them do not exceed, or 0 if there are none. Reorders them. */
+uint32_t rt_percentile(uint32_t *values, size_t count, unsigned percent);
+
+#endif

@@ -1,0 +1,18 @@
+/* Banked addresses, in the two forms that the product uses. */
+#ifndef RT_CORE_PLACE_H
+#define RT_CORE_PLACE_H
+
+#include <stdint.h>
+
+/* As people and symbol files write it. */
+typedef struct rt_place {
+    uint32_t bank, address;
+} rt_place;
+
+/* One byte of a machine, whatever is mapped where: an index into all its memories laid end to
+ * end. The machine converts between the two forms. */
+typedef uint32_t rt_location;
+
+#define RT_NOWHERE UINT32_MAX
+
+#endif

@@ -1,0 +1,110 @@
+/* A trace's private memory, and the questions that rules ask of the code ahead. */
+#include "core/trace.h"
+
+enum { LOOK_AHEAD_STEPS = 48 };
+
+static unsigned find_store(const rt_trace *trace, uint32_t address)
+{
+    for (unsigned i = 0; i < trace->store_count; i++)
+        if (trace->store_addresses[i] == address)
+            return i;
+    return RT_MAX_STORES;
+}
+
+uint8_t rt_trace_fetch(rt_trace *trace, uint32_t address, rt_cell *cell)
+{
+    *cell = trace->peek(trace->machine, address);
+    unsigned store = cell->is_ram ? find_store(trace, address) : RT_MAX_STORES;
+    return store < RT_MAX_STORES ? trace->store_values[store] : cell->value;
+}
+
+static rt_access *add_access(const rt_trace *trace, rt_step *step, uint32_t address)
+{
+    rt_access *access = &step->accesses[step->access_count++];
+    *access = (rt_access){.address = address,
+                          .cell = trace->peek(trace->machine, address),
+                          .store = (uint8_t)find_store(trace, address)};
+    return access;
+}
+
+uint8_t rt_trace_read(rt_trace *trace, rt_step *step, uint32_t address)
+{
+    const rt_access *access = add_access(trace, step, address);
+    return access->store < RT_MAX_STORES ? trace->store_values[access->store] : access->cell.value;
+}
+
+void rt_trace_write(rt_trace *trace, rt_step *step, uint32_t address, uint8_t value)
+{
+    rt_access *access = add_access(trace, step, address);
+    access->is_write = true;
+    if (!access->cell.is_ram) {
+        trace->lost |= access->cell.selects != 0;
+        return;
+    }
+    if (access->store == RT_MAX_STORES) {
+        if (trace->store_count == RT_MAX_STORES) {
+            trace->lost = true;
+            return;
+        }
+        access->store = (uint8_t)trace->store_count++;
+        trace->store_addresses[access->store] = address;
+    }
+    trace->store_values[access->store] = value;
+}
+
+bool rt_trace_step(rt_trace *trace, rt_force force, rt_step *step)
+{
+    trace->cpu->step(trace, force, step);
+    return !trace->lost && step->flow != RT_FLOW_STOP;
+}
+
+rt_use rt_trace_uses_registers(rt_trace trace, rt_register_set registers)
+{
+    bool saved = false;
+    for (unsigned i = 0; i < LOOK_AHEAD_STEPS; i++) {
+        rt_step step;
+        bool more = rt_trace_step(&trace, RT_UNFORCED, &step);
+        if ((step.pointers | (step.saves ? 0 : step.reads)) & registers)
+            return RT_USED;
+        saved |= (step.reads & registers) != 0;
+        registers &= ~step.writes;
+        if (!registers)
+            return saved ? RT_MAYBE_USED : RT_UNUSED;
+        if (!more)
+            break;
+    }
+    return RT_MAYBE_USED;
+}
+
+rt_use rt_trace_uses_window(rt_trace trace, uint8_t window)
+{
+    for (unsigned i = 0; i < LOOK_AHEAD_STEPS; i++) {
+        rt_step step;
+        bool more = rt_trace_step(&trace, RT_UNFORCED, &step);
+        if (step.code.window & window)
+            return RT_USED;
+        for (unsigned k = 0; k < step.access_count; k++) {
+            const rt_access *access = &step.accesses[k];
+            if (access->is_write && access->cell.selects & window)
+                return RT_UNUSED;
+            if (access->cell.window & window && !(access->is_write && access->cell.selects))
+                return RT_USED;
+        }
+        if (!more || step.flow == RT_FLOW_HALT)
+            break;
+    }
+    return RT_MAYBE_USED;
+}
+
+bool rt_trace_leaves_wait(rt_trace trace, const uint8_t *marks)
+{
+    rt_step step;
+    for (unsigned i = 0; i < LOOK_AHEAD_STEPS && rt_trace_step(&trace, RT_UNFORCED, &step); i++) {
+        uint8_t mark = marks[step.code.location];
+        if (mark & rt_mark_leave(step.taken))
+            return true;
+        if (step.flow == RT_FLOW_HALT)
+            break;
+    }
+    return false;
+}

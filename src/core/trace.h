@@ -1,0 +1,106 @@
+/* A trace runs ahead of a machine without touching it: what would the program do next, if nothing
+ * outside it changed?
+ *
+ * It has its own registers and keeps its stores to itself. Time stands still, no interrupt comes,
+ * and a halt falls through. Each step says what the instruction read and wrote. */
+#ifndef RT_CORE_TRACE_H
+#define RT_CORE_TRACE_H
+
+#include "core/events.h"
+
+enum {
+    RT_MAX_REGISTERS = 12,
+    RT_MAX_ACCESSES = 2, /* data accesses in one instruction */
+    RT_MAX_STORES = 32,  /* bytes that a trace can change */
+    RT_MAX_WINDOWS = 3,  /* address ranges that can be banked */
+};
+
+/* A bit for each register. A flag that can be branched on is a register of its own. */
+typedef uint32_t rt_register_set;
+
+typedef struct rt_registers {
+    uint32_t pc;
+    uint32_t values[RT_MAX_REGISTERS];
+} rt_registers;
+
+/* What is at an address. */
+typedef struct rt_cell {
+    rt_location location;
+    uint8_t value;
+    bool is_ram;
+    uint8_t input;   /* the RT_INPUT_ that can change it, if any is known to */
+    uint8_t window;  /* a bit for the banked window that it lies in */
+    uint8_t selects; /* a bit for the window whose bank a store here selects */
+} rt_cell;
+
+typedef struct rt_access {
+    uint32_t address;
+    rt_cell cell;
+    bool is_write;
+    uint8_t store; /* its index among the trace's stores, or RT_MAX_STORES */
+} rt_access;
+
+typedef struct rt_step {
+    uint32_t address, next_address;
+    rt_cell code;
+    rt_flow flow;
+    bool conditional;
+    bool taken;               /* after any forcing */
+    bool would_take;          /* before it */
+    bool saves;               /* it only moves registers to or from the stack */
+    uint32_t cycles;          /* of the processor */
+    rt_register_set reads;    /* as data, or as the condition */
+    rt_register_set pointers; /* as an address */
+    rt_register_set writes;   /* a pointer that only steps is not among them */
+    unsigned access_count;
+    rt_access accesses[RT_MAX_ACCESSES];
+} rt_step;
+
+typedef enum rt_force { RT_UNFORCED, RT_FORCE_TAKEN, RT_FORCE_NOT_TAKEN } rt_force;
+
+typedef struct rt_trace rt_trace;
+
+/* A kind of processor. */
+typedef struct rt_cpu {
+    unsigned register_count;
+    const char *const *register_names;
+    unsigned stack_register;
+    void (*step)(rt_trace *trace, rt_force force, rt_step *step);
+    /* The instruction at the start of `bytes`, of which there are four. */
+    void (*disassemble)(const uint8_t *bytes, uint32_t address, char *text, size_t size);
+} rt_cpu;
+
+struct rt_trace {
+    const rt_cpu *cpu;
+    void *machine;
+    rt_cell (*peek)(void *machine, uint32_t address);
+    rt_registers registers;
+    bool lost; /* it made a store whose effect it cannot follow */
+    unsigned store_count;
+    uint32_t store_addresses[RT_MAX_STORES];
+    uint8_t store_values[RT_MAX_STORES];
+};
+
+/* False if the trace cannot go on from here. */
+bool rt_trace_step(rt_trace *trace, rt_force force, rt_step *step);
+
+/* For the processor's use. */
+uint8_t rt_trace_fetch(rt_trace *trace, uint32_t address, rt_cell *cell);
+uint8_t rt_trace_read(rt_trace *trace, rt_step *step, uint32_t address);
+void rt_trace_write(rt_trace *trace, rt_step *step, uint32_t address, uint8_t value);
+
+static inline uint32_t rt_trace_stack(const rt_trace *trace)
+{
+    return trace->registers.values[trace->cpu->stack_register];
+}
+
+typedef enum rt_use { RT_UNUSED, RT_MAYBE_USED, RT_USED } rt_use;
+
+/* Whether the code ahead uses what is now in any of these registers. */
+rt_use rt_trace_uses_registers(rt_trace trace, rt_register_set registers);
+/* Whether it uses a banked window before it selects a bank there. */
+rt_use rt_trace_uses_window(rt_trace trace, uint8_t window);
+/* Whether the wait that the code is in would end at its next check. */
+bool rt_trace_leaves_wait(rt_trace trace, const uint8_t *marks);
+
+#endif

@@ -1,0 +1,165 @@
+/* The Game Boy as the rest of the product sees it. */
+#include "machines/gameboy/gameboy.h"
+
+enum { DMG, CGB };
+enum { SUPPORTS_CGB = 0x80, BLANK_DOTS = GB_FIELD_DOTS - GB_VISIBLE_DOTS };
+enum { DIRECTIONS = 0x0F, BUTTON_A = 0x10, BUTTON_B = 0x20, BUTTON_START = 0x80 };
+
+extern const rt_machine_type gb_machine_type;
+
+static const rt_model models[] = {
+    [DMG] = {"dmg", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS},
+    [CGB] = {"cgb", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS},
+};
+
+static rt_machine *create(rt_heap *heap, const rt_file *file, const rt_model *model,
+                          rt_error *error)
+{
+    gameboy *gb = RT_NEW(heap, gameboy, 1);
+    if (!gb_load_cartridge(heap, file, &gb->cartridge, error))
+        return NULL;
+    bool in_colour = gb->cartridge.rom[GB_HEADER_CGB] & SUPPORTS_CGB;
+    if (!model)
+        model = &models[in_colour ? CGB : DMG];
+    gb->is_cgb = model == &models[CGB];
+    gb->cgb_mode = gb->is_cgb && in_colour;
+    gb->machine = (rt_machine){
+        .type = &gb_machine_type,
+        .model = model,
+        .location_count = gb->cartridge.rom_bytes + GB_MEMORY_BYTES,
+        .state = &gb->state,
+        .state_size = offsetof(gb_state, memory) + GB_AT_SRAM + gb->cartridge.ram_bytes,
+        .watch = &gb->state.watch,
+    };
+    gb_boot(gb);
+    return &gb->machine;
+}
+
+static const char *run_field(rt_machine *machine)
+{
+    return gb_run_field((gameboy *)machine);
+}
+
+static void set_buttons(rt_machine *machine, uint32_t buttons)
+{
+    gb_set_buttons((gameboy *)machine, (uint8_t)buttons);
+}
+
+static void restored(rt_machine *machine)
+{
+    gameboy *gb = (gameboy *)machine;
+    gb->stopped[0] = 0;
+    rt_spin_leave(&gb->spin);
+    gb_map_all(gb);
+}
+
+static rt_cycle now(const rt_machine *machine)
+{
+    return ((const gameboy *)machine)->state.now;
+}
+
+static rt_beam beam(const rt_machine *machine)
+{
+    const gameboy *gb = (const gameboy *)machine;
+    gb_beam at = gb_lcd_on(gb) ? gb_beam_at(&gb->state.ppu, gb->state.now) : (gb_beam){0};
+    return (rt_beam){gb->state.field, at.line, at.dot};
+}
+
+static void trace(rt_machine *machine, rt_trace *started)
+{
+    gb_start_trace((gameboy *)machine, started);
+}
+
+static uint8_t byte_at(const rt_machine *machine, rt_location location)
+{
+    const gameboy *gb = (const gameboy *)machine;
+    if (location < gb->cartridge.rom_bytes)
+        return gb->cartridge.rom[location];
+    return location < machine->location_count ? gb->state.memory[location - gb->cartridge.rom_bytes]
+                                              : 0;
+}
+
+/* A memory as linkers number it. Where `first_address` differs from `address`, bank 0 lies there
+ * and the others at `address`. */
+typedef struct region {
+    uint32_t first_address, address, bank_bytes;
+    rt_location location;
+    uint32_t bytes;
+} region;
+
+enum { REGIONS = 5 };
+
+static region region_of(const gameboy *gb, unsigned index)
+{
+    uint32_t rom = gb->cartridge.rom_bytes;
+    const region regions[REGIONS] = {
+        {0, GB_ROMX, GB_ROM_BANK_BYTES, 0, rom},
+        {GB_WRAM, GB_WRAMX, GB_WRAM_BANK_BYTES, rom + GB_AT_WRAM, GB_AT_HIGH - GB_AT_WRAM},
+        {GB_OAM, GB_OAM, GB_AT_VRAM - GB_AT_HIGH, rom + GB_AT_HIGH, GB_AT_VRAM - GB_AT_HIGH},
+        {GB_VRAM, GB_VRAM, GB_VRAM_BANK_BYTES, rom + GB_AT_VRAM, GB_AT_SRAM - GB_AT_VRAM},
+        {GB_SRAM, GB_SRAM, GB_SRAM_BANK_BYTES, rom + GB_AT_SRAM, GB_MAX_SRAM_BYTES},
+    };
+    return regions[index];
+}
+
+static rt_place place_of(const rt_machine *machine, rt_location location)
+{
+    for (unsigned i = 0; i < REGIONS; i++) {
+        region in = region_of((const gameboy *)machine, i);
+        uint32_t offset = location - in.location;
+        uint32_t bank = offset / in.bank_bytes;
+        if (offset < in.bytes)
+            return (rt_place){bank,
+                              (bank ? in.address : in.first_address) + offset % in.bank_bytes};
+    }
+    return (rt_place){0, 0};
+}
+
+static rt_location location_of(const rt_machine *machine, rt_place place)
+{
+    for (unsigned i = 0; i < REGIONS; i++) {
+        region in = region_of((const gameboy *)machine, i);
+        if (place.address - in.first_address >= in.address - in.first_address + in.bank_bytes)
+            continue;
+        /* A program that is linked without banks calls them all 0. */
+        uint64_t bank = RT_MAX(place.bank, in.first_address != in.address);
+        uint64_t offset = place.address < in.address
+                              ? place.address - in.first_address
+                              : bank * in.bank_bytes + place.address - in.address;
+        return offset < in.bytes ? in.location + (rt_location)offset : RT_NOWHERE;
+    }
+    return RT_NOWHERE;
+}
+
+static const char *const buttons[] = {"right", "left",   "up",    "down", "a",
+                                      "b",     "select", "start", NULL};
+
+const rt_machine_type gb_machine_type = {
+    .name = "gameboy",
+    .title = "Game Boy",
+    .timing = "exact",
+    .firmware = "none",
+    .cpu = &sm83_cpu,
+    .models = models,
+    .model_count = RT_COUNT(models),
+    .picture_width = GB_WIDTH,
+    .picture_height = GB_HEIGHT,
+    .buttons = buttons,
+    .sources = {"VBlank", "STAT", "timer", "serial", "joypad"},
+    .windows = {[GB_WINDOW_ROM] = "ROM", [GB_WINDOW_VRAM] = "VRAM", [GB_WINDOW_WRAM] = "WRAM"},
+    .start_button = BUTTON_START,
+    .action_buttons = BUTTON_A | BUTTON_B,
+    .direction_buttons = DIRECTIONS,
+    .recognises = gb_is_cartridge,
+    .create = create,
+    .run_field = run_field,
+    .set_buttons = set_buttons,
+    .restored = restored,
+    .now = now,
+    .beam = beam,
+    .trace = trace,
+    .byte_at = byte_at,
+    .place_of = place_of,
+    .location_of = location_of,
+    .register_name = gb_register_name,
+};

@@ -1,0 +1,285 @@
+/* The SM83 bound to the Game Boy's bus.
+ *
+ * The fast loop keeps the registers and the clock in locals, fetches straight from a stretch of
+ * plain memory, and runs to the deadline. An instruction anywhere else, or at the edge of such a
+ * stretch, is run by itself with every fetch on the slow path. */
+#include "machines/gameboy/gameboy.h"
+
+enum { LONGEST_INSTRUCTION = 3, VECTORS = 0x40, VECTOR_BYTES = 8 };
+
+typedef struct sm83_bus {
+    gameboy *gb;
+    rt_cycle now;
+    unsigned m_cycle;
+    uint16_t instruction;
+    bool careful;           /* a constant: fetches take the slow path */
+    const uint8_t *operand; /* otherwise, the next byte to fetch */
+    unsigned code_size;     /* how far the fast loop's stretch of code is known to be mapped */
+} sm83_bus;
+
+/* Lets the rest of the machine see where the processor is. */
+RT_INLINE gameboy *publish(const sm83_bus *bus)
+{
+    bus->gb->state.now = bus->now;
+    bus->gb->instruction = bus->instruction;
+    return bus->gb;
+}
+
+RT_INLINE void bus_idle(sm83_bus *bus)
+{
+    bus->now += bus->m_cycle;
+}
+
+RT_INLINE bool is_hram(uint16_t address)
+{
+    return address >= GB_HRAM && address < GB_IO + GB_IE;
+}
+
+RT_INLINE unsigned hram_offset(uint16_t address)
+{
+    return GB_AT_HIGH + address - GB_OAM;
+}
+
+RT_INLINE uint8_t read_now(sm83_bus *bus, uint16_t address, unsigned access)
+{
+    const gameboy *gb = bus->gb;
+    bool may_be_unwritten = access & SM83_ACCESS_STACK;
+    if (address < GB_IO) {
+        const gb_page *page = &gb->pages[address / GB_PAGE_BYTES];
+        unsigned offset = address % GB_PAGE_BYTES;
+        if (RT_LIKELY(page->read && (may_be_unwritten || page->writers[offset])))
+            return page->read[offset];
+    } else if (gb->state.writers[hram_offset(address)]) { /* no register has a writer */
+        return gb->state.memory[hram_offset(address)];
+    }
+    return gb_read(publish(bus), address, access);
+}
+
+RT_INLINE uint8_t bus_read(sm83_bus *bus, uint16_t address, unsigned access)
+{
+    uint8_t value = read_now(bus, address, access);
+    bus_idle(bus);
+    return value;
+}
+
+RT_INLINE uint8_t bus_fetch(sm83_bus *bus, uint16_t address)
+{
+    if (bus->careful)
+        return bus_read(bus, address, SM83_ACCESS_STACK);
+    bus_idle(bus);
+    return *bus->operand++;
+}
+
+RT_INLINE void write_ram(gameboy *gb, uint8_t *byte, uint8_t *writers, uint8_t value)
+{
+    if (RT_UNLIKELY(gb->spin.watching))
+        rt_spin_store(&gb->spin, byte);
+    *writers |= gb->state.writer;
+    *byte = value;
+}
+
+RT_INLINE void bus_write(sm83_bus *bus, uint16_t address, uint8_t value, unsigned access)
+{
+    gameboy *gb = bus->gb;
+    const gb_page *page = &gb->pages[address / GB_PAGE_BYTES];
+    unsigned offset = address % GB_PAGE_BYTES;
+    (void)access;
+    if (address < GB_IO && RT_LIKELY(page->write)) {
+        write_ram(gb, &page->write[offset], &page->writers[offset], value);
+    } else if (is_hram(address)) {
+        offset = hram_offset(address);
+        write_ram(gb, &gb->state.memory[offset], &gb->state.writers[offset], value);
+    } else {
+        gb_write(publish(bus), address, value);
+        bus->code_size = 0;
+    }
+    bus_idle(bus);
+}
+
+RT_INLINE void bus_step(sm83_bus *bus, uint16_t address)
+{
+    if (RT_UNLIKELY(address >> 8 == GB_OAM >> 8))
+        gb_step_in_oam(publish(bus), address);
+    bus_idle(bus);
+}
+
+#define bus_branch(bus, holds) ((void)(bus), (holds))
+
+RT_INLINE sm83_control *bus_control(sm83_bus *bus)
+{
+    return &bus->gb->state.control;
+}
+
+/* If no interrupt can be taken after this instruction, `ei` need not wait for the next. */
+RT_INLINE void bus_on_control(sm83_bus *bus)
+{
+    gameboy *gb = publish(bus);
+    sm83_control *control = &gb->state.control;
+    if (control->mode != SM83_RUNNING || gb_pending_interrupts(gb) || bus->now >= gb->deadline) {
+        gb_attend(gb);
+    } else {
+        control->ime |= control->ime_pending;
+        control->ime_pending = false;
+    }
+}
+
+RT_INLINE void emit_flow(sm83_bus *bus, rt_event_kind kind, uint16_t target, uint16_t stack,
+                         uint16_t value)
+{
+    rt_emit(bus->gb->machine.observer, (rt_event){.kind = kind,
+                                                  .cycle = bus->now,
+                                                  .location = gb_location(bus->gb, target),
+                                                  .stack = stack,
+                                                  .value = value});
+}
+
+RT_INLINE void bus_on_call(sm83_bus *bus, const sm83 *cpu, uint16_t return_address)
+{
+    emit_flow(bus, RT_EVENT_CALL, cpu->pc, cpu->sp, return_address);
+}
+
+RT_INLINE void bus_on_jump(sm83_bus *bus, const sm83 *cpu)
+{
+    emit_flow(bus, RT_EVENT_JUMP, cpu->pc, cpu->sp, cpu->pc);
+}
+
+static rt_context context_of(const gameboy *gb)
+{
+    rt_context context = {.banks = {[GB_WINDOW_ROM] = gb->state.mapper.high_bank,
+                                    [GB_WINDOW_VRAM] = gb_vram_bank(gb),
+                                    [GB_WINDOW_WRAM] = gb_wram_bank(gb)}};
+    sm83_export(&gb->state.cpu, &context.registers);
+    return context;
+}
+
+static RT_NOINLINE void leave_handler(gameboy *gb, uint16_t stack)
+{
+    rt_context context = context_of(gb);
+    rt_spin_spoil(&gb->spin);
+    gb_run_due(gb, gb->state.now);
+    rt_watch_return(&gb->machine, stack, &context, gb->state.now);
+    gb->state.writer = gb->state.watch.depth ? GB_BY_HANDLER : GB_BY_MAIN;
+}
+
+RT_INLINE void bus_on_return(sm83_bus *bus, const sm83 *cpu)
+{
+    uint16_t stack = (uint16_t)(cpu->sp - 2);
+    emit_flow(bus, RT_EVENT_RETURN, cpu->pc, stack, cpu->pc);
+    if (RT_UNLIKELY(stack >= bus->gb->state.watch.return_stack)) {
+        bus->gb->state.cpu = *cpu;
+        leave_handler(publish(bus), stack);
+    }
+}
+
+#include "cpu/sm83/execute.h"
+
+static sm83_bus careful_bus(gameboy *gb)
+{
+    return (sm83_bus){.gb = gb,
+                      .now = gb->state.now,
+                      .m_cycle = gb_m_cycle(gb),
+                      .instruction = gb->state.cpu.pc,
+                      .careful = true};
+}
+
+static RT_NOINLINE void step_carefully(gameboy *gb)
+{
+    if (gb->machine.observer->marks[gb_location(gb, gb->state.cpu.pc)] != RT_MARK_SEEN)
+        gb_on_mark(gb);
+    sm83 cpu = gb->state.cpu;
+    sm83_bus bus = careful_bus(gb);
+    uint8_t code = fetch_byte(&cpu, &bus);
+    cpu.pc -= gb->state.halt_bug;
+    gb->state.halt_bug = false;
+    sm83_execute(&cpu, &bus, code);
+    gb->state.cpu = cpu;
+    gb->state.now = bus.now;
+}
+
+/* A stretch of plain memory in which whole instructions can start. */
+typedef struct code_stretch {
+    const uint8_t *bytes;
+    const uint8_t *marks;
+    unsigned start, size;
+} code_stretch;
+
+RT_INLINE code_stretch stretch_at(const gameboy *gb, uint16_t address)
+{
+    const uint8_t *marks = gb->machine.observer->marks;
+    unsigned size = address < GB_VRAM ? GB_ROM_BANK_BYTES : GB_PAGE_BYTES;
+    unsigned start = address & ~(size - 1);
+    const gb_page *page = &gb->pages[start / GB_PAGE_BYTES];
+    if (RT_LIKELY(page->read))
+        return (code_stretch){page->read, &marks[page->location], start,
+                              size - (LONGEST_INSTRUCTION - 1)};
+    return (code_stretch){&gb->state.memory[hram_offset(GB_HRAM)], &marks[gb_location(gb, GB_HRAM)],
+                          GB_HRAM, GB_IO + GB_IE - GB_HRAM - (LONGEST_INSTRUCTION - 1)};
+}
+
+/* Returns early at an instruction that needs care. */
+static void run_fast(gameboy *gb)
+{
+    sm83 cpu = gb->state.cpu;
+    sm83_bus bus = {.gb = gb, .now = gb->state.now, .m_cycle = gb_m_cycle(gb)};
+    code_stretch code = {0};
+    while (bus.now < gb->deadline) {
+        unsigned offset = cpu.pc - code.start;
+        if (RT_UNLIKELY(offset >= bus.code_size)) {
+            code = stretch_at(gb, cpu.pc);
+            bus.code_size = code.size;
+            offset = cpu.pc - code.start;
+            if (offset >= code.size)
+                break;
+        }
+        if (RT_UNLIKELY(code.marks[offset] != RT_MARK_SEEN)) {
+            gb->state.cpu = cpu;
+            gb->state.now = bus.now;
+            gb_on_mark(gb);
+            bus.now = gb->state.now;
+        }
+        bus.instruction = cpu.pc;
+        bus.operand = &code.bytes[offset];
+        sm83_execute(&cpu, &bus, fetch_byte(&cpu, &bus));
+    }
+    gb->state.cpu = cpu;
+    gb->state.now = bus.now;
+}
+
+void gb_execute(gameboy *gb)
+{
+    while (gb->state.now < gb->deadline) {
+        if (!gb->state.halt_bug)
+            run_fast(gb);
+        if (gb->state.now < gb->deadline)
+            step_carefully(gb);
+    }
+}
+
+void gb_dispatch_interrupt(gameboy *gb)
+{
+    gb_state *state = &gb->state;
+    sm83 *cpu = &state->cpu;
+    rt_context context = context_of(gb);
+    rt_event event = {.kind = RT_EVENT_INTERRUPT, .cycle = state->now, .value = cpu->pc};
+    sm83_bus bus = careful_bus(gb);
+    state->control.ime = state->control.ime_pending = false;
+    bus_idle(&bus);
+    bus_idle(&bus);
+    bus_step(&bus, cpu->sp);
+    push_byte(cpu, &bus, cpu->pc >> 8);
+    /* The source is chosen only now, so a push onto IE can cancel it (mooneye's ie_push). */
+    gb_run_due(gb, bus.now);
+    unsigned pending = gb_pending_interrupts(gb);
+    push_byte(cpu, &bus, cpu->pc & 0xFF);
+    event.detail = pending ? (uint8_t)rt_lowest_bit(pending) : 0;
+    cpu->pc = pending ? VECTORS + event.detail * VECTOR_BYTES : 0;
+    gb_io(gb)[GB_IF] &= ~(pending & 1U << event.detail);
+    state->now = bus.now;
+
+    event.location = gb_location(gb, cpu->pc);
+    event.stack = cpu->sp;
+    rt_emit(gb->machine.observer, event);
+    rt_watch_interrupt(&state->watch, &event, &context, state->just_woke);
+    state->rules.habits[state->watch.depth] = (gb_habits){0};
+    state->writer = GB_BY_HANDLER;
+}

@@ -1,0 +1,40 @@
+/* The table of machines, and how each reports a fault. */
+#include "machines/machine.h"
+
+extern const rt_machine_type gb_machine_type;
+
+const rt_machine_type *const rt_machine_types[] = {&gb_machine_type, NULL};
+
+static rt_fault *count_fault(rt_machine *machine, rt_rule rule, rt_severity severity,
+                             rt_location location, const rt_beam *moment)
+{
+    rt_faults *faults = machine->observer->faults;
+    rt_fault *fault = faults ? rt_count_fault(faults, rule, severity, location) : NULL;
+    if (fault) {
+        fault->beam = moment ? *moment : machine->type->beam(machine);
+        rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_FAULT,
+                                              .cycle = machine->type->now(machine),
+                                              .value = (uint32_t)(fault - faults->list.items),
+                                              .detail = moment != NULL});
+    }
+    return fault;
+}
+
+rt_fault *rt_machine_fault(rt_machine *machine, rt_rule rule, rt_severity severity,
+                           rt_location location)
+{
+    return count_fault(machine, rule, severity, location, NULL);
+}
+
+rt_beam rt_machine_suspect(rt_machine *machine)
+{
+    rt_emit(machine->observer,
+            (rt_event){.kind = RT_EVENT_SUSPECT, .cycle = machine->type->now(machine)});
+    return machine->type->beam(machine);
+}
+
+rt_fault *rt_machine_past_fault(rt_machine *machine, rt_rule rule, rt_severity severity,
+                                rt_location location, rt_beam moment)
+{
+    return count_fault(machine, rule, severity, location, &moment);
+}

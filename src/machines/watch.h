@@ -1,0 +1,92 @@
+/* The watch on interrupt handlers, and the rules about them that hold on every machine:
+ * handler-clobbers-register, bank-not-restored, register-race and halt-race.
+ *
+ * It is plain data, kept in the machine's state. */
+#ifndef RT_MACHINES_WATCH_H
+#define RT_MACHINES_WATCH_H
+
+#include "machines/machine.h"
+
+enum { RT_MAX_NESTING = 8 };
+
+/* What a handler must put back. */
+typedef struct rt_context {
+    rt_registers registers;
+    uint32_t banks[RT_MAX_WINDOWS];
+} rt_context;
+
+/* A moment in the life of one level. */
+typedef struct rt_stamp {
+    rt_cycle cycle;
+    rt_cycle away; /* the level's, at that cycle */
+} rt_stamp;
+
+/* The main program, or a handler that has not returned. */
+typedef struct rt_level {
+    bool waiting;
+    rt_cycle away;        /* cycles it has spent interrupted */
+    unsigned last_source; /* that interrupted it */
+    rt_stamp resumed;     /* when that returned, unless it had found the level halted */
+    struct {
+        uint32_t address;
+        uint8_t value;
+        rt_stamp when;
+    } read; /* its last read of a hardware register */
+
+    /* Of a handler only. */
+    unsigned source;
+    uint32_t stack;
+    rt_location vector;
+    rt_cycle entered;
+    bool found_halted;
+    rt_context interrupted;
+} rt_level;
+
+struct rt_watch {
+    unsigned depth;
+    uint32_t return_stack; /* a return from here or above may end a handler */
+    rt_level levels[RT_MAX_NESTING];
+    rt_cycle longest[RT_MAX_SOURCES]; /* that each source's handler has taken */
+};
+
+static inline rt_level *rt_watch_level(rt_watch *watch)
+{
+    return &watch->levels[watch->depth];
+}
+
+static inline rt_stamp rt_watch_stamp(rt_watch *watch, rt_cycle now)
+{
+    return (rt_stamp){now, rt_watch_level(watch)->away};
+}
+
+/* Cycles that the running level has had to itself since a stamp of its own. */
+static inline rt_cycle rt_own_cycles_since(rt_watch *watch, rt_stamp stamp, rt_cycle now)
+{
+    return now - stamp.cycle - (rt_watch_level(watch)->away - stamp.away);
+}
+
+static inline bool rt_interrupted_since(rt_watch *watch, rt_stamp stamp)
+{
+    return rt_watch_level(watch)->away != stamp.away;
+}
+
+void rt_watch_start(rt_watch *watch);
+/* `interrupt` is the event that reports it. */
+void rt_watch_interrupt(rt_watch *watch, const rt_event *interrupt, const rt_context *context,
+                        bool halted);
+/* Call after a return whose address lay at or above `return_stack`. True if it ended a handler. */
+bool rt_watch_return(rt_machine *machine, uint32_t stack, const rt_context *context, rt_cycle now);
+
+/* For hardware registers that only the program changes. `window` is the most cycles that a
+ * read-modify-write takes. */
+void rt_watch_register_read(rt_watch *watch, uint32_t address, uint8_t value, rt_cycle now);
+void rt_watch_register_write(rt_machine *machine, rt_location location, uint32_t address,
+                             uint8_t old, uint8_t value, rt_cycle window);
+
+/* Whether a halt that has just begun is about to sleep through what its loop waits for: `source`
+ * interrupted the loop at most `window` cycles before it. */
+bool rt_watch_halt_races(rt_machine *machine, rt_location halt, unsigned source, rt_cycle window);
+void rt_watch_report_halt_race(rt_machine *machine, rt_location halt, unsigned source,
+                               bool slept_through, rt_beam moment);
+
+#endif

@@ -1,0 +1,212 @@
+/* A result as JSON. docs/result.schema.json describes it. */
+#include "report/words.h"
+
+#include <jansson.h>
+
+enum { FORMAT = 1 };
+
+/* json_pack's "I". */
+#define I(number) ((json_int_t)(number))
+
+/* A name from a file that is not UTF-8 keeps its ASCII. */
+static json_t *text(const char *value)
+{
+    json_t *string = value ? json_string(value) : json_null();
+    if (string)
+        return string;
+    char ascii[256];
+    size_t length = 0;
+    for (; value[length] && length < sizeof ascii; length++)
+        ascii[length] = (char)(value[length] & 0x80 ? '?' : value[length]);
+    return json_stringn(ascii, length);
+}
+
+/* Each of these takes over its arguments, and gives NULL if one is NULL or memory runs out. */
+
+static json_t *append(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+static json_t *merge(json_t *object, json_t *more)
+{
+    if (json_object_update_new(object, more) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *array_of(const void *items, size_t count, size_t size,
+                        json_t *(*convert)(const void *item))
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        array = append(array, convert((const char *)items + i * size));
+    return array;
+}
+
+#define ARRAY(array, convert) array_of((array).items, (array).count, sizeof *(array).items, convert)
+
+static json_t *name_json(const void *item)
+{
+    return text(*(const char *const *)item);
+}
+
+static json_t *where_json(const rt_where *where)
+{
+    return json_pack("{sI sI so so so}", "bank", I(where->place.bank), "address",
+                     I(where->place.address), "symbol", text(where->symbol), "file",
+                     text(where->file), "line",
+                     where->file ? json_integer(where->line) : json_null());
+}
+
+static json_t *percent(uint32_t load)
+{
+    return json_real(load * 100.0 / RT_FULL_LOAD);
+}
+
+static json_t *cycles(uint32_t count)
+{
+    return json_integer(count);
+}
+
+static json_t *spread_json(const rt_spread *spread, json_t *(*convert)(uint32_t))
+{
+    return json_pack("{so so so so}", "min", convert(spread->min), "median",
+                     convert(spread->median), "p99", convert(spread->p99), "max",
+                     convert(spread->max));
+}
+
+static json_t *wait_json(const void *item)
+{
+    const rt_wait_result *wait = item;
+    return merge(json_pack("{so ss so sI}", "function", text(wait->function), "kind", wait->kind,
+                           "on", text(wait->on), "frames", I(wait->frames)),
+                 where_json(&wait->where));
+}
+
+static json_t *pause_json(const void *item)
+{
+    const rt_pause *pause = item;
+    return json_pack("{sI sI ss}", "field", I(pause->field), "fields", I(pause->fields), "reason",
+                     rt_pause_words[pause->reason].key);
+}
+
+static json_t *worst_json(const void *item)
+{
+    const rt_worst_result *worst = item;
+    return json_pack("{sI sI sI so sI so sI sb so so}", "frame", I(worst->frame), "field",
+                     I(worst->field), "cost", I(worst->cost), "percent", percent(worst->load),
+                     "pace", I(worst->pace), "culprit", text(worst->culprit), "excess",
+                     I(worst->excess), "usual", worst->is_usual, "stack",
+                     ARRAY(worst->stack, name_json), "hot_spot",
+                     worst->has_hot_spot ? where_json(&worst->hot_spot) : json_null());
+}
+
+static json_t *function_json(const void *item)
+{
+    const rt_function_result *function = item;
+    return merge(json_pack("{so sI sI sI sI sI sI}", "name", text(function->name), "calls",
+                           I(function->calls), "self", I(function->self), "total",
+                           I(function->total), "idle", I(function->idle), "typical",
+                           I(function->typical), "worst", I(function->worst)),
+                 where_json(&function->where));
+}
+
+static json_t *path_json(const void *item)
+{
+    static const char *const kinds[] = {[RT_PATH_CALL] = "call",
+                                        [RT_PATH_WAIT] = "wait",
+                                        [RT_PATH_DEVICE_WAIT] = "wait",
+                                        [RT_PATH_STOLEN] = "stolen"};
+    const rt_path_result *path = item;
+    return json_pack("{so sI ss sI sI}", "parent",
+                     path->parent == RT_NONE ? json_null() : json_integer(path->parent), "function",
+                     I(path->function), "kind", kinds[path->kind], "calls", I(path->calls), "self",
+                     I(path->self));
+}
+
+static json_t *finding_json(const void *item)
+{
+    const rt_finding *finding = item;
+    const rt_fault *fault = &finding->fault;
+    json_t *head = json_pack("{ss ss ss?}", "rule", rt_rule_info_of(fault->rule)->name, "severity",
+                             rt_severity_name(fault->severity), "cause", fault->cause);
+    json_t *tail = json_pack(
+        "{ss sI sI sI s{sI sI} so ss ss}", "instruction", finding->instruction, "count",
+        I(fault->count), "lesser_count", I(fault->lesser_count), "field", I(fault->beam.field),
+        "beam", "line", I(fault->beam.line), "cycle", I(fault->beam.cycle), "stack",
+        ARRAY(finding->stack, name_json), "what", fault->what, "cure", fault->cure);
+    return merge(merge(head, where_json(&finding->where)), tail);
+}
+
+static json_t *time_json(const rt_run_result *run)
+{
+    json_t *time = json_object();
+    for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
+        time = merge(time, json_pack("{sI}", rt_time_words[kind].key, I(run->time[kind])));
+    return time;
+}
+
+static json_t *pacing_json(const rt_run_result *run)
+{
+    json_t *paces = json_array();
+    for (unsigned pace = 1; pace <= RT_MAX_PACE; pace++)
+        if (run->frames_at_pace[pace])
+            paces = append(paces, json_pack("{sI sI}", "pace", I(pace), "frames",
+                                            I(run->frames_at_pace[pace])));
+    return json_pack("{sb sI so so}", "found", run->found, "pace", I(RT_MAX(run->pace, 1)), "paces",
+                     paces, "waits", ARRAY(run->waits, wait_json));
+}
+
+static json_t *costs_json(const rt_spread *cost, const rt_spread *load)
+{
+    return json_pack("{so so}", "cost", spread_json(cost, cycles), "percent",
+                     spread_json(load, percent));
+}
+
+/* Where no frames were found, no figure of a field's passes for a frame's. */
+static json_t *frames_json(const rt_run_result *run)
+{
+    static const rt_spread none = {0};
+    json_t *counts = json_pack("{sI sI sI}", "count", I(run->frames), "late", I(run->late),
+                               "dropped", I(run->dropped));
+    json_t *costs = costs_json(&run->cost, &run->load);
+    json_t *worst = ARRAY(run->worst, worst_json);
+    if (run->found)
+        return json_pack("{so so sn}", "frames", merge(counts, costs), "worst", worst, "by_field");
+    return json_pack("{so s[] so}", "frames", merge(counts, costs_json(&none, &none)), "worst",
+                     "by_field", merge(costs, json_pack("{so}", "worst", worst)));
+}
+
+static json_t *run_json(const rt_result *result, const rt_run_result *run)
+{
+    json_t *head = json_pack(
+        "{so ss ss ss ss so so sI sI sI sI so so so so}", "program", text(result->program),
+        "machine", run->type->name, "model", run->model->name, "timing", run->type->timing,
+        "firmware", run->type->firmware, "input", text(result->input), "symbols",
+        ARRAY(result->symbol_files, name_json), "clock_hz", I(run->model->clock_hz), "fields",
+        I(run->fields), "cycles", I(run->cycles), "cycles_per_field",
+        I(run->model->cycles_per_field), "stopped", text(run->stopped), "time", time_json(run),
+        "pacing", pacing_json(run), "pauses", ARRAY(run->pauses, pause_json));
+    json_t *tail =
+        json_pack("{so so so sI}", "functions", ARRAY(run->functions, function_json), "paths",
+                  ARRAY(run->paths, path_json), "findings", ARRAY(run->findings, finding_json),
+                  "unlisted_findings", I(run->unlisted_findings));
+    return merge(merge(head, frames_json(run)), tail);
+}
+
+bool rt_write_json(const rt_result *result, FILE *out)
+{
+    json_t *runs = json_array();
+    for (size_t i = 0; i < result->runs.count; i++)
+        runs = append(runs, run_json(result, &result->runs.items[i]));
+    json_t *whole = json_pack("{si so}", "format", FORMAT, "runs", runs);
+    bool written = whole && json_dumpf(whole, out, JSON_INDENT(1) | JSON_REAL_PRECISION(10)) == 0 &&
+                   fputc('\n', out) != EOF;
+    json_decref(whole);
+    return written;
+}

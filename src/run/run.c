@@ -1,0 +1,98 @@
+/* Runs, their snapshots, and replay. */
+#include "run/run.h"
+
+#include <string.h>
+
+enum { SHORTEST_INTERVAL = 128 };
+
+const rt_machine_type *rt_choose_machine(const rt_file *file, const char *name, rt_error *error)
+{
+    char known[128] = "";
+    size_t length = 0;
+    for (const rt_machine_type *const *type = rt_machine_types; *type; type++) {
+        if (name ? rt_same_word(name, (*type)->name) : (*type)->recognises(file))
+            return *type;
+        length += (size_t)snprintf(known + length, sizeof known - length, "%s%s",
+                                   length ? ", " : "", (*type)->name);
+    }
+    if (name)
+        rt_set_error(error, "--machine: there is no `%s`; the machines are: %s", name, known);
+    else
+        rt_set_error(error, "%s: not a program for any of the machines (%s)", file->path, known);
+    return NULL;
+}
+
+rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_file *file,
+                     const rt_model *model, rt_error *error)
+{
+    rt_machine *machine = type->create(heap, file, model, error);
+    if (!machine)
+        return NULL;
+    rt_run *run = RT_NEW(heap, rt_run, 1);
+    run->heap = heap;
+    run->machine = machine;
+    run->interval = UINT32_MAX;
+    run->observer.marks = RT_NEW(heap, uint8_t, machine->location_count);
+    machine->observer = &run->observer;
+    machine->shortcuts = true;
+    return run;
+}
+
+void rt_plan_snapshots(rt_run *run, uint32_t fields)
+{
+    run->interval = RT_MAX(fields / RT_MAX_SNAPSHOTS + 1, SHORTEST_INTERVAL);
+}
+
+static uint8_t *new_picture(const rt_machine_type *type, rt_heap *heap)
+{
+    return RT_NEW(heap, uint8_t, (size_t)type->picture_width * type->picture_height * 3);
+}
+
+void rt_take_no_shortcuts(rt_run *run)
+{
+    run->machine->shortcuts = false;
+    run->machine->picture = new_picture(run->machine->type, run->heap);
+}
+
+bool rt_run_field(rt_run *run)
+{
+    rt_machine *machine = run->machine;
+    uint32_t index = run->field / run->interval;
+    if (run->field % run->interval == 0 && index < RT_MAX_SNAPSHOTS && !run->snapshots[index])
+        run->snapshots[index] = memcpy(rt_resize(run->heap, NULL, machine->state_size, 1),
+                                       machine->state, machine->state_size);
+    machine->type->set_buttons(machine, rt_buttons_at(&run->input, run->field++));
+    run->stopped = machine->type->run_field(machine);
+    return !run->stopped;
+}
+
+void rt_seek(rt_run *run, uint32_t field)
+{
+    rt_machine *machine = run->machine;
+    uint32_t index = RT_MIN(field / run->interval, RT_MAX_SNAPSHOTS - 1);
+    run->observer.faults = NULL;
+    run->observer.on_events = NULL;
+    run->observer.on_first_sight = NULL;
+    if (run->field > field || run->field < index * run->interval) {
+        memcpy(machine->state, run->snapshots[index], machine->state_size);
+        machine->type->restored(machine);
+        run->field = index * run->interval;
+        run->stopped = NULL;
+    }
+    while (run->field < field)
+        rt_run_field(run);
+}
+
+uint8_t *rt_replay_picture(rt_run *run, uint32_t field, rt_heap *heap)
+{
+    rt_machine *machine = run->machine;
+    uint8_t *picture = new_picture(machine->type, heap);
+    /* A program that stops leaves part of the field before on the screen. */
+    rt_seek(run, field ? field - 1 : 0);
+    uint8_t *old = machine->picture;
+    machine->picture = picture;
+    while (run->field <= field)
+        rt_run_field(run);
+    machine->picture = old;
+    return picture;
+}

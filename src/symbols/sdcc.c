@@ -1,0 +1,57 @@
+/* The names that sdcc's linker writes, in whichever file.
+ *
+ *   _name                   a C name            s__AREA, l__AREA, b_name, ___bank_name   numbers
+ *   G$name$..., Ffile$name$...   a global or static C name, from --debug
+ *   XG$name$..., XFfile$name$... the last instruction of that function
+ *   C$file$line$...         a source line       A$..., L...$...   assembly lines, locals */
+#include "symbols/readers.h"
+
+#include <string.h>
+
+rt_place rt_sdcc_place(uint32_t value)
+{
+    return (rt_place){value >> 16, value & 0xFFFF};
+}
+
+/* Ends the part at `*rest`, and moves on to the next. */
+static char *next_part(char **rest)
+{
+    char *part = *rest;
+    char *end = part + strcspn(part, "$");
+    *rest = end + (*end != 0);
+    *end = 0;
+    return part;
+}
+
+static void add_debug_name(rt_symbols *symbols, rt_place place, char *rest)
+{
+    const char *scope = next_part(&rest);
+    const char *name = next_part(&rest);
+    uint32_t line = 0;
+    if (scope[0] == 'G' || scope[0] == 'F')
+        rt_add_symbol(symbols, place, RT_SYMBOL_C_NAME, name);
+    else if (scope[0] == 'X')
+        rt_add_line(symbols, (rt_place){place.bank, place.address + 1}, NULL, 0);
+    else if (scope[0] == 'C' && rt_parse_number(next_part(&rest), 10, &line))
+        rt_add_line(symbols, place, rt_base_name(name), line);
+}
+
+void rt_add_sdcc_name(rt_symbols *symbols, rt_place place, char *name)
+{
+    static const char *const numbers[] = {"s__", "l__", "b_", "___bank_", "___func_", ".__."};
+    if (strchr(name, '$')) {
+        add_debug_name(symbols, place, name);
+        return;
+    }
+    for (size_t i = 0; i < RT_COUNT(numbers); i++)
+        if (strncmp(name, numbers[i], strlen(numbers[i])) == 0)
+            return;
+    bool is_c_name = name[0] == '_' && name[1];
+    bool in_capitals =
+        !strpbrk(name + 2 * is_c_name, "abcdefghijklmnopqrstuvwxyz") && strlen(name) > 2;
+    rt_add_symbol(symbols, place,
+                  in_capitals ? RT_SYMBOL_CONSTANT
+                  : is_c_name ? RT_SYMBOL_C_NAME
+                              : RT_SYMBOL_VALUE,
+                  name + is_c_name);
+}

@@ -1,0 +1,51 @@
+/* A program's symbols and source lines, by location. docs/symbols.md lists the formats. */
+#ifndef RT_SYMBOLS_SYMBOLS_H
+#define RT_SYMBOLS_SYMBOLS_H
+
+#include "machines/machine.h"
+
+/* Of two symbols at one location, the later kind is preferred. */
+typedef enum rt_symbol_kind {
+    RT_SYMBOL_LOCAL,    /* a label within a function */
+    RT_SYMBOL_CONSTANT, /* by its spelling, probably not code */
+    RT_SYMBOL_VALUE,    /* a linker's symbol, which names code only if control goes there */
+    RT_SYMBOL_C_NAME,   /* the same, from a C source */
+    RT_SYMBOL_LABEL,    /* starts a function, however it is reached */
+} rt_symbol_kind;
+
+typedef struct rt_symbol {
+    rt_location location;
+    rt_symbol_kind kind;
+    const char *name;
+} rt_symbol;
+
+typedef struct rt_source_line {
+    rt_location location;
+    uint32_t line; /* 0 where a function's code ends */
+    const char *file;
+} rt_source_line;
+
+typedef struct rt_symbols {
+    rt_heap *heap;
+    const rt_machine *machine;
+    RT_ARRAY(rt_symbol) symbols;
+    RT_ARRAY(rt_source_line) lines;
+    RT_ARRAY(const char *) paths; /* of the files read */
+    rt_map best;                  /* location to the preferred symbol there */
+} rt_symbols;
+
+/* Reads `path` or, if that is NULL, the symbol files beside the program. */
+bool rt_load_symbols(rt_heap *heap, const rt_machine *machine, const char *program,
+                     const char *path, rt_symbols *symbols, rt_error *error);
+
+/* Each is NULL if there is none. */
+const rt_symbol *rt_symbol_at(const rt_symbols *symbols, rt_location location);
+const rt_symbol *rt_symbol_named(const rt_symbols *symbols, const char *name);
+/* The label that a local one belongs to. */
+const rt_symbol *rt_symbol_owner(const rt_symbols *symbols, const rt_symbol *local);
+const rt_source_line *rt_line_at(const rt_symbols *symbols, rt_location location);
+
+/* `BANK:ADDRESS` or `ADDRESS`, in hexadecimal. */
+bool rt_parse_place(const char *text, rt_place *place);
+
+#endif
