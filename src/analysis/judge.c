@@ -1,6 +1,8 @@
 /* Judging waits. */
 #include "analysis/judge.h"
 
+#include <string.h>
+
 enum {
     LONGEST_RUN = 16,
     LONGEST_SEARCH = 4096,   /* visits */
@@ -40,6 +42,19 @@ unsigned rt_busiest_source(const rt_wait *wait)
     return busiest;
 }
 
+/* A loop that watches what a handler keeps up to date, such as the pad or a countdown, makes a
+ * pass each field. One that has been the frame wait, and is now not released, does not. */
+static bool is_refreshed(const rt_judge *judge, const rt_wait *wait)
+{
+    const rt_site_record *record = record_of(judge, wait);
+    const rt_loop *loop = &judge->program->sites.items[wait->site].loop;
+    if (loop->polled == RT_NOWHERE || (!wait->ended && record->frames > RT_STALL_FIELDS))
+        return false;
+    rt_trace trace;
+    judge->program->machine->type->trace(judge->program->machine, &trace);
+    return trace.peek(trace.machine, loop->polled_address).input == RT_INPUT_HANDLER;
+}
+
 /* A wait that is too long to be for one frame. */
 static rt_role role_of_long_wait(const rt_judge *judge, const rt_wait *wait)
 {
@@ -54,6 +69,8 @@ static rt_role role_of_long_wait(const rt_judge *judge, const rt_wait *wait)
         return RT_ROLE_PLAYER;
     if (wait->idle <= RT_MAX_PACE * field / 2)
         return RT_UNJUDGED; /* one handler ran long */
+    if (each_field && is_refreshed(judge, wait))
+        return RT_ROLE_HANDLERS;
     return wait->ended || each_field ? RT_ROLE_LONG : RT_ROLE_HANG;
 }
 
@@ -160,6 +177,44 @@ static bool ends_frame(const rt_judge *judge, const rt_wait *wait, uint64_t last
     return !next || !ends_in_blank(judge, next);
 }
 
+/* A loop may wait for the blank at several places in turn. If all its work would fit in one field,
+ * one pass is one frame, and the other waits only set its pace. */
+static void find_cycle(rt_judge *judge, const rt_wait *head, uint64_t number)
+{
+    enum { ROUNDS = 3 };
+    uint32_t keys[RT_LONGEST_CYCLE * ROUNDS];
+    unsigned length = 0;
+    rt_cycle work = 0;
+    for (unsigned i = 0; !length || i < length * ROUNDS; i++) {
+        const rt_wait *next = wait_at(judge, number + 1 + i);
+        if (!next || next->site != head->site || next->last_field != head->last_field + 1 + i ||
+            (length ? next->key != keys[i - length] : i == RT_LONGEST_CYCLE))
+            return;
+        keys[i] = next->key;
+        work += next->work_before + handler_cycles(next);
+        if (!length && next->key == head->key)
+            length = i + 1;
+        if (length == 1)
+            return;
+    }
+    if (work > (rt_cycle)ROUNDS * judge->model->cycles_per_field)
+        return;
+    judge->cycle_length = length;
+    memcpy(judge->cycle, keys, length * sizeof *keys);
+}
+
+/* Whether a wait that could end a frame is one of the others of such a loop. */
+static bool is_within_cycle(rt_judge *judge, const rt_wait *wait, uint64_t last_number)
+{
+    if (judge->cycle_length && wait->key == judge->cycle[judge->cycle_next]) {
+        judge->cycle_next = (judge->cycle_next + 1) % judge->cycle_length;
+        return judge->cycle_next != 0;
+    }
+    judge->cycle_length = judge->cycle_next = 0;
+    find_cycle(judge, wait, last_number);
+    return false;
+}
+
 void rt_judge_wait(rt_judge *judge, uint64_t number)
 {
     rt_wait *head = wait_at(judge, number);
@@ -175,6 +230,7 @@ void rt_judge_wait(rt_judge *judge, uint64_t number)
     bool cuts = !is_open && ends_frame(judge, decisive, number + length - 1);
     /* Waking for another interrupt and halting again ends no frame, and costs nothing. */
     bool is_idle = cuts || is_open || (decisive->halted && decisive->site == judge->last_site);
+    cuts = cuts && !is_within_cycle(judge, decisive, number + length - 1);
     uint32_t key = 0;
     bool raced = false;
     for (unsigned i = 0; i < length; i++) {

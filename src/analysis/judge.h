@@ -8,6 +8,7 @@
 
 enum {
     RT_STALL_FIELDS = 30,
+    RT_LONGEST_CYCLE = 4,
     RT_LOOK_AHEAD_FIELDS = 48, /* of timeline that a judgement needs after the wait's start */
 };
 
@@ -21,6 +22,9 @@ typedef struct rt_judge {
     bool last_in_blank;
     uint32_t proven_until; /* a wait that has never waited ends no frame before this field */
     unsigned last_run;     /* the length of the last run of waits with no work between */
+    /* The keys of a loop's waits, if it has several; the last is the one that ends its frames. */
+    uint32_t cycle[RT_LONGEST_CYCLE];
+    unsigned cycle_length, cycle_next;
     /* What handlers ordinarily do, in frames that the main program makes. */
     rt_cycle usual_handler_cycles;
     uint64_t usual_fields;

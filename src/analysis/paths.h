@@ -21,8 +21,9 @@ typedef struct rt_path {
     uint32_t site; /* of a wait */
     uint8_t kind;
     bool in_handler;
-    bool repeats;                     /* its function is on the path above it, too */
-    uint32_t pending;                 /* cycles that are not on the timeline yet */
+    bool repeats;     /* its function is on the path above it, too */
+    bool dispatches;  /* it has jumped to a function through a pointer, as soon as called */
+    uint32_t pending; /* cycles that are not on the timeline yet */
     uint32_t last_target, last_child; /* the latest call from here */
     uint64_t calls;
     uint64_t self, idle; /* the idle cycles are part of `self` */

@@ -6,6 +6,7 @@ enum {
     ALL_STEPS = 192,    /* with its helpers */
     HALTING_STEPS = 32, /* a loop that halts and does more than this is a main loop */
     ENDLESS_STEPS = 16,
+    GUARD_STEPS = 16,
     PASSES = 4,
     MOST_BRANCHES = 16,
     STACK_BELOW = 64, /* memory this near the stack pointer is not shared with handlers */
@@ -39,6 +40,7 @@ typedef struct probe {
     bool exploring; /* the last pass: each branch is tried the other way too */
     bool spinning;  /* the gate has needed no holding */
     bool branches_vary, stores, halts;
+    rt_location next_wait; /* the first that the branch leads straight to */
     taint exits;
     unsigned branch_count;
     uint32_t branches[MOST_BRANCHES];
@@ -116,9 +118,13 @@ static bool take_step(probe *test, walk *path, rt_force force, rt_step *step)
     if (++path->steps > ALL_STEPS || (!path->in_helper && ++path->own_steps > OWN_STEPS) ||
         !rt_trace_step(&path->trace, force, step) || !follow(test, path, step))
         return false;
+    bool is_other_gate = step->address != test->gate &&
+                         test->marks[step->code.location] & (RT_MARK_STAY | RT_MARK_STAY_TAKEN);
+    if ((is_other_gate || step->flow == RT_FLOW_HALT) && path->steps <= GUARD_STEPS &&
+        test->next_wait == RT_NOWHERE && !test->exploring)
+        test->next_wait = step->code.location;
     /* A loop that holds another wait is not itself one. */
-    if (step->address != test->gate &&
-        test->marks[step->code.location] & (RT_MARK_STAY | RT_MARK_STAY_TAKEN))
+    if (is_other_gate)
         return false;
     test->halts |= step->flow == RT_FLOW_HALT;
     if (path->in_helper) {
@@ -271,11 +277,14 @@ rt_verdict rt_probe(const rt_trace *trace, const uint8_t *marks, bool taken, rt_
                   .gate = trace->registers.pc,
                   .stack = rt_trace_stack(trace),
                   .loop = loop,
+                  .next_wait = RT_NOWHERE,
                   .spinning = true};
     rt_step gate;
     *loop = (rt_loop){.polled = RT_NOWHERE, .lowest = RT_NOWHERE};
-    if (!run_passes(&test, &path, taken ? RT_FORCE_TAKEN : RT_FORCE_NOT_TAKEN, &gate))
-        return RT_NOT_A_WAIT;
+    if (!run_passes(&test, &path, taken ? RT_FORCE_TAKEN : RT_FORCE_NOT_TAKEN, &gate)) {
+        loop->lowest = test.next_wait;
+        return test.next_wait == RT_NOWHERE ? RT_NOT_A_WAIT : RT_LEADS_TO_WAIT;
+    }
     if (gate.conditional)
         return judge_gate(&test, &path, &gate);
     bool is_empty = path.steps <= ENDLESS_STEPS && !(test.halts && test.stores);

@@ -83,7 +83,7 @@ static uint32_t add_plain_site(rt_program *program, rt_site_kind kind, rt_locati
 {
     rt_loop loop = {
         .inputs = RT_INPUT_HANDLER, .polled = RT_NOWHERE, .lowest = location, .highest = location};
-    return add_site(program, (rt_site){kind, location, loop, true});
+    return add_site(program, (rt_site){kind, location, loop, .may_end_frames = true});
 }
 
 uint32_t rt_halt_site(rt_program *program, rt_location location)
@@ -108,11 +108,13 @@ static void add_loop(rt_program *program, rt_location gate, bool taken, const rt
     /* A flag that follows the beam is polled for video memory far more often than for the frame.
      * Such a wait has to show that it is long. */
     bool may_end_frames = !loop->inputs || loop->inputs & ~(RT_INPUT_STATUS | RT_INPUT_DEVICE);
-    uint32_t site = add_site(program, (rt_site){RT_SITE_LOOP, gate, *loop, may_end_frames});
+    uint32_t site =
+        add_site(program, (rt_site){RT_SITE_LOOP, gate, *loop, .may_end_frames = may_end_frames});
     marks[gate] |= rt_mark_stay(taken);
     rt_map_put(program->heap, &program->edges, gate, site * 2);
     for (unsigned i = 0; i < loop->exit_count; i++) {
         const rt_exit *exit = &loop->exits[i];
+        marks[exit->location] &= ~RT_MARK_GUARD;
         marks[exit->location] |= rt_mark_leave(exit->taken);
         rt_map_put(program->heap, &program->edges, exit->location, site * 2 + !exit->on_input);
     }
@@ -120,6 +122,20 @@ static void add_loop(rt_program *program, rt_location gate, bool taken, const rt
         marks[loop->halts[i]] |= RT_MARK_LOOP_HALT;
         rt_map_put(program->heap, &program->edges, loop->halts[i], site * 2);
     }
+}
+
+static bool may_be_frame_wait(const rt_program *program, rt_location location)
+{
+    uint32_t edge = rt_map_get(&program->edges, location);
+    return edge == RT_NONE || program->sites.items[edge / 2].may_end_frames;
+}
+
+static void add_guard(rt_program *program, rt_location location, bool waits_if_taken)
+{
+    uint32_t site =
+        add_site(program, (rt_site){RT_SITE_GUARD, location, .waits_if_taken = waits_if_taken});
+    marks_of(program)[location] |= RT_MARK_GUARD;
+    rt_map_put(program->heap, &program->edges, location, site * 2);
 }
 
 static void retry_later(rt_program *program, rt_location location, uint32_t field)
@@ -148,6 +164,8 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
     program->machine->type->trace(program->machine, &trace);
     bool is_retry = rt_map_get(&program->retry_at, branch->location) != RT_NONE;
     bool goes_back = branch->flow == RT_FLOW_JUMP && branch->target <= branch->location;
+    unsigned ways_to_wait = 0;
+    bool waits_if_taken = false;
     for (unsigned way = 0; way < (branch->conditional ? 2U : 1U); way++) {
         bool taken = goes_back != (way == 1);
         rt_loop loop;
@@ -157,9 +175,18 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
             program->learnt_late |= is_retry;
             return;
         }
-        if (verdict == RT_WAIT_IF_WRITTEN)
+        if (verdict == RT_WAIT_IF_WRITTEN) {
             retry_later(program, branch->location, field);
+            return;
+        }
+        if (verdict == RT_LEADS_TO_WAIT && may_be_frame_wait(program, loop.lowest)) {
+            ways_to_wait++;
+            waits_if_taken = taken;
+        }
     }
+    /* A branch back to a wait closes a loop; it does not choose whether to wait. */
+    if (branch->conditional && ways_to_wait == 1 && !(goes_back && waits_if_taken))
+        add_guard(program, branch->location, waits_if_taken);
 }
 
 void rt_learn_instruction(rt_program *program, const rt_instruction *instruction, uint32_t function,

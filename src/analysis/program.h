@@ -17,6 +17,7 @@ typedef enum rt_site_kind {
     RT_SITE_LOOP,     /* with or without halts in it */
     RT_SITE_HALT,     /* a halt by itself */
     RT_SITE_DECLARED, /* by --wait, where no wait was found */
+    RT_SITE_GUARD,    /* not a wait, but a branch that decides whether to enter one */
 } rt_site_kind;
 
 /* A place where the program waits. */
@@ -25,6 +26,7 @@ typedef struct rt_site {
     rt_location location;
     rt_loop loop;
     bool may_end_frames; /* else it is a device wait, whatever it does */
+    bool waits_if_taken; /* of a guard */
 } rt_site;
 
 /* A gate to probe again, in case a handler has since written what it reads. */

@@ -37,6 +37,9 @@ typedef struct rt_where {
     uint32_t line;
 } rt_where;
 
+/* The names of a call stack's functions, from the innermost out, without trampolines. */
+typedef RT_ARRAY(const char *) rt_stack;
+
 typedef struct rt_spread {
     uint32_t min, median, p99, max;
 } rt_spread;
@@ -58,7 +61,7 @@ typedef struct rt_worst_result {
     const char *culprit; /* NULL if there is none */
     uint64_t excess;     /* the culprit's cycles over its typical... */
     bool is_usual;       /* ...or all its cycles, in a frame that is much like the others */
-    RT_ARRAY(const char *) stack; /* from the culprit out */
+    rt_stack stack;
     bool has_hot_spot;
     rt_where hot_spot;
 } rt_worst_result;
@@ -82,7 +85,7 @@ typedef struct rt_finding {
     rt_fault fault;
     rt_where where;
     char instruction[32];
-    RT_ARRAY(const char *) stack; /* from the innermost function out */
+    rt_stack stack;
 } rt_finding;
 
 typedef struct rt_run_result {
@@ -92,6 +95,7 @@ typedef struct rt_run_result {
     uint32_t fields;
     rt_cycle cycles;
     uint64_t time[RT_TIME_KINDS];
+    rt_cycle halted;
 
     bool found;    /* if not, `cost` to `functions` are by field */
     uint32_t pace; /* of most frames */

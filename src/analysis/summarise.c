@@ -16,10 +16,22 @@ static const rt_path *path_at(const summary *in, uint32_t index)
     return &in->measured->tracker.paths.list.items[index];
 }
 
-#define COPY_STACK(in, stack, innermost)                                                           \
-    for (uint32_t at = (innermost); at; at = path_at(in, at)->parent)                              \
-        if (path_at(in, at)->kind == RT_PATH_CALL)                                                 \
-    *RT_PUSH((in)->heap, stack) = (in)->names[path_at(in, at)->function]
+/* A trampoline, or one that does little but call it: neither says who the caller is. */
+static bool is_glue(const summary *in, uint32_t index, uint32_t callee)
+{
+    const rt_path *path = path_at(in, index);
+    bool is_slight = path->self <= path->calls * rt_trivial_cycles(in->result->model);
+    return is_slight && (path->dispatches || path_at(in, callee)->dispatches) && path->parent;
+}
+
+static rt_stack stack_of(const summary *in, uint32_t innermost)
+{
+    rt_stack stack = {0};
+    for (uint32_t at = innermost, callee = 0; at; callee = at, at = path_at(in, at)->parent)
+        if (path_at(in, at)->kind == RT_PATH_CALL && !(stack.count && is_glue(in, at, callee)))
+            *RT_PUSH(in->heap, stack) = in->names[path_at(in, at)->function];
+    return stack;
+}
 
 /* Frames */
 
@@ -115,7 +127,7 @@ static void explain_worst(summary *in)
         worst->culprit = in->names[function];
         worst->excess = culprit.excess;
         worst->is_usual = culprit.is_usual;
-        COPY_STACK(in, worst->stack, culprit.path);
+        worst->stack = stack_of(in, culprit.path);
         /* A replay costs as much as some dozens of fields, so only late frames and the worst get
          * one. */
         if (i && worst->load <= RT_FULL_LOAD)
@@ -273,7 +285,7 @@ static void summarise_findings(summary *in)
             bytes[k] = machine->type->byte_at(machine, fault->location + k);
         machine->type->cpu->disassemble(bytes, finding->where.place.address, finding->instruction,
                                         sizeof finding->instruction);
-        COPY_STACK(in, finding->stack, fault->path);
+        finding->stack = stack_of(in, fault->path);
     }
     RT_SORT(in->result->findings, compare_findings);
     in->result->unlisted_findings = faults->unlisted;
@@ -290,6 +302,7 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
                               .stopped = run->stopped ? rt_printable(heap, run->stopped) : NULL,
                               .fields = run->field,
                               .cycles = run->machine->type->now(run->machine),
+                              .halted = rt_halted_cycles(&measured->tracker),
                               .found = found};
     for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
         result->time[kind] = frames->time[kind];

@@ -78,6 +78,7 @@ typedef struct rt_site_record {
     uint64_t released, timed_out;
     uint64_t in_blank, elsewhere; /* where the beam was when it released a blocked visit */
     bool proven;                  /* a visit has really waited */
+    rt_cycle passed;              /* when a guard last led to a wait, by the main program's clock */
     uint64_t frames;              /* that it has ended */
     uint32_t function;            /* that it was last visited in */
     int last_source;              /* whose handler last released it in the blank, or -1 */

@@ -63,6 +63,13 @@ void rt_take_over(rt_tracker *tracker, rt_entry *handler)
     program->learnt_late = true;
     handler->kind = RT_CALLED;
     end_handler(tracker, handler);
+    if (handler[-1].kind == RT_WAITING) {
+        rt_entry *top = tracker->top;
+        tracker->top = handler - 1;
+        rt_end_wait(tracker, false);
+        handler[-1].kind = RT_CALLED;
+        tracker->top = top;
+    }
 }
 
 /* The root, and what it jumps to, have no return address to give up. */
@@ -152,8 +159,10 @@ static void jump(rt_tracker *tracker, const rt_event *event, uint32_t stack)
     /* With symbols, a target that has none is a case of a switch. */
     if (function == RT_NONE && (has_popped || dispatches) && !program->symbols->symbols.count)
         function = rt_function_for(program, event->location);
-    if (function != RT_NONE)
-        tail_call(tracker, function);
+    if (function == RT_NONE)
+        return;
+    path_of(tracker, tracker->top)->dispatches |= dispatches && !has_popped;
+    tail_call(tracker, function);
 }
 
 static inline void return_from(rt_tracker *tracker, const rt_event *event)
@@ -294,6 +303,8 @@ void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, r
                             .timeline.heap = heap,
                             .top = tracker->stack,
                             .display_on = true,
+                            .halted_since = RT_NEVER,
+
                             .wait = RT_NO_WAIT};
     rt_trace trace;
     machine->type->trace(machine, &trace);

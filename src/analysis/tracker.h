@@ -49,6 +49,8 @@ typedef struct rt_tracker {
     bool display_on, display_was_off; /* the latter, in this span */
     uint32_t display_off_since;
 
+    rt_cycle halted, halted_since; /* the latter is RT_NEVER while it runs */
+
     unsigned handlers; /* that have not returned */
     rt_cycle away;     /* cycles in handlers, up to the start of the present one */
     rt_cycle away_since;
@@ -56,6 +58,7 @@ typedef struct rt_tracker {
     unsigned sources_seen; /* a bit for each that has ended a span in this field */
 
     uint64_t wait;          /* the open one on the timeline, or RT_NO_WAIT */
+    rt_wait last;           /* the last one that ended */
     rt_cycle last_wait_end; /* by the main program's clock, as is... */
     rt_cycle release_main;  /* ...the entry to the handler that may be releasing it */
     int release_source;     /* -1 if there is none */
@@ -70,6 +73,11 @@ void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, r
 static inline rt_cycle rt_main_clock(const rt_tracker *tracker)
 {
     return (tracker->handlers ? tracker->away_since : tracker->now) - tracker->away;
+}
+
+static inline rt_cycle rt_halted_cycles(const rt_tracker *tracker)
+{
+    return tracker->halted + tracker->now - RT_MIN(tracker->halted_since, tracker->now);
 }
 
 /* tracker.c. The stack has room for one wait on top of any call. */

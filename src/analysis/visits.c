@@ -160,10 +160,12 @@ static void finish_visit(rt_tracker *tracker, const rt_entry *entry, rt_wait *wa
         (!(wait->inputs & ~RT_INPUT_HANDLER) || wait->release.field == tracker->field);
     if (!by_handler)
         wait->release = release_now(tracker);
+    tracker->last = *wait;
     tracker->last_wait_end = clock;
     tracker->wait = RT_NO_WAIT;
     rt_site_record *record = rt_record_of(&tracker->timeline, entry->site);
-    record->function = tracker->paths.list.items[entry->path].function;
+    if (wait->blocked || !record->proven)
+        record->function = tracker->paths.list.items[entry->path].function;
     if (!wait->blocked || wait->timed_out)
         return;
     if (by_handler && (wait->release.in_blank || !record->in_blank))
@@ -207,11 +209,37 @@ void rt_on_stay(rt_tracker *tracker, const rt_event *event)
     rt_begin_wait(tracker, rt_map_get(&tracker->program->edges, event->location) / 2, event->stack);
 }
 
+/* A loop that is behind may go round its wait instead of through it. A guard that led to the last
+ * wait, and does not lead there now, is that wait falling through. */
+static void pass_guard(rt_tracker *tracker, uint32_t guard, const rt_event *event)
+{
+    rt_site_record *record = rt_record_of(&tracker->timeline, guard);
+    bool led_to_last = record->passed &&
+                       tracker->program->sites.items[tracker->last.site].may_end_frames &&
+                       tracker->last_wait_end - tracker->last.idle - record->passed <=
+                           rt_trivial_cycles(tracker->model);
+    bool skips = event->detail != tracker->program->sites.items[guard].waits_if_taken;
+    if (skips && !(led_to_last && tracker->last.last_field < tracker->field))
+        return;
+    record->passed = rt_main_clock(tracker);
+    if (!skips)
+        return;
+    rt_begin_wait(tracker, tracker->last.site, event->stack);
+    open_wait(tracker)->key = tracker->last.key;
+    open_wait(tracker)->chosen = tracker->last.chosen;
+    rt_end_wait(tracker, false);
+}
+
 void rt_on_leave(rt_tracker *tracker, const rt_event *event)
 {
     if (is_within_wait(tracker, event))
         return;
     uint32_t edge = rt_map_get(&tracker->program->edges, event->location);
+    if (tracker->program->sites.items[edge / 2].kind == RT_SITE_GUARD) {
+        if (tracker->top->kind != RT_WAITING && !tracker->handlers)
+            pass_guard(tracker, edge / 2, event);
+        return;
+    }
     bool on_count = edge % 2;
     if (tracker->top->kind != RT_WAITING) {
         if (on_count || tracker->handlers ||
@@ -229,6 +257,7 @@ void rt_on_halt(rt_tracker *tracker, const rt_event *event)
         rt_begin_wait(tracker, rt_halt_site(tracker->program, event->location), event->stack);
     rt_entry *top = tracker->top;
     top->asleep = true;
+    tracker->halted_since = tracker->now;
     if (!top->on_timeline)
         return;
     rt_wait *wait = open_wait(tracker);
@@ -241,6 +270,8 @@ void rt_on_halt(rt_tracker *tracker, const rt_event *event)
 void rt_on_wake(rt_tracker *tracker, const rt_event *event)
 {
     rt_entry *top = tracker->top;
+    tracker->halted = rt_halted_cycles(tracker);
+    tracker->halted_since = RT_NEVER;
     top->asleep = false;
     top->went_round = true;
     top->woken = site_of(tracker, top)->kind == RT_SITE_HALT;

@@ -31,15 +31,15 @@ typedef enum rt_event_kind {
     RT_EVENT_ENTER,     /* control reaches `location`, in another function, without a call */
     RT_EVENT_INTERRUPT, /* from source `detail` to `location`; `value` is the return address */
     RT_EVENT_STAY,      /* the branch at `location` goes round its wait again */
-    RT_EVENT_LEAVE,     /* the branch at `location` leaves its wait */
-    RT_EVENT_HALT,      /* at `location`; `value` holds the RT_INPUT_ that can end it, and `detail`
-                           is true if what it waits for has just come */
-    RT_EVENT_WAKE,      /* `detail` is the RT_INPUT_ that ended the halt */
-    RT_EVENT_STOLEN,    /* the processor loses the next `value` cycles */
-    RT_EVENT_DISPLAY,   /* `detail` is whether it is now on */
-    RT_EVENT_SUSPECT,   /* a fault may be reported later for this moment */
-    RT_EVENT_FAULT,     /* number `value`, now or, if `detail`, at the last SUSPECT */
-    RT_EVENT_FIELD,     /* a field ends */
+    RT_EVENT_LEAVE,  /* the branch at `location` leaves its wait; `detail` is whether it is taken */
+    RT_EVENT_HALT,   /* at `location`; `value` holds the RT_INPUT_ that can end it, and `detail`
+                        is true if what it waits for has just come */
+    RT_EVENT_WAKE,   /* `detail` is the RT_INPUT_ that ended the halt */
+    RT_EVENT_STOLEN, /* the processor loses the next `value` cycles */
+    RT_EVENT_DISPLAY, /* `detail` is whether it is now on */
+    RT_EVENT_SUSPECT, /* a fault may be reported later for this moment */
+    RT_EVENT_FAULT,   /* number `value`, now or, if `detail`, at the last SUSPECT */
+    RT_EVENT_FIELD,   /* a field ends */
 } rt_event_kind;
 
 typedef struct rt_event {
@@ -68,7 +68,8 @@ enum {
     RT_MARK_STAY_TAKEN = 16,
     RT_MARK_LEAVE = 32, /* report LEAVE if it is not taken */
     RT_MARK_LEAVE_TAKEN = 64,
-    RT_MARK_LOOP_HALT = 128 /* a halt that is part of a wait loop */
+    RT_MARK_GUARD = RT_MARK_LEAVE | RT_MARK_LEAVE_TAKEN, /* a branch that may skip a wait */
+    RT_MARK_LOOP_HALT = 128                              /* a halt that is part of a wait loop */
 };
 
 static inline uint8_t rt_mark_stay(bool taken)

@@ -31,9 +31,10 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
     [RT_RULE_PALETTE_INDEX_RACE] =
         {"palette-index-race",
          "A handler moved the palette index under a palette write that it interrupted.", "Error."},
-    [RT_RULE_BANK_NOT_RESTORED] =
-        {"bank-not-restored", "A handler returned with another bank mapped.",
-         "Error if the interrupted code used the bank; note if it was waiting; else warning."},
+    [RT_RULE_BANK_NOT_RESTORED] = {"bank-not-restored",
+                                   "A handler returned with another bank mapped.",
+                                   "Error if the interrupted code used the bank; note if it was "
+                                   "waiting or selected one; else warning."},
     [RT_RULE_HANDLER_CLOBBERS_REGISTER] =
         {"handler-clobbers-register", "A handler returned with a processor register changed.",
          "Error if the interrupted code used the value; note if it was waiting; else warning."},

@@ -101,7 +101,7 @@ bool rt_trace_leaves_wait(rt_trace trace, const uint8_t *marks)
     rt_step step;
     for (unsigned i = 0; i < LOOK_AHEAD_STEPS && rt_trace_step(&trace, RT_UNFORCED, &step); i++) {
         uint8_t mark = marks[step.code.location];
-        if (mark & rt_mark_leave(step.taken))
+        if ((mark & RT_MARK_GUARD) == rt_mark_leave(step.taken))
             return true;
         if (step.flow == RT_FLOW_HALT)
             break;

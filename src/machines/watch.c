@@ -45,15 +45,15 @@ void rt_watch_interrupt(rt_watch *watch, const rt_event *interrupt, const rt_con
     set_depth(watch, watch->depth + 1);
 }
 
-static rt_severity severity_of(rt_use use, bool was_waiting)
+static rt_severity severity_of(rt_use use, bool is_harmless)
 {
-    if (was_waiting)
+    if (is_harmless)
         return RT_NOTE;
     return use == RT_USED ? RT_ERROR : RT_WARNING;
 }
 
 static const char *const consequences[] = {
-    [RT_NOTE] = "the program was only waiting",
+    [RT_NOTE] = "the interrupted code had no use for it",
     [RT_WARNING] = "the interrupted code was not seen to depend on it",
     [RT_ERROR] = "the interrupted code went on to use it",
 };
@@ -95,8 +95,9 @@ static void check_bank(rt_machine *machine, const rt_level *handler, unsigned wi
     rt_trace trace;
     machine->type->trace(machine, &trace);
     rt_use use = was_waiting ? RT_UNUSED : rt_trace_uses_window(trace, (uint8_t)(1U << window));
+    /* Code that is about to select a bank has often told its handlers so already. */
     rt_fault *fault = rt_machine_fault(machine, RT_RULE_BANK_NOT_RESTORED,
-                                       severity_of(use, was_waiting), handler->vector);
+                                       severity_of(use, use == RT_UNUSED), handler->vector);
     if (!fault)
         return;
     fault->cause = machine->type->windows[window];

@@ -184,14 +184,15 @@ static json_t *frames_json(const rt_run_result *run)
 
 static json_t *run_json(const rt_result *result, const rt_run_result *run)
 {
-    json_t *head = json_pack(
-        "{so ss ss ss ss so so sI sI sI sI so so so so}", "program", text(result->program),
-        "machine", run->type->name, "model", run->model->name, "timing", run->type->timing,
-        "firmware", run->type->firmware, "input", text(result->input), "symbols",
-        ARRAY(result->symbol_files, name_json), "clock_hz", I(run->model->clock_hz), "fields",
-        I(run->fields), "cycles", I(run->cycles), "cycles_per_field",
-        I(run->model->cycles_per_field), "stopped", text(run->stopped), "time", time_json(run),
-        "pacing", pacing_json(run), "pauses", ARRAY(run->pauses, pause_json));
+    json_t *head =
+        json_pack("{so ss ss ss ss so so sI sI sI sI so so sI so so}", "program",
+                  text(result->program), "machine", run->type->name, "model", run->model->name,
+                  "timing", run->type->timing, "firmware", run->type->firmware, "input",
+                  text(result->input), "symbols", ARRAY(result->symbol_files, name_json),
+                  "clock_hz", I(run->model->clock_hz), "fields", I(run->fields), "cycles",
+                  I(run->cycles), "cycles_per_field", I(run->model->cycles_per_field), "stopped",
+                  text(run->stopped), "time", time_json(run), "halted", I(run->halted), "pacing",
+                  pacing_json(run), "pauses", ARRAY(run->pauses, pause_json));
     json_t *tail =
         json_pack("{so so so sI}", "functions", ARRAY(run->functions, function_json), "paths",
                   ARRAY(run->paths, path_json), "findings", ARRAY(run->findings, finding_json),

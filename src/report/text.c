@@ -295,7 +295,7 @@ static void write_functions(const page *on)
         count += count < FUNCTIONS_SHOWN;
     }
     use(on, BOLD);
-    fprintf(on->out, "\n%-*s  own code  with calls: typical   worst\n", NAME_COLUMN + 2,
+    fprintf(on->out, "\n%-*s  self  with calls: typical   worst\n", NAME_COLUMN + 2,
             "Where time goes");
     use(on, PLAIN);
     for (size_t i = 0; i < count && shown[i]->frame_self; i++)

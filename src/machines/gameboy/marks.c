@@ -22,12 +22,13 @@ static void show_instruction(gameboy *gb, rt_location location)
     observer->on_first_sight(observer->context, &instruction);
 }
 
-static void emit_here(gameboy *gb, rt_event_kind kind, rt_location location)
+static void emit_here(gameboy *gb, rt_event_kind kind, rt_location location, bool taken)
 {
     rt_emit(gb->machine.observer, (rt_event){.kind = kind,
                                              .cycle = gb->state.now,
                                              .location = location,
-                                             .stack = gb->state.cpu.sp});
+                                             .stack = gb->state.cpu.sp,
+                                             .detail = taken});
 }
 
 static void postpone(rt_stamp *stamp, rt_cycle since, rt_cycle cycles)
@@ -69,19 +70,21 @@ void gb_on_mark(gameboy *gb)
     uint8_t mark = marks[location];
     bool taken = sm83_condition(&state->cpu, sm83_condition_of(code));
     if (mark & RT_MARK_ENTER)
-        emit_here(gb, RT_EVENT_ENTER, location);
+        emit_here(gb, RT_EVENT_ENTER, location, taken);
     if (mark & rt_mark_stay(taken)) {
-        emit_here(gb, RT_EVENT_STAY, location);
+        emit_here(gb, RT_EVENT_STAY, location, taken);
         rt_watch_level(&state->watch)->waiting = true;
         if (gb->machine.shortcuts)
             skip_passes(gb, location);
         return;
     }
     if (mark & rt_mark_leave(taken)) {
-        emit_here(gb, RT_EVENT_LEAVE, location);
+        emit_here(gb, RT_EVENT_LEAVE, location, taken);
+    }
+    if ((mark & RT_MARK_GUARD) == rt_mark_leave(taken)) {
         rt_watch_level(&state->watch)->waiting = false;
         rt_spin_leave(&gb->spin);
     }
     if (mark & RT_MARK_JUMP && taken)
-        emit_here(gb, RT_EVENT_ENTER, gb_location(gb, gb_decode(gb, pc).target));
+        emit_here(gb, RT_EVENT_ENTER, gb_location(gb, gb_decode(gb, pc).target), taken);
 }
