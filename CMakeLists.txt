@@ -15,6 +15,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+# Packing a processor's registers into vectors costs a quarter of the speed.
+add_compile_options(-fno-tree-slp-vectorize)
 if(RASTERTIME_STRICT)
   add_compile_options(-Werror)
 endif()

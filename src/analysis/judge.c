@@ -5,7 +5,7 @@
 
 enum {
     LONGEST_RUN = 16,
-    LONGEST_SEARCH = 4096,   /* visits */
+
     WORK_RATIO = 4,          /* real work is at least this many times the steps between waits */
     IDLE_HANDLER_SHARE = 50, /* handlers that take under 1/50 of the time are only keeping house */
 };
@@ -148,19 +148,20 @@ static bool ends_in_blank(const rt_judge *judge, const rt_wait *wait)
 
 /* The first proven wait after `number` that ends after `field`, if it comes before a stall would.
  */
-static const rt_wait *next_candidate(const rt_judge *judge, uint64_t number, uint32_t field)
+static const rt_wait *next_candidate(rt_judge *judge, uint64_t number, uint32_t field)
 {
-    for (unsigned i = 1; i < LONGEST_SEARCH; i++) {
-        const rt_wait *next = wait_at(judge, number + i);
+    /* The waits that were passed over for this field or an earlier one are no better now. */
+    judge->searched = RT_MAX(judge->searched, number + 1);
+    for (;; judge->searched++) {
+        const rt_wait *next = wait_at(judge, judge->searched);
         if (!next || next->first_field > field + RT_STALL_FIELDS)
-            break;
+            return NULL;
         if (next->last_field > field && is_proven(judge, next) && next->inputs != RT_INPUT_PLAYER)
             return next;
     }
-    return NULL;
 }
 
-static bool ends_frame(const rt_judge *judge, const rt_wait *wait, uint64_t last_number)
+static bool ends_frame(rt_judge *judge, const rt_wait *wait, bool in_blank, uint64_t last_number)
 {
     uint32_t field = wait->release.field;
     if (field < judge->free_field)
@@ -169,12 +170,15 @@ static bool ends_frame(const rt_judge *judge, const rt_wait *wait, uint64_t last
     if (!is_proven(judge, wait))
         return (wait->inputs == RT_INPUT_HANDLER || (wait->blocked && wait->release.in_blank)) &&
                field >= judge->proven_until && !next_candidate(judge, last_number, field);
-    if (!judge->last_in_blank || ends_in_blank(judge, wait))
+    if (!judge->last_in_blank || in_blank || (judge->passed_over && judge->passed_over != field))
         return true;
     /* Between two waits for the blank, a wait for a line is the loop's second, though an overrun
      * has pushed it into a field of its own. */
     const rt_wait *next = next_candidate(judge, last_number, field);
-    return !next || !ends_in_blank(judge, next);
+    if (!next || !ends_in_blank(judge, next))
+        return true;
+    judge->passed_over = field;
+    return false;
 }
 
 /* A loop may wait for the blank at several places in turn. If all its work would fit in one field,
@@ -227,7 +231,10 @@ void rt_judge_wait(rt_judge *judge, uint64_t number)
     for (rt_wait *wait = decisive; wait > head && !decisive->blocked;)
         if ((--wait)->blocked || (is_proven(judge, wait) && !is_proven(judge, decisive)))
             decisive = wait;
-    bool cuts = !is_open && ends_frame(judge, decisive, number + length - 1);
+    bool in_blank = ends_in_blank(judge, decisive);
+    for (const rt_wait *wait = head; wait < decisive; wait++)
+        in_blank |= wait->blocked && wait->release.in_blank;
+    bool cuts = !is_open && ends_frame(judge, decisive, in_blank, number + length - 1);
     /* Waking for another interrupt and halting again ends no frame, and costs nothing. */
     bool is_idle = cuts || is_open || (decisive->halted && decisive->site == judge->last_site);
     cuts = cuts && !is_within_cycle(judge, decisive, number + length - 1);
@@ -244,7 +251,8 @@ void rt_judge_wait(rt_judge *judge, uint64_t number)
     decisive->scene = key;
     decisive->raced = raced;
     judge->last_site = decisive->site;
-    judge->last_in_blank = ends_in_blank(judge, decisive);
+    judge->last_in_blank = in_blank;
+    judge->passed_over = 0;
     if (is_proven(judge, decisive))
         judge->proven_until = decisive->release.field + RT_STALL_FIELDS;
 }

@@ -153,11 +153,11 @@ static void finish_visit(rt_tracker *tracker, const rt_entry *entry, rt_wait *wa
     wait->idle = clock - entry->entered_main;
     wait->blocked = wait->idle > pass_cycles(site) || (wait->halted && wait->idle);
     end_span(tracker, RT_AT_WAIT_END);
-    bool by_handler =
-        tracker->release_source >= 0 &&
-        clock - tracker->release_main <=
-            rt_trivial_cycles(tracker->model) + 2 * pass_cycles(site) &&
-        (!(wait->inputs & ~RT_INPUT_HANDLER) || wait->release.field == tracker->field);
+    bool by_handler = tracker->release_source >= 0 &&
+                      clock - tracker->release_main <=
+                          rt_trivial_cycles(tracker->model) + 2 * pass_cycles(site) &&
+                      (wait->release.field == tracker->field ||
+                       (wait->release.in_blank && !(wait->inputs & ~RT_INPUT_HANDLER)));
     if (!by_handler)
         wait->release = release_now(tracker);
     tracker->last = *wait;

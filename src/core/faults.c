@@ -66,31 +66,37 @@ const rt_fault *rt_find_fault(const rt_faults *faults, rt_rule rule, rt_location
     return index == RT_NONE ? NULL : &faults->list.items[index];
 }
 
+static rt_fault *restart(rt_fault *fault, rt_rule rule, rt_severity severity, rt_location location,
+                         uint64_t lesser_count)
+{
+    *fault = (rt_fault){.rule = rule,
+                        .severity = severity,
+                        .location = location,
+                        .count = 1,
+                        .lesser_count = lesser_count,
+                        .path = RT_NONE};
+    return fault;
+}
+
 rt_fault *rt_count_fault(rt_faults *faults, rt_rule rule, rt_severity severity,
                          rt_location location)
 {
-    rt_fault first = {
-        .rule = rule, .severity = severity, .location = location, .count = 1, .path = RT_NONE};
     uint32_t index = rt_map_get(&faults->index, rt_pair(rule, location));
-    if (index == RT_NONE) {
+    if (RT_UNLIKELY(index == RT_NONE)) {
         if (faults->list.count == RT_MAX_FAULTS) {
             faults->unlisted++;
             return NULL;
         }
-        index = (uint32_t)faults->list.count;
-        rt_map_put(faults->heap, &faults->index, rt_pair(rule, location), index);
-        *RT_PUSH(faults->heap, faults->list) = first;
-        return &faults->list.items[index];
+        rt_map_put(faults->heap, &faults->index, rt_pair(rule, location),
+                   (uint32_t)faults->list.count);
+        return restart(RT_PUSH(faults->heap, faults->list), rule, severity, location, 0);
     }
     rt_fault *fault = &faults->list.items[index];
-    if (severity <= fault->severity) {
-        fault->count += severity == fault->severity;
-        fault->lesser_count += severity < fault->severity;
-        return NULL;
-    }
-    first.lesser_count = fault->lesser_count + fault->count;
-    *fault = first;
-    return fault;
+    if (RT_UNLIKELY(severity > fault->severity))
+        return restart(fault, rule, severity, location, fault->lesser_count + fault->count);
+    fault->count += severity == fault->severity;
+    fault->lesser_count += severity < fault->severity;
+    return NULL;
 }
 
 void rt_describe_fault(rt_fault *fault, const char *cure, const char *what, ...)

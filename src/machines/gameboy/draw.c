@@ -61,13 +61,13 @@ static pixel background_pixel(gameboy *gb, unsigned line, unsigned x)
 }
 
 /* In colour the first object in OAM wins; otherwise the leftmost. */
-static pixel object_pixel(gameboy *gb, const gb_line_objects *objects, unsigned line, unsigned x)
+static pixel object_pixel(gameboy *gb, uint64_t objects, unsigned line, unsigned x)
 {
     unsigned height = gb_io(gb)[GB_LCDC] & GB_LCDC_TALL_OBJECTS ? 16 : 8;
     pixel best = {0, 0};
     unsigned best_left = 0;
-    for (unsigned i = 0; i < objects->count; i++) {
-        const uint8_t *object = &gb_oam(gb)[(size_t)objects->index[i] * 4];
+    for (; objects; objects &= objects - 1) {
+        const uint8_t *object = &gb_oam(gb)[(size_t)rt_lowest_bit(objects) * 4];
         unsigned column = x + 8 - object[1];
         if (column >= 8 || (best.colour && (gb->cgb_mode || object[1] >= best_left)))
             continue;
@@ -103,12 +103,10 @@ static void paint(const gameboy *gb, uint8_t *rgb, pixel shown, bool is_object)
 static void draw_pixels(gameboy *gb, unsigned line, unsigned from, unsigned to)
 {
     uint8_t lcdc = gb_io(gb)[GB_LCDC];
-    gb_line_objects objects = gb_ppu_objects(gb, line);
-    if (!(lcdc & GB_LCDC_OBJECTS))
-        objects.count = 0;
+    uint64_t objects = lcdc & GB_LCDC_OBJECTS ? gb_ppu_objects(gb, line) : 0;
     for (unsigned x = from; x < to; x++) {
         pixel behind = background_pixel(gb, line, x);
-        pixel object = object_pixel(gb, &objects, line, x);
+        pixel object = object_pixel(gb, objects, line, x);
         bool hidden = behind.colour && lcdc & GB_LCDC_BACKGROUND &&
                       (behind.attributes | object.attributes) & BACKGROUND_FIRST;
         bool shows = object.colour && !hidden;

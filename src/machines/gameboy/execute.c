@@ -143,18 +143,18 @@ RT_INLINE void bus_on_jump(sm83_bus *bus, const sm83 *cpu)
     emit_flow(bus, RT_EVENT_JUMP, cpu->pc, cpu->sp, cpu->pc);
 }
 
-static rt_context context_of(const gameboy *gb)
+static void note_context(const gameboy *gb, rt_context *context)
 {
-    rt_context context = {.banks = {[GB_WINDOW_ROM] = gb->state.mapper.high_bank,
-                                    [GB_WINDOW_VRAM] = gb_vram_bank(gb),
-                                    [GB_WINDOW_WRAM] = gb_wram_bank(gb)}};
-    sm83_export(&gb->state.cpu, &context.registers);
-    return context;
+    sm83_export(&gb->state.cpu, &context->registers);
+    context->banks[GB_WINDOW_ROM] = gb->state.mapper.high_bank;
+    context->banks[GB_WINDOW_VRAM] = gb_vram_bank(gb);
+    context->banks[GB_WINDOW_WRAM] = gb_wram_bank(gb);
 }
 
 static RT_NOINLINE void leave_handler(gameboy *gb, uint16_t stack)
 {
-    rt_context context = context_of(gb);
+    rt_context context;
+    note_context(gb, &context);
     rt_spin_spoil(&gb->spin);
     gb_run_due(gb, gb->state.now);
     rt_watch_return(&gb->machine, stack, &context, gb->state.now);
@@ -259,7 +259,8 @@ void gb_dispatch_interrupt(gameboy *gb)
 {
     gb_state *state = &gb->state;
     sm83 *cpu = &state->cpu;
-    rt_context context = context_of(gb);
+    rt_context context;
+    note_context(gb, &context);
     rt_event event = {.kind = RT_EVENT_INTERRUPT, .cycle = state->now, .value = cpu->pc};
     sm83_bus bus = careful_bus(gb);
     state->control.ime = state->control.ime_pending = false;

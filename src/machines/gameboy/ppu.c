@@ -45,17 +45,18 @@ static void find_objects(gameboy *gb)
             ppu->objects_on[line] |= UINT64_C(1) << object;
     }
     ppu->objects_known = true;
+    ppu->delay_key = 0;
 }
 
-gb_line_objects gb_ppu_objects(gameboy *gb, unsigned line)
+uint64_t gb_ppu_objects(gameboy *gb, unsigned line)
 {
-    gb_line_objects objects = {0};
     if (!gb->state.ppu.objects_known)
         find_objects(gb);
-    uint64_t left = gb->state.ppu.objects_on[line];
-    for (; left && objects.count < GB_LINE_OBJECTS; left &= left - 1)
-        objects.index[objects.count++] = (uint8_t)rt_lowest_bit(left);
-    return objects;
+    uint64_t covering = gb->state.ppu.objects_on[line];
+    uint64_t too_many = covering;
+    for (unsigned count = 0; too_many && count < GB_LINE_OBJECTS; count++)
+        too_many &= too_many - 1;
+    return covering ^ too_many;
 }
 
 static bool window_reached(const gameboy *gb, unsigned line)
@@ -78,16 +79,14 @@ unsigned gb_ppu_object_delay(gameboy *gb, unsigned line, unsigned x)
     /* A Game Boy Color fetches objects even when they are switched off. */
     if (!(io[GB_LCDC] & GB_LCDC_OBJECTS) && !gb->is_cgb)
         return 0;
-    gb_line_objects objects = gb_ppu_objects(gb, line);
-    if (!objects.count)
-        return 0;
+    uint64_t objects = gb_ppu_objects(gb, line);
     /* Each tile is waited for once, by the leftmost object that starts in it. */
     enum { TILES = 24 };
     uint8_t waits[2 * TILES] = {0};
     unsigned window_x = gb_ppu_window_shows(gb, line) ? io[GB_WX] + 1U : UINT8_MAX;
     unsigned delay = 0;
-    for (unsigned i = 0; i < objects.count; i++) {
-        unsigned left = gb_oam(gb)[objects.index[i] * 4 + 1];
+    for (; objects; objects &= objects - 1) {
+        unsigned left = gb_oam(gb)[rt_lowest_bit(objects) * 4 + 1];
         if (left > LAST_OBJECT_X || left > x + 8)
             continue;
         unsigned pixel = left >= window_x ? TILES * 8 + left - window_x : left + (io[GB_SCX] & 7);
@@ -103,7 +102,18 @@ static unsigned length_without_window(gameboy *gb, gb_beam beam)
     unsigned scroll = gb_io(gb)[GB_SCX] & 7;
     if (beam.line_start == gb->state.ppu.first_line)
         return scroll + FIRST_LINE_DELAY; /* it has no OAM scan */
-    return scroll + gb_ppu_object_delay(gb, beam.line, GB_WIDTH);
+    gb_ppu *ppu = &gb->state.ppu;
+    const uint8_t *io = gb_io(gb);
+    if (!gb_ppu_objects(gb, beam.line))
+        return scroll;
+    /* All else that the objects' delay depends on. */
+    uint32_t key = (beam.line + 1) << 16 |
+                   (gb_ppu_window_shows(gb, beam.line) ? io[GB_WX] + 1U : 0) << 8 |
+                   (io[GB_LCDC] & GB_LCDC_OBJECTS) << 2 | scroll;
+    if (ppu->delay_key != key || !gb->machine.shortcuts)
+        ppu->delay = gb_ppu_object_delay(gb, beam.line, GB_WIDTH);
+    ppu->delay_key = key;
+    return scroll + ppu->delay;
 }
 
 static unsigned hblank_dot(gameboy *gb, gb_beam beam)

@@ -35,12 +35,6 @@ typedef struct gb_beam {
     rt_cycle line_start;
 } gb_beam;
 
-/* The objects that the OAM scan finds on a line, in OAM order. */
-typedef struct gb_line_objects {
-    unsigned count;
-    uint8_t index[GB_LINE_OBJECTS];
-} gb_line_objects;
-
 typedef struct gb_ppu {
     rt_cycle origin;     /* when line 0 starts; it moves on a field as each VBlank begins */
     rt_cycle first_line; /* the start of the line on which the LCD was switched on */
@@ -56,6 +50,8 @@ typedef struct gb_ppu {
 
     bool objects_known;
     uint64_t objects_on[GB_HEIGHT]; /* a bit for each object that covers the line */
+
+    uint32_t delay_key, delay; /* the last line's worth of object delay worked out */
 
     uint8_t palettes[2][GB_PALETTE_BYTES]; /* background, objects */
 
@@ -94,7 +90,7 @@ void gb_ppu_on_field(gameboy *gb, rt_cycle time);
 void gb_ppu_on_stat(gameboy *gb, rt_cycle time);
 
 /* For draw.c. */
-gb_line_objects gb_ppu_objects(gameboy *gb, unsigned line);
+uint64_t gb_ppu_objects(gameboy *gb, unsigned line); /* a bit for each that the scan finds */
 bool gb_ppu_window_shows(const gameboy *gb, unsigned line);
 /* The dots by which objects that start left of screen column `x` hold up the line. */
 unsigned gb_ppu_object_delay(gameboy *gb, unsigned line, unsigned x);
