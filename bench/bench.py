@@ -66,7 +66,8 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     options = parse_arguments()
     ours = shlex.quote(str(ROOT / "build" / "rastertime"))
-    templates = [ours + " {program} --fields {fields} --input {input}", options.peer or debian_peer()]
+    ours += " {program} --fields {fields} --input {input}"
+    templates = [ours, options.peer or debian_peer()]
     programs = find_programs(options.programs)
     random.Random(options.seed).shuffle(programs)
     ratios: list[float] = []

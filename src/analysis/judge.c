@@ -143,7 +143,10 @@ static bool is_proven(const rt_judge *judge, const rt_wait *wait)
 static bool ends_in_blank(const rt_judge *judge, const rt_wait *wait)
 {
     const rt_site_record *record = record_of(judge, wait);
-    return wait->blocked ? wait->release.in_blank : record->in_blank >= record->elsewhere;
+    /* A handler can hold up one release, and a wait that falls through has none. */
+    return (wait->blocked && wait->release.in_blank) ||
+           ((!wait->blocked || wait->inputs & RT_INPUT_HANDLER) &&
+            record->in_blank >= record->elsewhere);
 }
 
 /* The first proven wait after `number` that ends after `field`, if it comes before a stall would.
@@ -161,20 +164,47 @@ static const rt_wait *next_candidate(rt_judge *judge, uint64_t number, uint32_t 
     }
 }
 
-static bool ends_frame(rt_judge *judge, const rt_wait *wait, bool in_blank, uint64_t last_number)
+/* Waits with no work between them, taken as one. */
+typedef struct chain {
+    rt_wait *decisive; /* the last that blocked */
+    uint64_t last_number;
+    uint32_t scene;
+    bool proven, in_blank, raced;
+} chain;
+
+static chain chain_of(const rt_judge *judge, uint64_t first, unsigned length)
 {
+    chain whole = {wait_at(judge, first), first + length - 1, 0, false, false, false};
+    for (unsigned i = 0; i < length; i++) {
+        rt_wait *wait = wait_at(judge, first + i);
+        if (wait->blocked ||
+            (!whole.decisive->blocked && (is_proven(judge, wait) || !whole.proven)))
+            whole.decisive = wait;
+        whole.scene = rt_hash(rt_pair(whole.scene, wait->key));
+        whole.proven |= is_proven(judge, wait);
+        whole.in_blank |= wait->blocked && wait->release.in_blank;
+        whole.raced |= wait->raced;
+    }
+    whole.in_blank |= ends_in_blank(judge, whole.decisive);
+    return whole;
+}
+
+static bool ends_frame(rt_judge *judge, const chain *whole)
+{
+    const rt_wait *wait = whole->decisive;
     uint32_t field = wait->release.field;
     if (field < judge->free_field)
         return false;
     /* A loop that always overruns never waits, but still looks at its flag. */
-    if (!is_proven(judge, wait))
+    if (!whole->proven)
         return (wait->inputs == RT_INPUT_HANDLER || (wait->blocked && wait->release.in_blank)) &&
-               field >= judge->proven_until && !next_candidate(judge, last_number, field);
-    if (!judge->last_in_blank || in_blank || (judge->passed_over && judge->passed_over != field))
+               field >= judge->proven_until && !next_candidate(judge, whole->last_number, field);
+    if (!judge->last_in_blank || whole->in_blank || wait->key == judge->last_key ||
+        (judge->passed_over && judge->passed_over != field))
         return true;
     /* Between two waits for the blank, a wait for a line is the loop's second, though an overrun
      * has pushed it into a field of its own. */
-    const rt_wait *next = next_candidate(judge, last_number, field);
+    const rt_wait *next = next_candidate(judge, whole->last_number, field);
     if (!next || !ends_in_blank(judge, next))
         return true;
     judge->passed_over = field;
@@ -226,33 +256,23 @@ void rt_judge_wait(rt_judge *judge, uint64_t number)
     if (head->role != RT_UNJUDGED)
         return;
     unsigned length = chain_length(judge, number);
-    rt_wait *decisive = &head[length - 1];
-    bool is_open = !decisive->ended;
-    for (rt_wait *wait = decisive; wait > head && !decisive->blocked;)
-        if ((--wait)->blocked || (is_proven(judge, wait) && !is_proven(judge, decisive)))
-            decisive = wait;
-    bool in_blank = ends_in_blank(judge, decisive);
-    for (const rt_wait *wait = head; wait < decisive; wait++)
-        in_blank |= wait->blocked && wait->release.in_blank;
-    bool cuts = !is_open && ends_frame(judge, decisive, in_blank, number + length - 1);
+    chain whole = chain_of(judge, number, length);
+    rt_wait *decisive = whole.decisive;
+    bool is_open = !head[length - 1].ended;
+    bool cuts = !is_open && ends_frame(judge, &whole);
     /* Waking for another interrupt and halting again ends no frame, and costs nothing. */
     bool is_idle = cuts || is_open || (decisive->halted && decisive->site == judge->last_site);
-    cuts = cuts && !is_within_cycle(judge, decisive, number + length - 1);
-    uint32_t key = 0;
-    bool raced = false;
-    for (unsigned i = 0; i < length; i++) {
+    for (unsigned i = 0; i < length; i++)
         head[i].role = is_idle ? RT_ROLE_IDLE : RT_ROLE_DEVICE;
-        key = rt_hash(rt_pair(key, head[i].key));
-        raced |= head[i].raced;
-    }
-    if (!cuts)
+    if (!cuts || is_within_cycle(judge, decisive, whole.last_number))
         return;
     decisive->role = RT_ROLE_FRAME;
-    decisive->scene = key;
-    decisive->raced = raced;
+    decisive->scene = whole.scene;
+    decisive->raced = whole.raced;
     judge->last_site = decisive->site;
-    judge->last_in_blank = in_blank;
+    judge->last_key = decisive->key;
+    judge->last_in_blank = whole.in_blank;
     judge->passed_over = 0;
-    if (is_proven(judge, decisive))
+    if (whole.proven)
         judge->proven_until = decisive->release.field + RT_STALL_FIELDS;
 }

@@ -18,7 +18,7 @@ typedef struct rt_judge {
     const rt_model *model;
     uint32_t free_field; /* the first that no frame has yet */
     /* Of the last frame wait. */
-    uint32_t last_site;
+    uint32_t last_site, last_key;
     bool last_in_blank;
     uint32_t passed_over;  /* the field since then whose waits were taken for second ones, or 0 */
     uint32_t proven_until; /* a wait that has never waited ends no frame before this field */

@@ -58,11 +58,7 @@ static bool profile_model(job *work, const rt_model *model, rt_error *error)
         !rt_load_input(heap, work->type, options->input, fields, &run->input, error) ||
         !rt_load_symbols(heap, run->machine, options->program, options->symbols, &symbols, error))
         return false;
-    rt_program program = {.heap = heap,
-                          .machine = run->machine,
-                          .symbols = &symbols,
-                          .declared = RT_NOWHERE,
-                          .declared_site = RT_NONE};
+    rt_program program = rt_new_program(heap, run->machine, &symbols);
     if (options->wait && !find_declared_wait(&program, options->wait, error))
         return false;
     for (size_t i = 0; !result->runs.count && i < symbols.paths.count; i++) {

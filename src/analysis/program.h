@@ -51,6 +51,16 @@ typedef struct rt_program {
     bool learnt_late; /* what has been measured would come out otherwise with what is now known */
 } rt_program;
 
+static inline rt_program rt_new_program(rt_heap *heap, rt_machine *machine,
+                                        const rt_symbols *symbols)
+{
+    return (rt_program){.heap = heap,
+                        .machine = machine,
+                        .symbols = symbols,
+                        .declared = RT_NOWHERE,
+                        .declared_site = RT_NONE};
+}
+
 /* The function that starts at a location, or that has a label there. Made if there is none. */
 uint32_t rt_function_for(rt_program *program, rt_location location);
 /* The same, but RT_NONE unless there is reason to think that it is one. */

@@ -37,7 +37,7 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
                                    "waiting or selected one; else warning."},
     [RT_RULE_HANDLER_CLOBBERS_REGISTER] =
         {"handler-clobbers-register", "A handler returned with a processor register changed.",
-         "Error if the interrupted code used the value; note if it was waiting; else warning."},
+         "Error if the interrupted code used the value, else warning; one less if it was waiting."},
     [RT_RULE_DMA_BUS_CONFLICT] = {"dma-bus-conflict",
                                   "The processor used a bus that a DMA transfer was holding.",
                                   "Error if a value read or written was wrong, else note."},

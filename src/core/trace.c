@@ -58,9 +58,16 @@ bool rt_trace_step(rt_trace *trace, rt_force force, rt_step *step)
     return !trace->lost && step->flow != RT_FLOW_STOP;
 }
 
+/* What follows a halt, or another pass of a loop, depends on what a trace cannot see. */
+static bool has_seen_enough(const rt_trace *trace, const rt_step *step, uint32_t start)
+{
+    return step->flow == RT_FLOW_HALT || trace->registers.pc == start;
+}
+
 rt_use rt_trace_uses_registers(rt_trace trace, rt_register_set registers)
 {
     bool saved = false;
+    uint32_t start = trace.registers.pc;
     for (unsigned i = 0; i < LOOK_AHEAD_STEPS; i++) {
         rt_step step;
         bool more = rt_trace_step(&trace, RT_UNFORCED, &step);
@@ -70,7 +77,7 @@ rt_use rt_trace_uses_registers(rt_trace trace, rt_register_set registers)
         registers &= ~step.writes;
         if (!registers)
             return saved ? RT_MAYBE_USED : RT_UNUSED;
-        if (!more)
+        if (!more || has_seen_enough(&trace, &step, start))
             break;
     }
     return RT_MAYBE_USED;
@@ -78,6 +85,7 @@ rt_use rt_trace_uses_registers(rt_trace trace, rt_register_set registers)
 
 rt_use rt_trace_uses_window(rt_trace trace, uint8_t window)
 {
+    uint32_t start = trace.registers.pc;
     for (unsigned i = 0; i < LOOK_AHEAD_STEPS; i++) {
         rt_step step;
         bool more = rt_trace_step(&trace, RT_UNFORCED, &step);
@@ -90,7 +98,7 @@ rt_use rt_trace_uses_window(rt_trace trace, uint8_t window)
             if (access->cell.window & window && !(access->is_write && access->cell.selects))
                 return RT_USED;
         }
-        if (!more || step.flow == RT_FLOW_HALT)
+        if (!more || has_seen_enough(&trace, &step, start))
             break;
     }
     return RT_MAYBE_USED;

@@ -45,18 +45,11 @@ void rt_watch_interrupt(rt_watch *watch, const rt_event *interrupt, const rt_con
     set_depth(watch, watch->depth + 1);
 }
 
-static rt_severity severity_of(rt_use use, bool is_harmless)
+static const char *consequence(rt_use use)
 {
-    if (is_harmless)
-        return RT_NOTE;
-    return use == RT_USED ? RT_ERROR : RT_WARNING;
+    return use == RT_USED ? "the interrupted code went on to use it"
+                          : "the interrupted code was not seen to depend on it";
 }
-
-static const char *const consequences[] = {
-    [RT_NOTE] = "the interrupted code had no use for it",
-    [RT_WARNING] = "the interrupted code was not seen to depend on it",
-    [RT_ERROR] = "the interrupted code went on to use it",
-};
 
 static void check_registers(rt_machine *machine, const rt_level *handler, const rt_registers *now,
                             bool was_waiting)
@@ -68,9 +61,11 @@ static void check_registers(rt_machine *machine, const rt_level *handler, const 
             changed |= 1U << i;
     rt_trace trace;
     machine->type->trace(machine, &trace);
-    rt_use use = was_waiting ? RT_UNUSED : rt_trace_uses_registers(trace, changed);
-    rt_fault *fault = rt_machine_fault(machine, RT_RULE_HANDLER_CLOBBERS_REGISTER,
-                                       severity_of(use, was_waiting), handler->vector);
+    rt_use use = rt_trace_uses_registers(trace, changed);
+    /* A wait may expect a handler to leave it something in a register. */
+    rt_severity severity = (use == RT_USED ? RT_ERROR : RT_WARNING) - was_waiting;
+    rt_fault *fault =
+        rt_machine_fault(machine, RT_RULE_HANDLER_CLOBBERS_REGISTER, severity, handler->vector);
     if (!fault)
         return;
     char names[RT_MAX_REGISTERS * 6] = "";
@@ -85,8 +80,7 @@ static void check_registers(rt_machine *machine, const rt_level *handler, const 
     }
     rt_describe_fault(fault, "Save every register that the handler uses, and restore it.",
                       "The %s handler returned to $%04X with %s changed; %s.",
-                      machine->type->sources[handler->source], now->pc, names,
-                      consequences[fault->severity]);
+                      machine->type->sources[handler->source], now->pc, names, consequence(use));
 }
 
 static void check_bank(rt_machine *machine, const rt_level *handler, unsigned window,
@@ -94,18 +88,21 @@ static void check_bank(rt_machine *machine, const rt_level *handler, unsigned wi
 {
     rt_trace trace;
     machine->type->trace(machine, &trace);
-    rt_use use = was_waiting ? RT_UNUSED : rt_trace_uses_window(trace, (uint8_t)(1U << window));
+    rt_use use = rt_trace_uses_window(trace, (uint8_t)(1U << window));
     /* Code that is about to select a bank has often told its handlers so already. */
-    rt_fault *fault = rt_machine_fault(machine, RT_RULE_BANK_NOT_RESTORED,
-                                       severity_of(use, use == RT_UNUSED), handler->vector);
+    rt_severity severity = use == RT_USED                    ? RT_ERROR
+                           : use == RT_UNUSED || was_waiting ? RT_NOTE
+                                                             : RT_WARNING;
+    rt_fault *fault =
+        rt_machine_fault(machine, RT_RULE_BANK_NOT_RESTORED, severity, handler->vector);
     if (!fault)
         return;
     fault->cause = machine->type->windows[window];
-    rt_describe_fault(
-        fault, "Save the bank when the handler starts, and select it again at the end.",
-        "The %s handler returned to $%04X with %s bank %u in place of %u; %s.",
-        machine->type->sources[handler->source], now->registers.pc, fault->cause,
-        now->banks[window], handler->interrupted.banks[window], consequences[fault->severity]);
+    rt_describe_fault(fault,
+                      "Save the bank when the handler starts, and select it again at the end.",
+                      "The %s handler returned to $%04X with %s bank %u in place of %u; %s.",
+                      machine->type->sources[handler->source], now->registers.pc, fault->cause,
+                      now->banks[window], handler->interrupted.banks[window], consequence(use));
 }
 
 bool rt_watch_return(rt_machine *machine, uint32_t stack, const rt_context *context, rt_cycle now)
@@ -186,11 +183,11 @@ void rt_watch_report_halt_race(rt_machine *machine, rt_location halt, unsigned s
     if (!fault)
         return;
     fault->cause = "race";
-    rt_describe_fault(fault,
-                      "Check the flag with interrupts disabled, and enable them in the instruction "
-                      "before the halt.",
-                      "The %s interrupt came just before the halt that waits for it, so the halt "
-                      "slept until %s.",
-                      machine->type->sources[source],
-                      slept_through ? "the next field" : "another interrupt came");
+    rt_describe_fault(
+        fault,
+        "Keep interrupts disabled from the check until after the halt, and put a nop after it.",
+        "The %s interrupt came just before the halt that waits for it, so the halt "
+        "slept until %s.",
+        machine->type->sources[source],
+        slept_through ? "the next field" : "another interrupt came");
 }

@@ -2,6 +2,8 @@
  * oam-bug, halt-bug, and halt-race with the LCD off. */
 #include "machines/gameboy/gameboy.h"
 
+enum { READ_BACK_DOTS = 32 };
+
 static void report_read(gameboy *gb, rt_rule rule, rt_severity severity, rt_location location,
                         uint16_t address)
 {
@@ -29,8 +31,10 @@ void gb_doubt_read(gameboy *gb, rt_rule rule, uint16_t address)
 void gb_check_blocked_read(gameboy *gb, uint16_t address, uint8_t actual)
 {
     /* Reading back a write, to see whether it landed, is a way to wait for the lock. */
-    const gb_lost_write *lost = &gb->state.rules.lost;
-    if (actual == 0xFF || (lost->pending && lost->address == address))
+    const gb_rules *rules = &gb->state.rules;
+    bool reads_back =
+        rules->last_write == address && gb->state.now - rules->last_write_cycle <= READ_BACK_DOTS;
+    if (actual == 0xFF || reads_back)
         report_read(gb, RT_RULE_BLOCKED_READ, RT_NOTE, gb_instruction(gb), address);
     else
         gb_doubt_read(gb, RT_RULE_BLOCKED_READ, address);
@@ -83,9 +87,10 @@ void gb_report_halt_bug(gameboy *gb, bool after_ei)
     rt_fault *fault =
         rt_machine_fault(&gb->machine, RT_RULE_HALT_BUG, severity, gb_instruction(gb));
     if (fault && after_ei)
-        rt_describe_fault(fault, "Clear IF, or take the pending interrupt, before `ei; halt`.",
-                          "An interrupt was pending at `ei; halt`, so its handler returned to the "
-                          "halt, which waited again.");
+        rt_describe_fault(
+            fault, "Halt with interrupts disabled, followed by a nop, and enable them after that.",
+            "An interrupt was pending at `ei; halt`, so its handler returned to the "
+            "halt, which waited again.");
     else if (fault)
         rt_describe_fault(fault, "Put a nop after the halt.",
                           "An interrupt was pending and interrupts were disabled, so the halt did "

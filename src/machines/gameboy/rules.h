@@ -50,6 +50,8 @@ typedef struct gb_doubtful_read {
 typedef struct gb_rules {
     gb_habits habits[RT_MAX_NESTING];
     rt_cycle burst_write; /* the last write of a run of them that began in VBlank */
+    uint16_t last_write;  /* the address of the last write to video memory */
+    rt_cycle last_write_cycle;
     gb_lost_write lost;
     gb_doubtful_read read;
     bool halt_raced;
@@ -62,7 +64,8 @@ void gb_note_check(gameboy *gb, unsigned reg, uint8_t value);
 /* For VRAM, OAM and palette data; `old` is what memory holds. */
 void gb_check_video_write(gameboy *gb, uint16_t address, uint8_t old, uint8_t value, bool locked);
 void gb_report_lost_dma(gameboy *gb, uint16_t address, bool differs);
-void gb_settle_lost_write(gameboy *gb);
+/* Judges a lost write, if it has gone `patience` dots with no retry. */
+void gb_settle_lost_write(gameboy *gb, rt_cycle patience);
 /* Call before the access, and gb_note_palette_index after one that may move the index. */
 void gb_check_palette_index(gameboy *gb, unsigned palette);
 void gb_note_palette_index(gameboy *gb, unsigned palette);

@@ -116,7 +116,7 @@ static void begin_halt(gameboy *gb, bool after_ei)
     rules->halt_raced =
         rt_watch_halt_races(&gb->machine, rules->halt, GB_IRQ_VBLANK, HALT_RACE_DOTS);
     if (rules->halt_raced) {
-        gb_settle_lost_write(gb);
+        gb_settle_lost_write(gb, 0);
         rules->halt_moment = rt_machine_suspect(&gb->machine);
     }
     unsigned live = gb_live_interrupts(gb);
@@ -235,7 +235,7 @@ const char *gb_run_field(gameboy *gb)
             state->just_woke = false;
         }
     }
-    gb_settle_lost_write(gb);
+    gb_settle_lost_write(gb, gb->stopped[0] ? 0 : GB_LINE_DOTS);
     state->field++;
     rt_emit(gb->machine.observer, (rt_event){.kind = RT_EVENT_FIELD, .cycle = state->now});
     rt_flush_events(gb->machine.observer);

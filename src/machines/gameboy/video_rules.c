@@ -120,9 +120,10 @@ static void settle(gameboy *gb, bool retried)
         describe_loss(gb, fault, lost);
 }
 
-void gb_settle_lost_write(gameboy *gb)
+void gb_settle_lost_write(gameboy *gb, rt_cycle patience)
 {
-    settle(gb, false);
+    if (gb->state.now - gb->state.rules.last_write_cycle >= patience)
+        settle(gb, false);
 }
 
 static void explain_loss(gameboy *gb, gb_lost_write *lost, gb_beam beam)
@@ -210,6 +211,8 @@ void gb_check_video_write(gameboy *gb, uint16_t address, uint8_t old, uint8_t va
     if (!gb_lcd_on(gb))
         return;
     gb_beam beam = gb_beam_at(&gb->state.ppu, gb->state.now);
+    rules->last_write = address;
+    rules->last_write_cycle = gb->state.now;
     if (locked) {
         *lost = (gb_lost_write){.pending = true,
                                 .differs = old != value,

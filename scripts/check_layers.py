@@ -1,0 +1,57 @@
+"""Checks that every #include in src/ points down the layers, as docs/architecture.md gives them."""
+
+import re
+import sys
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parent.parent / "src"
+LAYERS = ["cli", "report", "analysis", "run", "symbols", "machines", "cpu", "core"]
+PUBLIC = "rastertime/rastertime.h"
+C11_HEADERS = set(
+    "assert ctype errno inttypes limits math setjmp stdarg stdbool stddef stdint stdio stdlib "
+    "string time".split()
+)
+OTHER_HEADERS = {
+    "jansson.h": "report/",
+    "png.h": "report/",
+    "sys/stat.h": "core/host.c",
+    "unistd.h": "core/host.c",
+}
+
+
+def objection(file: str, header: str) -> str | None:
+    here, there = file.split("/"), header.split("/")
+    if header == PUBLIC:
+        return None
+    if there[0] not in LAYERS or ".." in there:
+        return "is not named from src/"
+    if here[0] == "cli" and there[0] != "cli":
+        return "is not the public header"
+    if LAYERS.index(there[0]) < LAYERS.index(here[0]):
+        return "is in a higher layer"
+    if len(there) > 2 and there[:2] != here[:2]:
+        is_machine_using_cpu = here[0] == "machines" and len(here) > 2 and there[0] == "cpu"
+        return None if is_machine_using_cpu else "belongs to one machine or processor"
+    return None
+
+
+def system_objection(file: str, header: str) -> str | None:
+    if header.removesuffix(".h") in C11_HEADERS or file.startswith(OTHER_HEADERS.get(header, "\n")):
+        return None
+    return "is not C11's, and not for this layer"
+
+
+def main() -> int:
+    faults = 0
+    for path in sorted(SOURCE.rglob("*.[ch]")):
+        file = path.relative_to(SOURCE).as_posix()
+        for quote, header in re.findall(r'^#include (["<])(.*?)[">]', path.read_text(), re.M):
+            why = objection(file, header) if quote == '"' else system_objection(file, header)
+            if why:
+                print(f"src/{file}: {header} {why}")
+                faults += 1
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

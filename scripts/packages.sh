@@ -1,0 +1,53 @@
+# shellcheck shell=sh
+# Shared by the other scripts: what each job needs, as Debian's packages, and how to tell that each
+# is there on any system.
+
+BUILD_PACKAGES="gcc cmake make pkgconf libjansson-dev libpng-dev"
+DEMO_PACKAGES="sdcc"
+TEST_PACKAGES="sdcc libcmocka-dev python3 python3-jsonschema python3-pil"
+BENCH_PACKAGES="python3 retroarch-dev libretro-gambatte"
+LINT_PACKAGES="clang-format clang-tidy shellcheck flake8 mypy"
+export BUILD_PACKAGES DEMO_PACKAGES TEST_PACKAGES BENCH_PACKAGES LINT_PACKAGES
+
+# Debian's Python packages are for the system's own interpreter.
+if [ -z "${PYTHON:-}" ]; then
+    if command -v apt-get >/dev/null; then PYTHON=/usr/bin/python3; else PYTHON=python3; fi
+fi
+export PYTHON
+
+is_present() {
+    case $1 in
+    gcc) command -v "${CC:-cc}" && echo '#include <stdio.h>' | "${CC:-cc}" -E - ;;
+    pkgconf) command -v pkg-config ;;
+    libjansson-dev) pkg-config --exists jansson ;;
+    libpng-dev) pkg-config --exists libpng ;;
+    libcmocka-dev) pkg-config --exists cmocka ;;
+    python3) command -v "$PYTHON" ;;
+    python3-jsonschema) "$PYTHON" -c 'import jsonschema' ;;
+    python3-pil) "$PYTHON" -c 'import PIL' ;;
+    flake8 | mypy) "$PYTHON" -c "import $1" ;;
+    retroarch-dev) find /usr/include /usr/local/include -name libretro.h | grep . ;;
+    libretro-gambatte) find /usr/lib -name gambatte_libretro.so | grep . ;;
+    *) command -v "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+# need PACKAGE...: installs those that are missing on Debian or Ubuntu; elsewhere, names them.
+need() {
+    missing=
+    for package in "$@"; do
+        is_present "$package" || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    if ! command -v apt-get >/dev/null; then
+        echo "Please install these, or what your system calls them:$missing" >&2
+        exit 2
+    fi
+    echo "Installing with apt-get:$missing"
+    case $missing in *" gcc"*) missing="$missing libc6-dev" ;; esac
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    $as_root apt-get update -qq
+    # shellcheck disable=SC2086 # a list of words
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}

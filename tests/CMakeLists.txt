@@ -1,0 +1,27 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(PYTHON python3 REQUIRED)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source ${unit_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE librastertime PkgConfig::CMOCKA)
+  add_test(NAME unit/${name} COMMAND ${name})
+endforeach()
+
+file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py)
+foreach(source ${product_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_test(NAME product/${name} COMMAND ${PYTHON} -B -m unittest ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/product)
+  set_tests_properties(product/${name} PROPERTIES ENVIRONMENT RASTERTIME=$<TARGET_FILE:rastertime>)
+endforeach()
+
+add_executable(suites suites/main.c suites/program.c suites/single_step.c)
+target_compile_definitions(suites PRIVATE _POSIX_C_SOURCE=200809L)
+target_include_directories(suites PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(suites PRIVATE librastertime PkgConfig::JANSSON PkgConfig::PNG)
+add_test(NAME suites COMMAND sh -c
+         "\"$0\" \"$1\" \"\${RASTERTIME_SUITES:-.}\" >suites.txt; status=$?; cat suites.txt; exit $status"
+         $<TARGET_FILE:suites> ${CMAKE_CURRENT_SOURCE_DIR}/suites/manifest.json)
