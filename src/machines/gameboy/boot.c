@@ -48,7 +48,7 @@ static void boot_cgb(gameboy *gb)
     for (unsigned i = 0; i < GB_PALETTE_BYTES; i++)
         gb->state.ppu.palettes[0][i] = i % 2 ? 0x7F : 0xFF;
     gb_timer_start(gb, 0x1EA0);
-    gb_ppu_start(gb, GB_HEIGHT, 164);
+    gb_ppu_start(gb, GB_HEIGHT, 168);
 }
 
 static void boot_monochrome_on_cgb(gameboy *gb)
@@ -78,6 +78,7 @@ void gb_boot(gameboy *gb)
 {
     gb_state *state = &gb->state;
     uint8_t *io = gb_io(gb);
+    gb_choose_timing(gb);
     rt_slots_clear(&state->slots);
     rt_watch_start(&state->watch);
     state->writer = GB_BY_MAIN;

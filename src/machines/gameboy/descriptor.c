@@ -51,6 +51,7 @@ static void restored(rt_machine *machine)
     gb->stopped[0] = 0;
     rt_spin_leave(&gb->spin);
     gb_map_all(gb);
+    gb_choose_timing(gb);
 }
 
 static rt_cycle now(const rt_machine *machine)

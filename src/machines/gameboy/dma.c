@@ -83,7 +83,7 @@ static void start_hdma(gameboy *gb, uint8_t value)
     if (hdma->active)
         make_due(gb, gb_ppu_in_hblank(gb));
     else
-        make_due(gb, was_active ? 0 : hdma->blocks);
+        make_due(gb, was_active ? hdma->due : hdma->blocks);
 }
 
 void gb_hdma_write(gameboy *gb, unsigned reg, uint8_t value)
@@ -104,7 +104,17 @@ void gb_hdma_on_hblank(gameboy *gb, rt_cycle time)
         return;
     if (gb->state.sleep == GB_AWAKE)
         make_due(gb, 1);
+    else
+        gb->state.hdma.slept_through = time;
     gb_schedule(gb, GB_SLOT_HDMA, gb_ppu_next_hblank(gb, time));
+}
+
+void gb_hdma_on_wake(gameboy *gb)
+{
+    const gb_hdma *hdma = &gb->state.hdma;
+    if (hdma->active && gb_lcd_on(gb) && gb_ppu_in_hblank(gb) &&
+        hdma->slept_through > gb_beam_at(&gb->state.ppu, gb->state.now).line_start)
+        make_due(gb, 1);
 }
 
 static void copy_block(gameboy *gb, rt_cycle *stolen_since)

@@ -29,6 +29,7 @@ typedef struct gb_hdma {
     unsigned blocks; /* that are left */
     uint16_t source, target;
     rt_location started_by;
+    rt_cycle slept_through; /* the last HBlank that found the processor halted */
 } gb_hdma;
 
 void gb_oam_dma_start(gameboy *gb, uint8_t page);
@@ -41,6 +42,8 @@ uint8_t gb_oam_dma_bus_value(gameboy *gb, uint16_t address);
 uint8_t gb_hdma_read(const gameboy *gb);
 void gb_hdma_write(gameboy *gb, unsigned reg, uint8_t value);
 void gb_hdma_on_hblank(gameboy *gb, rt_cycle time);
+/* A halt holds the transfer up, but not for an HBlank that is still going on. */
+void gb_hdma_on_wake(gameboy *gb);
 /* Copies the blocks that are due, while the processor stands still. */
 void gb_hdma_transfer(gameboy *gb);
 

@@ -13,6 +13,7 @@
 #include "machines/gameboy/registers.h"
 #include "machines/gameboy/rules.h"
 #include "machines/gameboy/timer.h"
+#include "machines/gameboy/timing.h"
 #include "machines/spin.h"
 
 enum { GB_CLOCK_HZ = 4194304 };
@@ -85,6 +86,7 @@ struct gameboy {
     rt_machine machine;
     rt_cycle deadline;    /* the processor runs until this */
     const gb_page *pages; /* `mapped`, or `closed` during OAM DMA */
+    const gb_timing *timing;
     uint16_t instruction; /* its address; kept up to date on the slow path only */
     bool is_cgb;
     bool cgb_mode;
@@ -137,6 +139,11 @@ static inline bool gb_lcd_on(const gameboy *gb)
 static inline unsigned gb_m_cycle(const gameboy *gb)
 {
     return gb->state.double_speed ? 2 : 4;
+}
+
+static inline void gb_choose_timing(gameboy *gb)
+{
+    gb->timing = &gb_timings[gb->state.double_speed ? GB_TIMING_DOUBLE : gb->is_cgb];
 }
 
 static inline rt_location gb_location(const gameboy *gb, uint16_t address)

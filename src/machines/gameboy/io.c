@@ -139,7 +139,7 @@ static bool is_palette_data(unsigned reg)
 static void write_palette_data(gameboy *gb, unsigned reg, uint8_t value)
 {
     uint8_t *index = &gb_io(gb)[reg - 1];
-    bool locked = gb_vram_locked(gb, true);
+    bool locked = gb_palettes_locked(gb);
     gb_check_palette_index(gb, palette_of(reg));
     gb_check_video_write(gb, (uint16_t)(GB_IO + reg), *palette_byte(gb, reg), value, locked);
     gb_before_picture_change(gb);
@@ -207,7 +207,7 @@ uint8_t gb_io_read(gameboy *gb, unsigned reg)
     if (program_bits(reg)) {
         rt_watch_register_read(&gb->state.watch, GB_IO + reg, value & program_bits(reg),
                                gb->state.now);
-    } else if (is_palette_data(reg) && gb->cgb_mode && gb_vram_locked(gb, true)) {
+    } else if (is_palette_data(reg) && gb->cgb_mode && gb_palettes_locked(gb)) {
         gb_check_blocked_read(gb, (uint16_t)(GB_IO + reg), value);
         return 0xFF;
     }

@@ -3,30 +3,18 @@
 
 #include <string.h>
 
-/* Dots within a line. */
 enum {
-    SETTLED_DOT = 4,   /* STAT's mode and LYC flag follow LY */
-    SCAN_END_DOT = 80, /* reads of VRAM are locked, and for one M-cycle writes to OAM are not */
-    HBLANK_DOT = 253,  /* at the earliest */
-    LATEST_HBLANK_DOT = HBLANK_DOT + 7 + 6 + 11 * GB_LINE_OBJECTS + 2,
-    FIRST_LINE_DELAY = 2, /* of the line on which the LCD is switched on */
     WINDOW_DOTS = 6,
     OBJECT_DOTS = 6,
-    /* On the last line LY soon reads 0, and LYC is compared with both values in turn. */
+    LATEST_HBLANK_DOT = 384,
     LAST_LINE = GB_LINES - 1,
-    LAST_LINE_MATCH_END_DOT = 8,
-    LAST_LINE_ZERO_DOT = 12,
-};
-
-/* When each condition starts to request an interrupt. The OAM scan's is a pulse as LY changes,
- * line 144 included, and comes later on line 0. */
-enum {
-    VBLANK_IRQ_DOT = 2,
-    MATCH_IRQ_DOT = 2,
-    ZERO_MATCH_IRQ_DOT = 10,
-    FIRST_SCAN_IRQ_DOT = 2,
+    LCD_ON_DOT = 4,          /* of line 0, at which LCDC is written */
+    FIRST_LINE_DELAY = 2,    /* of that line's HBlank */
+    ZERO_MATCH_IRQ_DOT = 10, /* of the last line */
+    /* The OAM scan's interrupt is a pulse as LY changes, line 144 included; on line 0 it is later.
+     */
     SCAN_IRQ_DOTS = 4,
-    HBLANK_IRQ_DELAY = 1,
+    FIRST_SCAN_IRQ_DOT = 2,
 };
 
 enum { LAST_WINDOW_X = 166, LAST_OBJECT_X = 167 };
@@ -120,14 +108,14 @@ static unsigned hblank_dot(gameboy *gb, gb_beam beam)
 {
     const gb_ppu *ppu = &gb->state.ppu;
     if (beam.line_start == ppu->fixed_line)
-        return HBLANK_DOT + ppu->fixed_length + (ppu->fixed_window ? WINDOW_DOTS : 0);
-    return HBLANK_DOT + length_without_window(gb, beam) +
+        return gb->timing->hblank + ppu->fixed_length + (ppu->fixed_window ? WINDOW_DOTS : 0);
+    return gb->timing->hblank + length_without_window(gb, beam) +
            (gb_ppu_window_shows(gb, beam.line) ? WINDOW_DOTS : 0);
 }
 
 static bool before_hblank(gameboy *gb, gb_beam beam)
 {
-    return beam.dot < HBLANK_DOT ||
+    return beam.dot < gb->timing->hblank ||
            (beam.dot < LATEST_HBLANK_DOT && beam.dot < hblank_dot(gb, beam));
 }
 
@@ -157,7 +145,8 @@ static rt_cycle next_hblank(gameboy *gb, gb_beam beam, unsigned offset)
 
 rt_cycle gb_ppu_next_hblank(gameboy *gb, rt_cycle time)
 {
-    return gb_lcd_on(gb) ? next_hblank(gb, gb_beam_at(&gb->state.ppu, time), 0) : RT_NEVER;
+    return gb_lcd_on(gb) ? next_hblank(gb, gb_beam_at(&gb->state.ppu, time), gb->timing->hdma_delay)
+                         : RT_NEVER;
 }
 
 static gb_beam beam_now(const gameboy *gb)
@@ -178,77 +167,91 @@ uint8_t gb_ppu_read_ly(const gameboy *gb, rt_cycle *stable_until)
     if (!gb_lcd_on(gb))
         return 0;
     gb_beam beam = beam_now(gb);
-    unsigned zero_dot = gb->is_cgb ? LAST_LINE_MATCH_END_DOT : SETTLED_DOT;
-    bool before_zero = beam.line == LAST_LINE && beam.dot < zero_dot;
-    *stable_until = beam.line_start + (before_zero ? zero_dot : GB_LINE_DOTS);
+    bool before_zero = beam.line == LAST_LINE && beam.dot < gb->timing->last_ly_end;
+    *stable_until = beam.line_start + (before_zero ? gb->timing->last_ly_end : GB_LINE_DOTS);
     return beam.line == LAST_LINE && !before_zero ? 0 : (uint8_t)beam.line;
 }
 
 static bool match_flag(const gameboy *gb, gb_beam beam)
 {
+    const gb_timing *timing = gb->timing;
     unsigned compared = gb_const_io(gb)[GB_LYC];
-    if (beam.line == LAST_LINE && beam.dot >= LAST_LINE_MATCH_END_DOT)
-        return compared == 0 && beam.dot >= LAST_LINE_ZERO_DOT;
-    if (beam.line && beam.dot < SETTLED_DOT)
-        return gb->is_cgb && compared == beam.line - 1;
+    if (beam.line == LAST_LINE && beam.dot >= timing->last_match_end)
+        return compared == 0 && beam.dot >= timing->zero_match;
+    if (beam.line && beam.dot < timing->match)
+        return beam.dot < timing->old_match_end && compared == beam.line - 1;
     return compared == beam.line;
+}
+
+static unsigned mode_at(gameboy *gb, gb_beam beam, unsigned *until)
+{
+    const gb_timing *timing = gb->timing;
+    bool is_first = beam.line_start == gb->state.ppu.first_line;
+    *until = GB_LINE_DOTS;
+    if (beam.line >= GB_HEIGHT)
+        return beam.line > GB_HEIGHT || beam.dot >= timing->vblank ? GB_MODE_VBLANK
+                                                                   : GB_MODE_HBLANK;
+    if (beam.dot < timing->draw) {
+        *until = timing->draw;
+        if (beam.dot >= timing->scan)
+            return is_first ? GB_MODE_HBLANK : GB_MODE_SCAN;
+        return !beam.line && beam.dot < timing->vblank_end && !is_first ? GB_MODE_VBLANK
+                                                                        : GB_MODE_HBLANK;
+    }
+    if (beam.dot >= LATEST_HBLANK_DOT)
+        return GB_MODE_HBLANK;
+    unsigned end = beam.dot < timing->hblank ? timing->hblank : hblank_dot(gb, beam);
+    if (beam.dot >= end)
+        return GB_MODE_HBLANK;
+    *until = end;
+    return GB_MODE_DRAW;
 }
 
 uint8_t gb_ppu_read_stat(gameboy *gb, rt_cycle *stable_until)
 {
+    enum { SETTLED_DOT = 16 }; /* before this the mode and the flag change several times */
     uint8_t value = 0x80 | gb_io(gb)[GB_STAT];
     *stable_until = RT_NEVER;
     if (!gb_lcd_on(gb))
         return value | (gb->state.ppu.frozen_match ? GB_STAT_MATCH : 0);
     gb_beam beam = beam_now(gb);
-    unsigned mode = GB_MODE_HBLANK;
-    unsigned until = GB_LINE_DOTS;
-    if (beam.dot < SETTLED_DOT) {
-        if (beam.line > GB_HEIGHT || (beam.line == 0 && gb->is_cgb))
-            mode = GB_MODE_VBLANK;
-        until = SETTLED_DOT;
-    } else if (beam.line >= GB_HEIGHT) {
-        mode = GB_MODE_VBLANK;
-        until = beam.dot < LAST_LINE_ZERO_DOT ? beam.dot + 1 : GB_LINE_DOTS;
-    } else if (beam.dot < GB_DRAW_DOT) {
-        if (beam.line_start != gb->state.ppu.first_line)
-            mode = GB_MODE_SCAN;
-        until = GB_DRAW_DOT;
-    } else if (beam.dot < LATEST_HBLANK_DOT) {
-        unsigned end = beam.dot < HBLANK_DOT ? HBLANK_DOT : hblank_dot(gb, beam);
-        if (beam.dot < end) {
-            mode = GB_MODE_DRAW;
-            until = end;
-        }
-    }
-    *stable_until = beam.line_start + until;
+    unsigned until = 0;
+    unsigned mode = mode_at(gb, beam, &until);
+    *stable_until = beam.line_start + (beam.dot < SETTLED_DOT ? 0 : until);
     return (uint8_t)(value | mode | (match_flag(gb, beam) ? GB_STAT_MATCH : 0));
+}
+
+/* From dot `start` until `delay` after HBlank starts. */
+static bool locked_for_draw(gameboy *gb, unsigned start, unsigned delay)
+{
+    if (!gb_lcd_on(gb))
+        return false;
+    gb_beam beam = beam_now(gb);
+    if (beam.line_start == gb->state.ppu.first_line)
+        start = RT_MAX(start, gb->timing->draw);
+    if (beam.line >= GB_HEIGHT || beam.dot < start)
+        return false;
+    beam.dot -= delay;
+    return before_hblank(gb, beam);
 }
 
 bool gb_vram_locked(gameboy *gb, bool writing)
 {
-    if (!gb_lcd_on(gb))
-        return false;
-    gb_beam beam = beam_now(gb);
-    bool early = !writing && !gb->is_cgb && beam.line_start != gb->state.ppu.first_line;
-    return beam.line < GB_HEIGHT && beam.dot >= (early ? SCAN_END_DOT : GB_DRAW_DOT) &&
-           before_hblank(gb, beam);
+    return locked_for_draw(gb, writing ? gb->timing->vram_write : gb->timing->vram_read, 0);
+}
+
+bool gb_palettes_locked(gameboy *gb)
+{
+    return locked_for_draw(gb, GB_DRAW_DOT, gb->timing->palette_delay);
 }
 
 bool gb_oam_locked(gameboy *gb, bool writing)
 {
-    if (!gb_lcd_on(gb))
+    const gb_timing *timing = gb->timing;
+    unsigned dot = beam_now(gb).dot;
+    if (writing && dot >= timing->oam_write_end && dot < timing->draw)
         return false;
-    gb_beam beam = beam_now(gb);
-    if (beam.line >= GB_HEIGHT)
-        return false;
-    if (beam.dot >= GB_DRAW_DOT)
-        return before_hblank(gb, beam);
-    if (beam.line_start == gb->state.ppu.first_line)
-        return false;
-    if (gb->is_cgb)
-        return beam.dot >= SETTLED_DOT || !gb->state.double_speed;
-    return !writing || (beam.dot >= SETTLED_DOT && beam.dot < SCAN_END_DOT);
+    return locked_for_draw(gb, writing ? timing->oam_write : timing->oam_read, 0);
 }
 
 /* The STAT interrupt, which is requested when the OR of its enabled conditions rises */
@@ -258,7 +261,7 @@ static bool match_requests(const gameboy *gb, gb_beam beam)
     unsigned compared = gb_const_io(gb)[GB_LYC];
     if (beam.line == LAST_LINE && beam.dot >= ZERO_MATCH_IRQ_DOT)
         return compared == 0;
-    return compared == (beam.line && beam.dot < MATCH_IRQ_DOT ? beam.line - 1 : beam.line);
+    return compared == (beam.line && beam.dot < gb->timing->match_irq ? beam.line - 1 : beam.line);
 }
 
 static unsigned scan_irq_dot(unsigned line)
@@ -278,14 +281,14 @@ static bool stat_requests(gameboy *gb, unsigned sources, rt_cycle time)
         beam.dot - scan_irq_dot(beam.line) < SCAN_IRQ_DOTS)
         return true;
     if (sources & GB_STAT_ON_VBLANK &&
-        (beam.line * GB_LINE_DOTS + beam.dot >= GB_VISIBLE_DOTS + VBLANK_IRQ_DOT ||
+        (beam.line * GB_LINE_DOTS + beam.dot >= GB_VISIBLE_DOTS + gb->timing->vblank_irq ||
          (beam.line == 0 && beam.dot < FIRST_SCAN_IRQ_DOT && !is_first)))
         return true;
     if (!(sources & GB_STAT_ON_HBLANK) || beam.line > GB_HEIGHT)
         return false;
     if (beam.line == GB_HEIGHT)
-        return beam.dot < VBLANK_IRQ_DOT;
-    beam.dot -= RT_MIN(beam.dot, HBLANK_IRQ_DELAY);
+        return beam.dot < gb->timing->vblank_irq;
+    beam.dot -= RT_MIN(beam.dot, gb->timing->hblank_irq_delay);
     return !before_hblank(gb, beam);
 }
 
@@ -303,10 +306,10 @@ static void schedule_stat(gameboy *gb, rt_cycle time)
     gb_beam beam = gb_beam_at(&gb->state.ppu, time);
     rt_cycle next = RT_NEVER;
     if (sources & GB_STAT_ON_MATCH && io[GB_LYC] < GB_LINES)
-        next = io[GB_LYC] ? next_time_at(beam, io[GB_LYC], MATCH_IRQ_DOT)
+        next = io[GB_LYC] ? next_time_at(beam, io[GB_LYC], gb->timing->match_irq)
                           : next_time_at(beam, LAST_LINE, ZERO_MATCH_IRQ_DOT);
     if (sources & GB_STAT_ON_VBLANK) {
-        rt_cycle start = next_time_at(beam, GB_HEIGHT, VBLANK_IRQ_DOT);
+        rt_cycle start = next_time_at(beam, GB_HEIGHT, gb->timing->vblank_irq);
         next = RT_MIN(next, start);
     }
     if (sources & GB_STAT_ON_SCAN) {
@@ -317,7 +320,7 @@ static void schedule_stat(gameboy *gb, rt_cycle time)
         next = RT_MIN(next, start);
     }
     if (sources & GB_STAT_ON_HBLANK) {
-        rt_cycle start = next_hblank(gb, beam, HBLANK_IRQ_DELAY);
+        rt_cycle start = next_hblank(gb, beam, gb->timing->hblank_irq_delay);
         next = RT_MIN(next, start);
     }
     gb_schedule(gb, GB_SLOT_STAT, next);
@@ -369,7 +372,7 @@ void gb_ppu_on_field(gameboy *gb, rt_cycle time)
     if (gb->machine.picture)
         gb_draw_until(gb, time);
     start_lines(gb, gb->state.ppu.origin + GB_FIELD_DOTS);
-    gb_schedule(gb, GB_SLOT_VBLANK, time + VBLANK_IRQ_DOT);
+    gb_schedule(gb, GB_SLOT_VBLANK, time + gb->timing->vblank_irq);
     reschedule_hblank(gb, time);
 }
 
@@ -377,7 +380,8 @@ void gb_ppu_on_field(gameboy *gb, rt_cycle time)
 static void fix_line(gameboy *gb, gb_beam beam)
 {
     gb_ppu *ppu = &gb->state.ppu;
-    if (beam.line >= GB_HEIGHT || beam.dot < GB_DRAW_DOT || ppu->fixed_line == beam.line_start)
+    if (beam.line >= GB_HEIGHT || beam.dot < gb->timing->scroll_fixed ||
+        ppu->fixed_line == beam.line_start)
         return;
     ppu->fixed_length = length_without_window(gb, beam);
     ppu->fixed_window = gb_ppu_window_shows(gb, beam.line);
@@ -404,8 +408,8 @@ static bool beam_past_window_start(gameboy *gb, gb_beam beam)
 {
     const uint8_t *io = gb_io(gb);
     unsigned x = RT_MAX(io[GB_WX], 7U) - 7;
-    return beam.dot >
-           GB_DRAW_DOT + (io[GB_SCX] & 7U) + io[GB_WX] + gb_ppu_object_delay(gb, beam.line, x);
+    return beam.dot > gb->timing->window_fixed + (io[GB_SCX] & 7U) + io[GB_WX] +
+                          gb_ppu_object_delay(gb, beam.line, x);
 }
 
 /* A write to one of the registers that shape mode 3. */
@@ -415,7 +419,7 @@ static void write_layout(gameboy *gb, unsigned reg, uint8_t value)
     gb_beam beam = beam_now(gb);
     fix_line(gb, beam);
     bool moves_window = reg != GB_SCX && beam.line < GB_HEIGHT;
-    bool in_draw = moves_window && beam.dot >= GB_DRAW_DOT && before_hblank(gb, beam);
+    bool in_draw = moves_window && ppu->fixed_line == beam.line_start && before_hblank(gb, beam);
     bool window_begun = in_draw && ppu->fixed_window && beam_past_window_start(gb, beam);
     if (moves_window) {
         ppu->window_reached = window_reached(gb, beam.line);
@@ -435,7 +439,7 @@ static void switch_lcd(gameboy *gb, uint8_t lcdc)
     rt_cycle now = gb->state.now;
     bool on = lcdc & GB_LCDC_ON;
     if (on) {
-        ppu->first_line = now - SETTLED_DOT;
+        ppu->first_line = now - LCD_ON_DOT;
         ppu->objects_known = false;
         start_lines(gb, ppu->first_line);
     } else {

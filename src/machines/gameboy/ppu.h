@@ -2,8 +2,7 @@
  *
  * Nothing is ticked. The beam's position is a function of the clock, and the length of mode 3 is
  * worked out when something asks, from SCX, the window and the objects on the line, as Pan Docs'
- * "Rendering" gives it. A line's dot 0 is the moment LY changes. The offsets of everything else
- * are those that mooneye's acceptance/ppu tests and gbmicrotest measure on a DMG.
+ * "Rendering" gives it. A line's dot 0 is the moment LY changes; timing.h has the other moments.
  *
  * A line's length is fixed when its mode 3 begins, but for a window that is moved or switched
  * before the beam reaches it. Switching objects or changing their size in mode 3 counts from the
@@ -24,7 +23,7 @@ enum {
     GB_LINE_DOTS = 456,
     GB_FIELD_DOTS = GB_LINES * GB_LINE_DOTS,
     GB_VISIBLE_DOTS = GB_HEIGHT * GB_LINE_DOTS,
-    GB_DRAW_DOT = 84, /* mode 3 begins */
+    GB_DRAW_DOT = 84, /* mode 3 begins, to within an M-cycle */
     GB_OBJECTS = 40,
     GB_LINE_OBJECTS = 10,
     GB_PALETTE_BYTES = 64,
@@ -75,8 +74,8 @@ uint8_t gb_ppu_read_ly(const gameboy *gb, rt_cycle *stable_until);
 uint8_t gb_ppu_read_stat(gameboy *gb, rt_cycle *stable_until);
 void gb_ppu_write(gameboy *gb, unsigned reg, uint8_t value);
 
-/* Palette memory is locked when VRAM writes are. */
 bool gb_vram_locked(gameboy *gb, bool writing);
+bool gb_palettes_locked(gameboy *gb);
 bool gb_oam_locked(gameboy *gb, bool writing);
 /* Call around a change to OAM. */
 void gb_ppu_before_oam_change(gameboy *gb, rt_cycle time);

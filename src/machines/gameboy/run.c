@@ -89,6 +89,7 @@ static void wake(gameboy *gb, uint8_t inputs)
     gb_rules *rules = &gb->state.rules;
     gb->state.sleep = GB_AWAKE;
     gb->state.just_woke = true;
+    gb_hdma_on_wake(gb);
     if (rules->halt_raced)
         rt_watch_report_halt_race(&gb->machine, rules->halt, GB_IRQ_VBLANK,
                                   gb_pending_interrupts(gb) & 1U << GB_IRQ_VBLANK,
@@ -145,6 +146,7 @@ static void begin_stop(gameboy *gb)
     }
     gb_io(gb)[GB_KEY1] = 0;
     state->double_speed = !state->double_speed;
+    gb_choose_timing(gb);
     gb_timer_write(gb, GB_DIV, 0);
     if (!pending) {
         state->sleep = GB_SWITCHING;
@@ -165,14 +167,13 @@ static void change_mode(gameboy *gb, bool after_ei)
                 gb_memory_byte(gb, gb->instruction), gb->instruction);
 }
 
-/* Passes whole M-cycles until something happens. A halted processor samples its interrupts half an
- * M-cycle earlier than a running one (gbmicrotest's int_hblank_halt and int_hblank_nops). */
+/* Passes whole M-cycles until something happens. */
 static void sleep_on(gameboy *gb)
 {
     gb_state *state = &gb->state;
     rt_cycle start = state->now;
     rt_cycle step = gb_m_cycle(gb);
-    rt_cycle lag = step / 2;
+    rt_cycle lag = gb->timing->halt_lag;
     rt_cycle until = state->slots.next + lag;
     if (state->sleep == GB_SWITCHING)
         until = RT_MIN(until, state->switch_end);
