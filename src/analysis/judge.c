@@ -189,15 +189,34 @@ static chain chain_of(const rt_judge *judge, uint64_t first, unsigned length)
     return whole;
 }
 
+/* A loop whose wait has stopped blocking, and that goes round more than once in a field with
+ * nothing to catch up on, is not being paced by it. */
+static bool runs_free(rt_judge *judge, const rt_wait *wait)
+{
+    uint32_t field = wait->release.field;
+    if (wait->blocked || wait->chosen) {
+        judge->blocked_field = field;
+        judge->free_until = 0;
+    } else if (wait->key == judge->previous_key && field == judge->previous_field &&
+               field > judge->blocked_field + RT_MAX_PACE &&
+               (field < judge->free_field || field < judge->free_until)) {
+        judge->free_until = field + RT_STALL_FIELDS;
+    }
+    judge->previous_key = wait->key;
+    judge->previous_field = field;
+    return field < judge->free_until;
+}
+
 static bool ends_frame(rt_judge *judge, const chain *whole)
 {
     const rt_wait *wait = whole->decisive;
     uint32_t field = wait->release.field;
-    if (field < judge->free_field)
+    if (runs_free(judge, wait) || field < judge->free_field)
         return false;
     /* A loop that always overruns never waits, but still looks at its flag. */
     if (!whole->proven)
-        return (wait->inputs == RT_INPUT_HANDLER || (wait->blocked && wait->release.in_blank)) &&
+        return ((wait->inputs == RT_INPUT_HANDLER && !wait->halted) ||
+                (wait->blocked && wait->release.in_blank)) &&
                field >= judge->proven_until && !next_candidate(judge, whole->last_number, field);
     if (!judge->last_in_blank || whole->in_blank || wait->key == judge->last_key ||
         (judge->passed_over && judge->passed_over != field))

@@ -20,10 +20,13 @@ typedef struct rt_judge {
     /* Of the last frame wait. */
     uint32_t last_site, last_key;
     bool last_in_blank;
-    uint32_t passed_over;  /* the field since then whose waits were taken for second ones, or 0 */
-    uint32_t proven_until; /* a wait that has never waited ends no frame before this field */
-    uint64_t searched;     /* how far ahead the search for a proven wait has got */
-    unsigned last_run;     /* the length of the last run of waits with no work between */
+    uint32_t passed_over;   /* the field since then whose waits were taken for second ones, or 0 */
+    uint32_t proven_until;  /* a wait that has never waited ends no frame before this field */
+    uint32_t blocked_field; /* of the last wait that blocked */
+    uint32_t previous_key, previous_field; /* of the last wait of any kind */
+    uint32_t free_until; /* the loop is taken to run free of its wait before this field */
+    uint64_t searched;   /* how far ahead the search for a proven wait has got */
+    unsigned last_run;   /* the length of the last run of waits with no work between */
     /* The keys of a loop's waits, if it has several; the last is the one that ends its frames. */
     uint32_t cycle[RT_LONGEST_CYCLE];
     unsigned cycle_length, cycle_next;

@@ -315,6 +315,12 @@ class Pauses(ProductTest):
         self.assertAlmostEqual(run["by_field"]["cost"]["median"], FIELD, delta=32)
         self.assertIn("no frame wait found", self.command("game.gb", "--fields", 60).stdout)
 
+    def test_a_wait_that_has_stopped_blocking_makes_no_frames(self):
+        never_cleared = "1$: ld a, (flag)\n or a\n jr z, 1$"
+        run = self.profile(loop(never_cleared, "work 60"))
+        self.assertLess(run["frames"]["count"], 12)
+        self.assertGreater(paused(run, "stall"), 280)
+
     def test_a_wait_can_be_declared(self):
         self.build(loop("work 130", "work 30"))
         run = self.run_game("--wait", "wait")

@@ -281,7 +281,8 @@ static bool stat_requests(gameboy *gb, unsigned sources, rt_cycle time)
         beam.dot - scan_irq_dot(beam.line) < SCAN_IRQ_DOTS)
         return true;
     if (sources & GB_STAT_ON_VBLANK &&
-        (beam.line * GB_LINE_DOTS + beam.dot >= GB_VISIBLE_DOTS + gb->timing->vblank_irq ||
+        (beam.line * GB_LINE_DOTS + beam.dot >=
+             GB_VISIBLE_DOTS + (unsigned)gb->timing->vblank_irq ||
          (beam.line == 0 && beam.dot < FIRST_SCAN_IRQ_DOT && !is_first)))
         return true;
     if (!(sources & GB_STAT_ON_HBLANK) || beam.line > GB_HEIGHT)
