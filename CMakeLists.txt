@@ -43,7 +43,8 @@ set_target_properties(librastertime PROPERTIES OUTPUT_NAME rastertime)
 target_include_directories(librastertime PUBLIC include PRIVATE src)
 target_link_libraries(librastertime PRIVATE PkgConfig::JANSSON PkgConfig::PNG)
 # So that the archive can be linked without link-time optimisation, too.
-target_compile_options(librastertime PRIVATE $<$<C_COMPILER_ID:GNU>:-ffat-lto-objects>)
+target_compile_options(librastertime PRIVATE
+                       $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release>>:-ffat-lto-objects>)
 
 add_executable(rastertime ${cli_sources})
 target_include_directories(rastertime PRIVATE src)

@@ -58,28 +58,20 @@ static int16_t read_input(unsigned port, unsigned device, unsigned index, unsign
     return 0;
 }
 
-/* Declares a pointer, named `name`, to the core's function `retro_name`. */
-#define IMPORT(core, name)                                                                         \
-    __typeof__(retro_##name) *(name) =                                                             \
-        __extension__(__typeof__(retro_##name) *) dlsym(core, "retro_" #name)
+/* The core's own function of this name. */
+#define CORE(name) (__extension__(__typeof__(name) *) dlsym(core, #name))
 
 static bool run_core(void *core, const rt_file *file, const rt_input *input, uint32_t fields)
 {
-    IMPORT(core, set_environment);
-    IMPORT(core, set_video_refresh);
-    IMPORT(core, set_audio_sample_batch);
-    IMPORT(core, set_input_poll);
-    IMPORT(core, set_input_state);
-    IMPORT(core, init);
-    IMPORT(core, load_game);
-    IMPORT(core, run);
-    set_environment(environment);
-    set_video_refresh(ignore_picture);
-    set_audio_sample_batch(ignore_sound);
-    set_input_poll(ignore_poll);
-    set_input_state(read_input);
-    init();
-    if (!load_game(&(struct retro_game_info){file->path, file->bytes, file->size, NULL}))
+    void (*run)(void) = CORE(retro_run);
+    CORE(retro_set_environment)(environment);
+    CORE(retro_set_video_refresh)(ignore_picture);
+    CORE(retro_set_audio_sample_batch)(ignore_sound);
+    CORE(retro_set_input_poll)(ignore_poll);
+    CORE(retro_set_input_state)(read_input);
+    CORE(retro_init)();
+    if (!CORE(retro_load_game)(
+            &(struct retro_game_info){file->path, file->bytes, file->size, NULL}))
         return false;
     for (uint32_t field = 0; field < fields; field++) {
         buttons = rt_buttons_at(input, field);

@@ -18,17 +18,14 @@ void rt_start_frames(rt_frames *frames, rt_heap *heap, const rt_program *program
 
 /* Pauses */
 
-#define APPEND_PAUSE(heap, array, pause)                                                           \
-    if (!extends((array).items, (array).count, pause))                                             \
-    *RT_PUSH(heap, array) = (pause)
-
-static bool extends(rt_pause *pauses, size_t count, rt_pause pause)
+static void append_pause(rt_heap *heap, rt_pauses *pauses, rt_pause pause)
 {
-    rt_pause *last = count ? &pauses[count - 1] : NULL;
-    if (!last || last->reason != pause.reason || last->field + last->fields != pause.field)
-        return false;
-    last->fields += pause.fields;
-    return true;
+    RT_RESERVE(heap, *pauses, pauses->count + 1);
+    rt_pause *last = &pauses->items[pauses->count ? pauses->count - 1 : 0];
+    if (pauses->count && last->reason == pause.reason && last->field + last->fields == pause.field)
+        last->fields += pause.fields;
+    else
+        pauses->items[pauses->count++] = pause;
 }
 
 /* Busy fields are a stall if there are enough of them, and otherwise go with the pause beside them.
@@ -46,7 +43,7 @@ static void close_gap(rt_frames *frames)
             pause.reason = gap[i + 1 < frames->gap.count ? i + 1 : i - 1].reason;
         else if (pause.reason == RT_NO_PAUSE)
             pause.reason = frames->broken ? frames->broken : RT_PAUSE_STALL;
-        APPEND_PAUSE(frames->heap, frames->pauses, pause);
+        append_pause(frames->heap, &frames->pauses, pause);
     }
 }
 
@@ -59,7 +56,7 @@ static void name_start_up(rt_frames *frames)
         rt_pause pause = frames->pauses.items[i];
         if (pause.reason == RT_PAUSE_STALL || pause.reason == RT_PAUSE_DISPLAY_OFF)
             pause.reason = RT_PAUSE_START_UP;
-        APPEND_PAUSE(frames->heap, frames->pauses, pause);
+        append_pause(frames->heap, &frames->pauses, pause);
     }
 }
 
@@ -139,7 +136,7 @@ static void cut_at_wait(rt_frames *frames, const rt_wait *wait, uint32_t field)
 static void end_field(rt_frames *frames, const rt_span *span, const rt_wait *wait)
 {
     rt_pause pause = {span->field, 1, frames->display_off ? RT_PAUSE_DISPLAY_OFF : pause_of(wait)};
-    APPEND_PAUSE(frames->heap, frames->gap, pause);
+    append_pause(frames->heap, &frames->gap, pause);
     frames->display_off = false;
     if (frames->frames.list.count)
         return;
@@ -223,10 +220,12 @@ static void read_span(rt_frames *frames, const rt_span *span, uint64_t number,
     }
 }
 
-#define DROP_FIRST(array, dropped)                                                                 \
-    if (dropped)                                                                                   \
-    memmove((array).items, &(array).items[dropped],                                                \
-            ((array).count -= (dropped)) * sizeof *(array).items)
+static void drop_first(void *items, size_t *count, size_t dropped, size_t size)
+{
+    *count -= dropped;
+    if (dropped)
+        memmove(items, (char *)items + dropped * size, *count * size);
+}
 
 void rt_read_timeline(rt_frames *frames, uint32_t field)
 {
@@ -241,9 +240,9 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
         charges += span->charge_count;
         waits += span->ends == RT_AT_WAIT_END;
     }
-    DROP_FIRST(timeline->spans, spans);
-    DROP_FIRST(timeline->charges, charges);
-    DROP_FIRST(timeline->waits, waits);
+    drop_first(timeline->spans.items, &timeline->spans.count, spans, sizeof(rt_span));
+    drop_first(timeline->charges.items, &timeline->charges.count, charges, sizeof(rt_charge));
+    drop_first(timeline->waits.items, &timeline->waits.count, waits, sizeof(rt_wait));
     timeline->first_span += spans;
     timeline->first_wait += waits;
 }

@@ -30,7 +30,7 @@ typedef struct rt_frames {
     rt_judge judge;
     rt_frame_list frames;
     rt_frame_list fields; /* each field as if it were a frame, until a frame is found */
-    RT_ARRAY(rt_pause) pauses;
+    rt_pauses pauses;
     uint64_t time[RT_TIME_KINDS];
     uint64_t handler_frames[RT_MAX_SOURCES];
     rt_cycle read_until;
@@ -39,7 +39,7 @@ typedef struct rt_frames {
     rt_frame open;
     bool started;           /* by a frame wait, and not at power-on */
     rt_pause_reason broken; /* what makes it a pause, or RT_NO_PAUSE */
-    RT_ARRAY(rt_pause) gap; /* its fields, in case it is one */
+    rt_pauses gap;          /* its fields, in case it is one */
     uint64_t handler_cycles;
     bool display_off; /* in this field */
     bool waiting;     /* as the last span ended */

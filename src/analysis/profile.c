@@ -85,14 +85,14 @@ static bool profile_models(job *work, rt_error *error)
     const char *known = "all";
     for (unsigned i = type->model_count; i--;)
         known = rt_format(work->heap, "%s, %s", type->models[i].name, known);
-    RT_ARRAY(const rt_model *) models = {0};
+    RT_ARRAY(unsigned) models = {0};
     for (const char *rest = work->options->models; rest; rest = strchr(rest, ',')) {
         rest += strspn(rest, ", ");
         const char *name = rt_format(work->heap, "%.*s", (int)strcspn(rest, ", "), rest);
         size_t before = models.count;
         for (unsigned i = 0; i < type->model_count; i++)
             if (rt_same_word(name, "all") || rt_same_word(name, type->models[i].name))
-                *RT_PUSH(work->heap, models) = &type->models[i];
+                *RT_PUSH(work->heap, models) = i;
         if (models.count == before)
             return RT_FAIL(error, "--model: the %s has no model `%s`; choose from %s", type->title,
                            name, known);
@@ -100,7 +100,7 @@ static bool profile_models(job *work, rt_error *error)
     if (!models.count)
         return profile_model(work, NULL, error);
     for (size_t i = 0; i < models.count; i++)
-        if (!profile_model(work, models.items[i], error))
+        if (!profile_model(work, &type->models[models.items[i]], error))
             return false;
     return true;
 }

@@ -29,6 +29,8 @@ typedef struct rt_pause {
     rt_pause_reason reason;
 } rt_pause;
 
+typedef RT_ARRAY(rt_pause) rt_pauses;
+
 /* A place in the program, as far as it is known. */
 typedef struct rt_where {
     rt_place place;
@@ -101,7 +103,7 @@ typedef struct rt_run_result {
     uint32_t pace; /* of most frames */
     uint32_t frames_at_pace[RT_MAX_PACE + 1];
     RT_ARRAY(rt_wait_result) waits;
-    RT_ARRAY(rt_pause) pauses;
+    rt_pauses pauses;
     uint32_t frames, late, dropped;
     uint32_t measured; /* frames or fields */
     rt_spread cost, load;

@@ -102,7 +102,7 @@ static bool parse_option(char ***words, arguments *parsed, rt_error *error)
 
 bool parse_arguments(int count, char **words, arguments *parsed, rt_error *error)
 {
-    *parsed = (arguments){COMMAND_RUN};
+    *parsed = (arguments){.command = COMMAND_RUN};
     if (count > 1 && strcmp(words[1], "rules") == 0) {
         parsed->command = COMMAND_RULES;
         return count == 2 || FAIL(error, "`rules` takes no arguments");

@@ -22,7 +22,7 @@ bool rt_heap_guard(rt_heap *heap, bool (*work)(void *context, rt_error *error), 
 /* Zeroed. */
 void *rt_alloc(rt_heap *heap, size_t count, size_t size);
 /* Like realloc: added space is not zeroed. */
-void *rt_resize(rt_heap *heap, void *block, size_t count, size_t size);
+void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size);
 char *rt_format(rt_heap *heap, const char *format, ...) RT_PRINTF(2, 3);
 
 #define RT_NEW(heap, type, count) ((type *)rt_alloc(heap, count, sizeof(type)))

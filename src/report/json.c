@@ -11,7 +11,9 @@ enum { FORMAT = 1 };
 /* A name from a file that is not UTF-8 keeps its ASCII. */
 static json_t *text(const char *value)
 {
-    json_t *string = value ? json_string(value) : json_null();
+    if (!value)
+        return json_null();
+    json_t *string = json_string(value);
     if (string)
         return string;
     char ascii[256];

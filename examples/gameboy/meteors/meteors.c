@@ -70,7 +70,7 @@ static void place_rock(rock *falling)
 static void plan_wave(void)
 {
     uint8_t last = ship_x;
-    for (uint8_t i = 0; i < ROCKS; i++) {
+    for (int i = 0; i < ROCKS; i++) {
         uint8_t widest = 0;
         for (uint8_t attempt = 0; attempt < 48; attempt++) {
             uint8_t x = (uint8_t)(random_byte() / 2 + 20);
@@ -128,7 +128,7 @@ static void move_rocks(void)
 int main(void)
 {
     load_screen();
-    for (uint8_t i = 0; i < ROCKS; i++) {
+    for (int i = 0; i < ROCKS; i++) {
         place_rock(&rocks[i]);
         rocks[i].y = (uint8_t)(i * 26);
     }
