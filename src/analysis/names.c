@@ -4,9 +4,7 @@
 const char *rt_printable(rt_heap *heap, const char *text)
 {
     char *copy = rt_format(heap, "%s", text);
-    for (char *letter = copy; *letter; letter++)
-        if ((unsigned char)*letter < ' ' || *letter == '\x7F')
-            *letter = '?';
+    rt_make_printable(copy);
     return copy;
 }
 

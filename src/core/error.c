@@ -9,4 +9,12 @@ void rt_set_error(rt_error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    rt_make_printable(error->message);
+}
+
+void rt_make_printable(char *text)
+{
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ' || *text == '\x7F')
+            *text = '?';
 }

@@ -13,7 +13,10 @@ bool rt_open_lines(rt_lines *lines, rt_file *file, char comment, rt_error *error
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     char *text = (char *)file->bytes;
     if (strlen(text) != file->size)
-        return RT_FAIL(error, "%s: not UTF-8 text; if it is UTF-16, save it as UTF-8", file->path);
+        return RT_FAIL(
+            error,
+            "%s: byte %zu is a NUL, so this is not UTF-8 text; if it is UTF-16, save it as UTF-8",
+            file->path, strlen(text));
     if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
         text += strlen(byte_order_mark);
     *lines = (rt_lines){.path = file->path, .next = text, .comment = comment};
