@@ -86,12 +86,22 @@ rt_culprit rt_find_culprit(const rt_measurement *measured, const rt_frame_profil
     int64_t whole = below.most;
     rt_culprit culprit = {RT_NONE, 0, !in.typical};
     bool under_new = false;
-    do {
+    for (;;) {
         if (!under_new || !has_other_callers(&in, below.heaviest))
             culprit = (rt_culprit){below.heaviest, (uint64_t)below.most, !in.typical};
         under_new |= !in.typical || !typical[below.heaviest];
+        int64_t excess = below.most;
         below = children_of(&in, below.heaviest);
-    } while (below.heaviest != RT_NONE && below.most * 2 > whole);
+        if (below.heaviest == RT_NONE)
+            break;
+        if (below.most * 2 > whole)
+            continue;
+        /* A function that runs in every frame and only passes the work on explains nothing, so the
+         * largest of its new callees stands for them all. */
+        if (under_new || typical[below.heaviest] || below.most < excess - below.sum)
+            break;
+        whole = below.most;
+    }
     /* The excess may be spread over many callers of one function. */
     if (in.typical && typical[culprit.path]) {
         rt_culprit spread = heaviest_function(measured, &in);

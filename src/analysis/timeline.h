@@ -64,6 +64,7 @@ typedef struct rt_wait {
     rt_cycle handlers[RT_MAX_SOURCES];
     rt_release release;
     uint8_t inputs;
+    uint8_t source; /* that last woke it from a halt */
     bool ended;
     bool timed_out;
     bool blocked; /* it did not fall straight through */

@@ -168,8 +168,8 @@ static void finish_visit(rt_tracker *tracker, const rt_entry *entry, rt_wait *wa
         record->function = tracker->paths.list.items[entry->path].function;
     if (!wait->blocked || wait->timed_out)
         return;
-    if (by_handler && (wait->release.in_blank || !record->in_blank))
-        record->last_source = tracker->release_source;
+    if ((by_handler || wait->halted) && (wait->release.in_blank || !record->in_blank))
+        record->last_source = by_handler ? tracker->release_source : wait->source;
     record->proven |= by_handler || wait->halted || is_long(tracker, wait->idle);
     record->in_blank += wait->release.in_blank;
     record->elsewhere += !wait->release.in_blank;
@@ -275,7 +275,10 @@ void rt_on_wake(rt_tracker *tracker, const rt_event *event)
     top->asleep = false;
     top->went_round = true;
     top->woken = site_of(tracker, top)->kind == RT_SITE_HALT;
-    if (top->woken && top->on_timeline)
+    if (!top->on_timeline)
+        return;
+    open_wait(tracker)->source = (uint8_t)event->value;
+    if (top->woken)
         open_wait(tracker)->inputs = event->detail;
 }
 

@@ -2,18 +2,20 @@
 #ifndef RT_CORE_CLOCK_H
 #define RT_CORE_CLOCK_H
 
-#include <stdint.h>
+#include "core/compiler.h"
 
 /* Ticks of the machine's clock since the program's first instruction. */
 typedef uint64_t rt_cycle;
 
-#define RT_NEVER (UINT64_MAX / 2)
-
 enum { RT_SLOTS = 8 };
+
+/* Small enough to be added to, and to share a word with the number of a slot. */
+#define RT_NEVER (UINT64_MAX / RT_SLOTS / 2)
 
 typedef struct rt_slots {
     rt_cycle due[RT_SLOTS];
-    rt_cycle next; /* the least of them */
+    rt_cycle next;  /* the least of them */
+    unsigned first; /* its slot; of equals, the lowest */
 } rt_slots;
 
 static inline void rt_slots_clear(rt_slots *slots)
@@ -21,28 +23,17 @@ static inline void rt_slots_clear(rt_slots *slots)
     for (unsigned slot = 0; slot < RT_SLOTS; slot++)
         slots->due[slot] = RT_NEVER;
     slots->next = RT_NEVER;
+    slots->first = 0;
 }
 
 static inline void rt_slots_set(rt_slots *slots, unsigned slot, rt_cycle due)
 {
-    rt_cycle old = slots->due[slot];
     slots->due[slot] = due;
-    if (due <= slots->next) {
-        slots->next = due;
-    } else if (old == slots->next) {
-        for (unsigned other = 0; other < RT_SLOTS; other++)
-            due = slots->due[other] < due ? slots->due[other] : due;
-        slots->next = due;
-    }
-}
-
-/* The slot that is due next; of equals, the lowest. */
-static inline unsigned rt_slots_first(const rt_slots *slots)
-{
-    unsigned slot = 0;
-    while (slots->due[slot] != slots->next)
-        slot++;
-    return slot;
+    uint64_t least = UINT64_MAX;
+    for (unsigned each = 0; each < RT_SLOTS; each++)
+        least = RT_MIN(least, slots->due[each] * RT_SLOTS + each);
+    slots->next = least / RT_SLOTS;
+    slots->first = least % RT_SLOTS;
 }
 
 #endif

@@ -34,7 +34,7 @@ typedef enum rt_event_kind {
     RT_EVENT_LEAVE,  /* the branch at `location` leaves its wait; `detail` is whether it is taken */
     RT_EVENT_HALT,   /* at `location`; `value` holds the RT_INPUT_ that can end it, and `detail`
                         is true if what it waits for has just come */
-    RT_EVENT_WAKE,   /* `detail` is the RT_INPUT_ that ended the halt */
+    RT_EVENT_WAKE,   /* by source `value`; `detail` holds the RT_INPUT_ that ended the halt */
     RT_EVENT_STOLEN, /* the processor loses the next `value` cycles */
     RT_EVENT_DISPLAY, /* `detail` is whether it is now on */
     RT_EVENT_SUSPECT, /* a fault may be reported later for this moment */

@@ -3,6 +3,12 @@
 
 #include <string.h>
 
+/* Assemblers spell the labels that have no name in the source with a mark in front. */
+static bool is_local(const char *name)
+{
+    return strpbrk(name, ".@") || strchr("!:+-", name[0]);
+}
+
 bool rt_read_sym(rt_symbols *symbols, rt_file *file, rt_error *error)
 {
     /* These files hold the linker's constants too, as if they were labels. */
@@ -26,8 +32,7 @@ bool rt_read_sym(rt_symbols *symbols, rt_file *file, rt_error *error)
         if (from_sdcc)
             rt_add_sdcc_name(symbols, place, name);
         else
-            rt_add_symbol(symbols, place, strpbrk(name, ".@") ? RT_SYMBOL_LOCAL : RT_SYMBOL_LABEL,
-                          name);
+            rt_add_symbol(symbols, place, is_local(name) ? RT_SYMBOL_LOCAL : RT_SYMBOL_LABEL, name);
     }
     return true;
 }

@@ -156,6 +156,21 @@ class Spikes(ProductTest):
         run = self.profile(loop("halt", spiking(200)), symbols=False)
         self.assertEqual(run["worst"][0]["culprit"], f"00:{address:04X}")
 
+    def test_of_several_new_callees_the_largest_is_the_culprit(self):
+        body = """
+                    call every_hundredth
+                    ret nz
+                    call tiles
+                    call map
+                    call music
+                    ret
+            tiles:: work 60
+                    ret
+            map::   work 80
+                    ret
+            music:: work 70"""
+        self.assertEqual(self.profile(loop("halt", body))["worst"][0]["culprit"], "map")
+
     def test_a_cost_spread_over_many_callers_is_laid_to_the_callee(self):
         body = """
                     call every_hundredth

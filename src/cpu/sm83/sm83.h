@@ -85,7 +85,7 @@ typedef enum sm83_operand {
 } sm83_operand;
 
 typedef struct sm83_opcode {
-    uint8_t code;
+    unsigned code;
     sm83_operand target, source;
 } sm83_opcode;
 

@@ -44,15 +44,14 @@ static void trip_oam_bug(gameboy *gb, uint16_t address, bool writing, bool steps
     if (beam.line >= GB_HEIGHT || row == 0 || row >= ROWS ||
         beam.line_start == gb->state.ppu.first_line)
         return;
-    uint8_t before[GB_OAM_BYTES];
-    uint8_t *bytes = &gb_oam(gb)[(size_t)row * ROW_BYTES];
-    memcpy(before, gb_oam(gb), sizeof before);
-    gb_ppu_before_oam_change(gb, gb->state.now);
+    uint8_t oam[GB_OAM_BYTES];
+    uint8_t *bytes = &oam[(size_t)row * ROW_BYTES];
+    memcpy(oam, gb_oam(gb), sizeof oam);
     if (!writing && steps && row >= 4 && row < ROWS - 1)
         corrupt_three_rows(bytes);
     corrupt_row(bytes, writing);
-    gb_ppu_after_oam_change(gb, gb->state.now);
-    gb_report_oam_bug(gb, address, row, memcmp(before, gb_oam(gb), sizeof before) != 0);
+    gb_report_oam_bug(gb, address, row, memcmp(oam, gb_oam(gb), sizeof oam) != 0);
+    gb_ppu_write_oam(gb, 0, oam, sizeof oam, gb->state.now);
 }
 
 static inline void catch_up(gameboy *gb)
@@ -107,7 +106,8 @@ static uint8_t read_video(gameboy *gb, uint16_t address, unsigned access)
 
 static RT_NOINLINE uint8_t read_memory(gameboy *gb, uint16_t address, unsigned access)
 {
-    rt_spin_spoil(&gb->spin);
+    if (gb->state.oam_dma.active || is_vram(address) || is_oam(address))
+        rt_spin_spoil(&gb->spin);
     if (gb_oam_dma_holds(gb, address)) {
         uint8_t value = gb_oam_dma_bus_value(gb, address);
         gb_report_dma_conflict(gb, address, false, value != gb_memory_byte(gb, address));
@@ -149,11 +149,8 @@ static void write_oam(gameboy *gb, uint16_t address, uint8_t value)
     uint8_t *byte = &gb_oam(gb)[address - GB_OAM];
     bool locked = gb_oam_locked(gb, true);
     gb_check_video_write(gb, address, *byte, value, locked);
-    if (!locked && *byte != value) {
-        gb_ppu_before_oam_change(gb, gb->state.now);
-        *byte = value;
-        gb_ppu_after_oam_change(gb, gb->state.now);
-    }
+    if (!locked && *byte != value)
+        gb_ppu_write_oam(gb, address - GB_OAM, &value, 1, gb->state.now);
 }
 
 static RT_NOINLINE void write_memory(gameboy *gb, uint16_t address, uint8_t value)

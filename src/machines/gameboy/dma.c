@@ -39,11 +39,8 @@ void gb_oam_dma_on_end(gameboy *gb, rt_cycle time)
     gb->state.oam_dma.active = false;
     gb_choose_pages(gb);
     gb_copy_memory(gb, gb->state.oam_dma.source, bytes, sizeof bytes);
-    if (memcmp(gb_oam(gb), bytes, sizeof bytes) == 0)
-        return;
-    gb_ppu_before_oam_change(gb, time);
-    memcpy(gb_oam(gb), bytes, sizeof bytes);
-    gb_ppu_after_oam_change(gb, time);
+    if (memcmp(gb_oam(gb), bytes, sizeof bytes) != 0)
+        gb_ppu_write_oam(gb, 0, bytes, sizeof bytes, time);
 }
 
 bool gb_oam_dma_holds(const gameboy *gb, uint16_t address)
@@ -117,6 +114,17 @@ void gb_hdma_on_wake(gameboy *gb)
         make_due(gb, 1);
 }
 
+/* A block is shorter than mode 3, so it is clear of it if both its ends are. */
+static bool meets_lock(gameboy *gb)
+{
+    rt_cycle start = gb->state.now;
+    bool locked = gb_vram_locked(gb, true);
+    gb->state.now += (BLOCK_BYTES - 1) * BYTE_DOTS;
+    locked |= gb_vram_locked(gb, true);
+    gb->state.now = start;
+    return locked;
+}
+
 static void copy_block(gameboy *gb, rt_cycle *stolen_since)
 {
     gb_hdma *hdma = &gb->state.hdma;
@@ -128,8 +136,9 @@ static void copy_block(gameboy *gb, rt_cycle *stolen_since)
     uint16_t address = GB_VRAM + hdma->target % GB_VRAM_BANK_BYTES;
     uint8_t *vram = gb_vram_byte(gb, address);
     gb_before_picture_change(gb);
+    bool at_risk = meets_lock(gb);
     for (unsigned i = 0; i < BLOCK_BYTES; i++, gb->state.now += BYTE_DOTS) {
-        if (!gb_vram_locked(gb, true)) {
+        if (!at_risk || !gb_vram_locked(gb, true)) {
             vram[i] = bytes[i];
             continue;
         }

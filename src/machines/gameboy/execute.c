@@ -91,7 +91,8 @@ RT_INLINE void bus_write(sm83_bus *bus, uint16_t address, uint8_t value, unsigne
         write_ram(gb, &gb->state.memory[offset], &gb->state.writers[offset], value);
     } else {
         gb_write(publish(bus), address, value);
-        bus->code_size = 0;
+        if (address < GB_VRAM) /* any other change of the map attends */
+            bus->code_size = 0;
     }
     bus_idle(bus);
 }

@@ -237,7 +237,9 @@ void gb_io_write(gameboy *gb, unsigned reg, uint8_t value)
         break;
     case INTERRUPTS:
         io[reg] = reg == GB_IF ? value & ~registers[reg].ones : value;
-        gb_attend(gb);
+        gb_ppu_on_interrupt_write(gb);
+        if (gb_pending_interrupts(gb))
+            gb_attend(gb);
         break;
     case APU:
         if (reg < GB_PCM12)

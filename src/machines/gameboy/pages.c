@@ -24,6 +24,7 @@ void gb_map_rom(gameboy *gb, unsigned low_bank, unsigned high_bank)
 
 static void map_ram(gameboy *gb, uint16_t address, unsigned offset, bool is_open)
 {
+    gb_attend(gb);
     uint8_t *bytes = is_open ? &gb->state.memory[offset] : NULL;
     gb->mapped[address / GB_PAGE_BYTES] = (gb_page){
         .read = bytes,
@@ -59,6 +60,7 @@ void gb_map_wram(gameboy *gb)
 
 void gb_choose_pages(gameboy *gb)
 {
+    gb_attend(gb);
     gb->pages = gb->state.oam_dma.active ? gb->closed : gb->mapped;
 }
 

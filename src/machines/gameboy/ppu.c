@@ -333,7 +333,17 @@ void gb_ppu_on_stat(gameboy *gb, rt_cycle time)
     bool is_alone = !(sources & (sources - 1));
     if (is_alone || !stat_requests(gb, sources, time - 1))
         gb_request(gb, GB_IRQ_STAT);
-    schedule_stat(gb, time);
+    /* A request that is not taken stands until IF or IE is written, and more would change nothing.
+     */
+    const uint8_t *io = gb_io(gb);
+    if (!(io[GB_IF] & ~io[GB_IE] & 1U << GB_IRQ_STAT) || !gb->machine.shortcuts)
+        schedule_stat(gb, time);
+}
+
+void gb_ppu_on_interrupt_write(gameboy *gb)
+{
+    if (gb_io(gb)[GB_STAT] && gb->state.slots.due[GB_SLOT_STAT] == RT_NEVER)
+        schedule_stat(gb, gb->state.now);
 }
 
 /* Changes */
@@ -389,18 +399,19 @@ static void fix_line(gameboy *gb, gb_beam beam)
     ppu->fixed_line = beam.line_start;
 }
 
-void gb_ppu_before_oam_change(gameboy *gb, rt_cycle time)
+void gb_ppu_write_oam(gameboy *gb, unsigned offset, const uint8_t *bytes, size_t count,
+                      rt_cycle time)
 {
+    gb_ppu *ppu = &gb->state.ppu;
     if (gb_lcd_on(gb)) {
         if (gb->machine.picture)
             gb_draw_until(gb, time);
-        fix_line(gb, gb_beam_at(&gb->state.ppu, time));
+        fix_line(gb, gb_beam_at(ppu, time));
     }
-    gb->state.ppu.objects_known = false;
-}
-
-void gb_ppu_after_oam_change(gameboy *gb, rt_cycle time)
-{
+    memcpy(&gb_oam(gb)[offset], bytes, count);
+    bool moves_vertically = count > 1 || offset % 4 == 0;
+    ppu->objects_known &= !moves_vertically;
+    ppu->delay_key = 0;
     if (gb_lcd_on(gb))
         reschedule_hblank(gb, time);
 }

@@ -13,6 +13,7 @@
 #include "core/clock.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct gameboy gameboy;
 
@@ -77,9 +78,8 @@ void gb_ppu_write(gameboy *gb, unsigned reg, uint8_t value);
 bool gb_vram_locked(gameboy *gb, bool writing);
 bool gb_palettes_locked(gameboy *gb);
 bool gb_oam_locked(gameboy *gb, bool writing);
-/* Call around a change to OAM. */
-void gb_ppu_before_oam_change(gameboy *gb, rt_cycle time);
-void gb_ppu_after_oam_change(gameboy *gb, rt_cycle time);
+void gb_ppu_write_oam(gameboy *gb, unsigned offset, const uint8_t *bytes, size_t count,
+                      rt_cycle time);
 
 /* The start of the first HBlank after `time`. */
 rt_cycle gb_ppu_next_hblank(gameboy *gb, rt_cycle time);
@@ -87,6 +87,7 @@ bool gb_ppu_in_hblank(gameboy *gb);
 
 void gb_ppu_on_field(gameboy *gb, rt_cycle time);
 void gb_ppu_on_stat(gameboy *gb, rt_cycle time);
+void gb_ppu_on_interrupt_write(gameboy *gb); /* to IE or IF */
 
 /* For draw.c. */
 uint64_t gb_ppu_objects(gameboy *gb, unsigned line); /* a bit for each that the scan finds */

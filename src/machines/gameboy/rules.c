@@ -40,19 +40,26 @@ void gb_check_blocked_read(gameboy *gb, uint16_t address, uint8_t actual)
         gb_doubt_read(gb, RT_RULE_BLOCKED_READ, address);
 }
 
+static bool throws_away(gameboy *gb, uint16_t instruction)
+{
+    rt_trace trace;
+    gb_start_trace(gb, &trace);
+    rt_register_set loaded = gb_decode(gb, instruction).writes;
+    return loaded && rt_trace_uses_registers(trace, loaded) == RT_UNUSED;
+}
+
 void gb_settle_read(gameboy *gb)
 {
     gb_doubtful_read *read = &gb->state.rules.read;
     read->pending = false;
     if (!gb->machine.observer->faults)
         return;
-    rt_trace trace;
-    gb_start_trace(gb, &trace);
-    rt_register_set loaded = gb_decode(gb, read->instruction).writes;
-    rt_use use = loaded ? rt_trace_uses_registers(trace, loaded) : RT_MAYBE_USED;
+    rt_location location = gb_location(gb, read->instruction);
     rt_severity harm = read->rule == RT_RULE_BLOCKED_READ ? RT_ERROR : RT_WARNING;
-    report_read(gb, read->rule, use == RT_UNUSED ? RT_NOTE : harm,
-                gb_location(gb, read->instruction), read->address);
+    /* An instruction whose value has been used once is taken to be used again. */
+    const rt_fault *known = rt_find_fault(gb->machine.observer->faults, read->rule, location);
+    bool is_used = (known && known->severity == harm) || !throws_away(gb, read->instruction);
+    report_read(gb, read->rule, is_used ? harm : RT_NOTE, location, read->address);
 }
 
 void gb_report_dma_conflict(gameboy *gb, uint16_t address, bool writing, bool differs)

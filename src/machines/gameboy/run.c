@@ -42,7 +42,7 @@ void gb_run_due(gameboy *gb, rt_cycle time)
     rt_slots *slots = &gb->state.slots;
     while (slots->next <= time) {
         rt_cycle due = slots->next;
-        unsigned slot = rt_slots_first(slots);
+        unsigned slot = slots->first;
         rt_slots_set(slots, slot, RT_NEVER);
         handlers[slot](gb, due);
         gb_attend(gb);
@@ -84,7 +84,7 @@ static void emit_halt(gameboy *gb, uint8_t inputs)
                                              .detail = gb->state.rules.halt_raced});
 }
 
-static void wake(gameboy *gb, uint8_t inputs)
+static void wake(gameboy *gb, unsigned interrupts)
 {
     gb_rules *rules = &gb->state.rules;
     gb->state.sleep = GB_AWAKE;
@@ -92,11 +92,12 @@ static void wake(gameboy *gb, uint8_t inputs)
     gb_hdma_on_wake(gb);
     if (rules->halt_raced)
         rt_watch_report_halt_race(&gb->machine, rules->halt, GB_IRQ_VBLANK,
-                                  gb_pending_interrupts(gb) & 1U << GB_IRQ_VBLANK,
-                                  rules->halt_moment);
+                                  interrupts & 1U << GB_IRQ_VBLANK, rules->halt_moment);
     rules->halt_raced = false;
-    rt_emit(gb->machine.observer,
-            (rt_event){.kind = RT_EVENT_WAKE, .cycle = gb->state.now, .detail = inputs});
+    rt_emit(gb->machine.observer, (rt_event){.kind = RT_EVENT_WAKE,
+                                             .cycle = gb->state.now,
+                                             .value = rt_lowest_bit(interrupts),
+                                             .detail = inputs_of(interrupts)});
 }
 
 static void begin_halt(gameboy *gb, bool after_ei)
@@ -109,7 +110,7 @@ static void begin_halt(gameboy *gb, bool after_ei)
             gb_report_halt_bug(gb, after_ei);
         state->halt_bug = !state->control.ime;
         state->cpu.pc -= after_ei;
-        wake(gb, inputs_of(pending));
+        wake(gb, pending);
         return;
     }
     gb_rules *rules = &state->rules;
@@ -192,9 +193,9 @@ static bool stays_asleep(gameboy *gb)
     gb_state *state = &gb->state;
     unsigned pending = gb_pending_interrupts(gb);
     if (state->sleep == GB_HALTED && pending)
-        wake(gb, inputs_of(pending));
+        wake(gb, pending);
     else if (state->sleep == GB_STOPPED && gb_button_down(gb))
-        wake(gb, RT_INPUT_PLAYER);
+        wake(gb, 1U << GB_IRQ_JOYPAD);
     else if (state->sleep == GB_SWITCHING && (pending || state->now >= state->switch_end))
         state->sleep = GB_AWAKE;
     return state->sleep != GB_AWAKE;
