@@ -2,12 +2,17 @@
 #include "analysis/probe.h"
 
 enum {
-    OWN_STEPS = 32,     /* in a pass, in the loop's own function */
-    ALL_STEPS = 192,    /* with its helpers */
-    HALTING_STEPS = 32, /* a loop that halts and does more than this is a main loop */
+    OWN_STEPS = 256,  /* in a pass, in the loop's own function */
+    ALL_STEPS = 1024, /* with its helpers: enough for a 32-bit multiply */
+    /* A loop that does more than this is a main loop, if it halts or reads the pad. */
+    HALTING_STEPS = 32,
+    PLAYER_OWN_STEPS = 32,
+    PLAYER_STEPS = 192,
     ENDLESS_STEPS = 16,
     GUARD_STEPS = 16,
+    DETOUR_STEPS = 16,
     PASSES = 4,
+    KEPT_BYTES = 8, /* that it may change, off the stack: a seed and a count */
     MOST_BRANCHES = 16,
     STACK_BELOW = 64, /* memory this near the stack pointer is not shared with handlers */
     STACK_ABOVE = 32,
@@ -30,7 +35,7 @@ typedef struct walk {
     taint helpers;   /* the steady conditions that helpers branched on */
     uint32_t return_address;
     bool in_helper;
-    unsigned own_steps, steps;
+    unsigned own_steps, steps, kept_bytes;
 } walk;
 
 typedef struct probe {
@@ -42,6 +47,7 @@ typedef struct probe {
     bool branches_vary, stores, halts;
     rt_location next_wait; /* the first that the branch leads straight to */
     taint exits;
+    unsigned pass_steps; /* of the pass before */
     unsigned branch_count;
     uint32_t branches[MOST_BRANCHES];
 } probe;
@@ -66,12 +72,17 @@ static bool is_steady_input(taint condition)
     return condition.from && !(condition.from & VARYING);
 }
 
+static bool is_on_stack(const probe *test, const rt_access *access)
+{
+    return access->cell.is_ram &&
+           access->address - (test->stack - STACK_BELOW) < STACK_BELOW + STACK_ABOVE;
+}
+
 static taint taint_of_read(const probe *test, const walk *path, const rt_access *access)
 {
     bool is_stored = access->store < RT_MAX_STORES;
     taint result = is_stored ? path->stores[access->store] : (taint){0, 0};
-    bool on_stack = access->cell.is_ram &&
-                    access->address - (test->stack - STACK_BELOW) < STACK_BELOW + STACK_ABOVE;
+    bool on_stack = is_on_stack(test, access);
     if (is_stored && (on_stack || path->stored >> access->store & 1))
         return result;
     uint8_t from = on_stack ? 0 : access->cell.input;
@@ -94,6 +105,9 @@ static bool follow(probe *test, walk *path, const rt_step *step)
                    (!access->cell.is_ram && access->cell.input != RT_INPUT_PLAYER)) {
             return false;
         } else if (access->store < RT_MAX_STORES) {
+            bool is_new = !(path->stored >> access->store & 1) && !is_on_stack(test, access);
+            if (is_new && ++path->kept_bytes > KEPT_BYTES)
+                return false;
             path->stores[access->store] = data;
             path->stored |= 1U << access->store;
             test->stores = true;
@@ -177,16 +191,19 @@ static bool explore(probe *test, walk before, const rt_step *branch, taint condi
     probe trial = *test;
     rt_loop loop = *test->loop;
     trial.loop = &loop;
+    /* Real work that an input sets off is outside the wait, though it comes back to it. */
     if (take_step(&trial, &before, branch->taken ? RT_FORCE_NOT_TAKEN : RT_FORCE_TAKEN, &step) &&
-        comes_round(&trial, &before, is_steady_input(condition) ? branch->address : test->gate)) {
+        comes_round(&trial, &before, branch->address) &&
+        (!is_steady_input(condition) || before.steps <= test->pass_steps + DETOUR_STEPS)) {
         *test->loop = loop;
         trial.loop = test->loop;
         *test = trial;
         return true;
     }
-    /* An input's branch that leads back to itself is a wait within this loop. */
-    return !(is_steady_input(condition) && before.trace.registers.pc == branch->address) &&
-           add_exit(test, branch->code.location, !branch->taken, condition);
+    /* A branch that leads back to itself is a loop within this one: a wait, if it is an input's. */
+    if (before.trace.registers.pc == branch->address)
+        return !is_steady_input(condition);
+    return add_exit(test, branch->code.location, !branch->taken, condition);
 }
 
 /* Runs on to the gate. Reaching `flipped` first is a failure. */
@@ -234,10 +251,11 @@ static bool run_passes(probe *test, walk *path, rt_force force, rt_step *gate)
     for (unsigned pass = 0; pass < PASSES; pass++) {
         rt_trace last = path->trace;
         test->exploring = pass == PASSES - 1;
-        path->own_steps = path->steps = path->stored = 0;
+        path->own_steps = path->steps = path->kept_bytes = path->stored = 0;
         path->helpers = (taint){0, 0};
         if (!take_step(test, path, force, gate) || !comes_round(test, path, test->gate))
             return false;
+        test->pass_steps = path->steps;
         test->spinning &= gate->would_take == gate->taken;
         if (pass)
             note_changes(path, &last);
@@ -265,8 +283,10 @@ static rt_verdict judge_gate(probe *test, const walk *path, const rt_step *gate)
     if (!add_exit(test, gate->code.location, !gate->taken, condition))
         return RT_NOT_A_WAIT;
     loop->inputs = test->exits.from & OUTSIDE;
-    bool is_main_loop =
-        test->halts && (path->steps > HALTING_STEPS || loop->inputs & RT_INPUT_PLAYER);
+    bool is_main_loop = test->halts && path->steps > HALTING_STEPS;
+    if (loop->inputs & RT_INPUT_PLAYER)
+        is_main_loop =
+            test->halts || path->own_steps > PLAYER_OWN_STEPS || path->steps > PLAYER_STEPS;
     return is_main_loop ? RT_NOT_A_WAIT : RT_WAIT;
 }
 

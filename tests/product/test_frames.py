@@ -33,6 +33,18 @@ WAITS = {
             jr z, 1$
             xor a
             ld (flag), a""",
+    "flag poll that stirs a seed at length": """
+        1$: ld hl, #seed
+            ld b, #12
+        2$: rlc (hl)
+            inc (hl)
+            dec b
+            jr nz, 2$
+            ld a, (flag)
+            or a
+            jr z, 1$
+            xor a
+            ld (flag), a""",
     "flag poll with a timeout": """
             ld de, #0
         1$: ld a, (flag)
@@ -245,6 +257,27 @@ class Pace(ProductTest):
         run = self.profile(loop(wait, spiking(150)))
         self.assertEqual((run["frames"]["late"], run["frames"]["dropped"]), (2, 0))
         self.assertEqual(run["frames"]["count"], calls(run, "passed"))
+
+    def test_work_that_a_flag_sets_off_within_a_polling_loop_is_a_frame(self):
+        run = self.profile(
+            """
+            main::  enable 1
+            1$:     ld a, (ticks)
+                    cp #250
+                    jr z, 2$
+                    ld a, (flag)
+                    or a
+                    jr z, 1$
+                    xor a
+                    ld (flag), a
+                    call passed
+                    work 2
+                    jr 1$
+            2$:     jr 2$""",
+            fields=200,
+        )
+        self.assertEqual(self.counts(run), (1, calls(run, "passed"), 0))
+        self.assertEqual(run["frames"]["count"], 199)
 
     def test_halting_again_after_another_interrupt_ends_no_frame(self):
         source = loop(WAITS["halt and flag"], "work 30")
