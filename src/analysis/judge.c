@@ -50,9 +50,7 @@ static bool is_refreshed(const rt_judge *judge, const rt_wait *wait)
     const rt_loop *loop = &judge->program->sites.items[wait->site].loop;
     if (loop->polled == RT_NOWHERE || (!wait->ended && record->frames > RT_STALL_FIELDS))
         return false;
-    rt_trace trace;
-    judge->program->machine->type->trace(judge->program->machine, &trace);
-    return trace.peek(trace.machine, loop->polled_address).input == RT_INPUT_HANDLER;
+    return rt_handler_writes(judge->program, loop->polled_address);
 }
 
 /* A wait that is too long to be for one frame. */

@@ -184,24 +184,28 @@ static taint condition_of(const walk *path, const rt_step *step)
 
 static bool comes_round(probe *test, walk *path, uint32_t flipped);
 
-/* Sends a branch of the loop the other way. If that does not come round, it is an exit. */
-static bool explore(probe *test, walk before, const rt_step *branch, taint condition)
+static bool comes_round_flipped(probe *test, walk *path, const rt_step *branch)
 {
     rt_step step;
+    return take_step(test, path, branch->taken ? RT_FORCE_NOT_TAKEN : RT_FORCE_TAKEN, &step) &&
+           comes_round(test, path, branch->address);
+}
+
+/* Sends a branch of the loop the other way. If that does not come round, it is an exit; if it does,
+ * the branches along that way are the loop's too. */
+static bool explore(probe *test, walk before, const rt_step *branch, taint condition)
+{
+    walk scout = before;
+    rt_loop unkept = *test->loop;
     probe trial = *test;
-    rt_loop loop = *test->loop;
-    trial.loop = &loop;
+    trial.loop = &unkept;
+    trial.exploring = false;
     /* Real work that an input sets off is outside the wait, though it comes back to it. */
-    if (take_step(&trial, &before, branch->taken ? RT_FORCE_NOT_TAKEN : RT_FORCE_TAKEN, &step) &&
-        comes_round(&trial, &before, branch->address) &&
-        (!is_steady_input(condition) || before.steps <= test->pass_steps + DETOUR_STEPS)) {
-        *test->loop = loop;
-        trial.loop = test->loop;
-        *test = trial;
-        return true;
-    }
+    if (comes_round_flipped(&trial, &scout, branch) &&
+        (!is_steady_input(condition) || scout.steps <= test->pass_steps + DETOUR_STEPS))
+        return comes_round_flipped(test, &before, branch);
     /* A branch that leads back to itself is a loop within this one: a wait, if it is an input's. */
-    if (before.trace.registers.pc == branch->address)
+    if (scout.trace.registers.pc == branch->address)
         return !is_steady_input(condition);
     return add_exit(test, branch->code.location, !branch->taken, condition);
 }
@@ -245,12 +249,19 @@ static void note_changes(walk *path, const rt_trace *last)
             path->stores[i].from |= VARYING;
 }
 
+/* Whether the gate reads an input, or is stuck for want of something that only a handler can do. */
+static bool may_be_waiting(const probe *test, const walk *path, const rt_step *gate)
+{
+    return !gate->conditional || condition_of(path, gate).from & OUTSIDE ||
+           (test->spinning && !test->branches_vary && !(test->halts && test->stores));
+}
+
 /* Leaves `gate` as the step at the gate, and `path` at the gate again. */
 static bool run_passes(probe *test, walk *path, rt_force force, rt_step *gate)
 {
     for (unsigned pass = 0; pass < PASSES; pass++) {
         rt_trace last = path->trace;
-        test->exploring = pass == PASSES - 1;
+        test->exploring = pass == PASSES - 1 && may_be_waiting(test, path, gate);
         path->own_steps = path->steps = path->kept_bytes = path->stored = 0;
         path->helpers = (taint){0, 0};
         if (!take_step(test, path, force, gate) || !comes_round(test, path, test->gate))
@@ -271,19 +282,19 @@ static rt_verdict judge_gate(probe *test, const walk *path, const rt_step *gate)
 {
     rt_loop *loop = test->loop;
     taint condition = condition_of(path, gate);
-    bool is_stuck = test->spinning && !test->branches_vary && !(test->halts && test->stores);
-    if (!(condition.from & OUTSIDE) && !is_stuck)
-        return condition.from ? RT_WAIT_IF_WRITTEN : RT_NOT_A_WAIT;
     if (condition.from) {
         loop->polled_address = condition.address;
         loop->polled = path->trace.peek(path->trace.machine, condition.address).location;
     }
+    loop->is_long = path->steps > HALTING_STEPS;
+    if (!test->exploring || !may_be_waiting(test, path, gate))
+        return condition.from ? RT_WAIT_IF_WRITTEN : RT_NOT_A_WAIT;
     /* If nothing else can end it, only a handler can. */
     condition.from = condition.from & OUTSIDE ? condition.from : RT_INPUT_HANDLER;
     if (!add_exit(test, gate->code.location, !gate->taken, condition))
         return RT_NOT_A_WAIT;
     loop->inputs = test->exits.from & OUTSIDE;
-    bool is_main_loop = test->halts && path->steps > HALTING_STEPS;
+    bool is_main_loop = test->halts && loop->is_long;
     if (loop->inputs & RT_INPUT_PLAYER)
         is_main_loop =
             test->halts || path->own_steps > PLAYER_OWN_STEPS || path->steps > PLAYER_STEPS;

@@ -25,6 +25,7 @@ typedef struct rt_loop {
     rt_location polled;          /* the input that its gate reads, or RT_NOWHERE */
     rt_location lowest, highest; /* of its own instructions */
     uint32_t pass_cycles;        /* of the processor */
+    bool is_long;                /* it does more in a pass than look at its input */
     unsigned exit_count, halt_count;
     rt_exit exits[RT_MAX_EXITS];
     rt_location halts[RT_MAX_HALTS];

@@ -138,24 +138,45 @@ static void add_guard(rt_program *program, rt_location location, bool waits_if_t
     rt_map_put(program->heap, &program->edges, location, site * 2);
 }
 
-static void retry_later(rt_program *program, rt_location location, uint32_t field)
+static void put_off(rt_retry *retry, uint32_t field)
 {
-    uint32_t index = rt_map_get(&program->retry_at, location);
-    if (index == RT_NONE) {
-        index = (uint32_t)program->retries.count;
-        *RT_PUSH(program->heap, program->retries) = (rt_retry){location, 0, 1};
-        rt_map_put(program->heap, &program->retry_at, location, index);
-    }
-    rt_retry *retry = &program->retries.items[index];
     retry->field = field + retry->delay;
     retry->delay = RT_MIN(retry->delay * 2, LONGEST_RETRY_DELAY);
 }
 
+static void retry_later(rt_program *program, rt_location location, const rt_loop *loop,
+                        uint32_t field)
+{
+    uint32_t index = rt_map_get(&program->retry_at, location);
+    if (index == RT_NONE) {
+        index = (uint32_t)program->retries.count;
+        *RT_PUSH(program->heap, program->retries) = (rt_retry){.location = location, .delay = 1};
+        rt_map_put(program->heap, &program->retry_at, location, index);
+    }
+    rt_retry *retry = &program->retries.items[index];
+    retry->is_costly = loop->is_long;
+    retry->polled_address = loop->polled_address;
+    put_off(retry, field);
+}
+
+bool rt_handler_writes(const rt_program *program, uint32_t address)
+{
+    rt_trace trace;
+    program->machine->type->trace(program->machine, &trace);
+    return trace.peek(trace.machine, address).input == RT_INPUT_HANDLER;
+}
+
 void rt_renew_probes(rt_program *program, uint32_t field)
 {
-    for (size_t i = 0; i < program->retries.count; i++)
-        if (program->retries.items[i].field == field)
-            marks_of(program)[program->retries.items[i].location] &= ~RT_MARK_SEEN;
+    for (size_t i = 0; i < program->retries.count; i++) {
+        rt_retry *retry = &program->retries.items[i];
+        if (retry->field != field)
+            continue;
+        if (retry->is_costly && !rt_handler_writes(program, retry->polled_address))
+            put_off(retry, field);
+        else
+            marks_of(program)[retry->location] &= ~RT_MARK_SEEN;
+    }
 }
 
 static void probe_branch(rt_program *program, const rt_instruction *branch, uint32_t field)
@@ -176,7 +197,7 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
             return;
         }
         if (verdict == RT_WAIT_IF_WRITTEN) {
-            retry_later(program, branch->location, field);
+            retry_later(program, branch->location, &loop, field);
             return;
         }
         if (verdict == RT_LEADS_TO_WAIT && may_be_frame_wait(program, loop.lowest)) {

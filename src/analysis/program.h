@@ -33,6 +33,8 @@ typedef struct rt_site {
 typedef struct rt_retry {
     rt_location location;
     uint32_t field, delay;
+    bool is_costly;          /* so it is probed only once a handler has written... */
+    uint32_t polled_address; /* ...this */
 } rt_retry;
 
 typedef struct rt_program {
@@ -74,6 +76,8 @@ void rt_declare_wait(rt_program *program);
 /* Marks an instruction that is about to run for the first time, in `function`. */
 void rt_learn_instruction(rt_program *program, const rt_instruction *instruction, uint32_t function,
                           uint32_t field);
+/* Whether any handler has written this address so far. */
+bool rt_handler_writes(const rt_program *program, uint32_t address);
 /* Call as each field starts. */
 void rt_renew_probes(rt_program *program, uint32_t field);
 
