@@ -28,8 +28,6 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
 const char *rt_printable(rt_heap *heap, const char *text);
 void rt_index_functions(rt_measurement *measured);
 const char *rt_function_name(const rt_measurement *measured, uint32_t function, rt_heap *heap);
-/* The function whose entry is nearest before a location, or RT_NONE. */
-uint32_t rt_function_around(const rt_measurement *measured, rt_location location);
 /* Where the next function after this one starts. */
 rt_location rt_function_end(const rt_measurement *measured, uint32_t function);
 rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_heap *heap);

@@ -43,7 +43,8 @@ static rt_place place_of(const rt_measurement *measured, rt_location location)
     return machine->type->place_of(machine, location);
 }
 
-uint32_t rt_function_around(const rt_measurement *measured, rt_location location)
+/* The function whose entry is nearest before a location, or RT_NONE. */
+static uint32_t function_around(const rt_measurement *measured, rt_location location)
 {
     size_t count = entries_up_to(measured, location);
     if (!count)
@@ -79,7 +80,7 @@ rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_he
 {
     const rt_symbols *symbols = measured->program->symbols;
     rt_where where = {.place = place_of(measured, location)};
-    uint32_t function = rt_function_around(measured, location);
+    uint32_t function = function_around(measured, location);
     if (function == RT_NONE)
         return where;
     const rt_function *info = &measured->program->functions.items[function];

@@ -105,12 +105,12 @@ static void check_bank(rt_machine *machine, const rt_level *handler, unsigned wi
                       now->banks[window], handler->interrupted.banks[window], consequence(use));
 }
 
-bool rt_watch_return(rt_machine *machine, uint32_t stack, const rt_context *context, rt_cycle now)
+void rt_watch_return(rt_machine *machine, uint32_t stack, const rt_context *context, rt_cycle now)
 {
     rt_watch *watch = machine->watch;
     forget_below(watch, stack);
     if (watch->return_stack != stack)
-        return false;
+        return;
     const rt_level *handler = rt_watch_level(watch);
     set_depth(watch, watch->depth - 1);
     rt_level *level = rt_watch_level(watch);
@@ -124,14 +124,13 @@ bool rt_watch_return(rt_machine *machine, uint32_t stack, const rt_context *cont
     const rt_context *before = &handler->interrupted;
     if (context->registers.pc != before->registers.pc ||
         memcmp(context, before, sizeof *before) == 0 || !machine->observer->faults)
-        return true;
+        return;
     bool was_waiting = handler->found_halted || level->waiting;
     if (memcmp(&context->registers, &before->registers, sizeof before->registers) != 0)
         check_registers(machine, handler, &context->registers, was_waiting);
     for (unsigned window = 0; window < RT_MAX_WINDOWS; window++)
         if (context->banks[window] != before->banks[window])
             check_bank(machine, handler, window, context, was_waiting);
-    return true;
 }
 
 void rt_watch_register_read(rt_watch *watch, uint32_t address, uint8_t value, rt_cycle now)

@@ -74,8 +74,8 @@ void rt_watch_start(rt_watch *watch);
 /* `interrupt` is the event that reports it. */
 void rt_watch_interrupt(rt_watch *watch, const rt_event *interrupt, const rt_context *context,
                         bool halted);
-/* Call after a return whose address lay at or above `return_stack`. True if it ended a handler. */
-bool rt_watch_return(rt_machine *machine, uint32_t stack, const rt_context *context, rt_cycle now);
+/* Call after a return whose address lay at or above `return_stack`. */
+void rt_watch_return(rt_machine *machine, uint32_t stack, const rt_context *context, rt_cycle now);
 
 /* For hardware registers that only the program changes. `window` is the most cycles that a
  * read-modify-write takes. */

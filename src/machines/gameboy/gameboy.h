@@ -1,7 +1,7 @@
 /* The Game Boy and Game Boy Color: the chips put together. The clock counts dots, at either speed.
  *
- * An access happens at the start of its M-cycle. The models are a DMG-B and a CGB-E, started as
- * their boot ROMs leave them, with RAM zeroed. */
+ * An access happens at the start of its M-cycle. Each model starts as its boot ROM leaves it, with
+ * RAM zeroed. */
 #ifndef RT_MACHINES_GAMEBOY_GAMEBOY_H
 #define RT_MACHINES_GAMEBOY_GAMEBOY_H
 

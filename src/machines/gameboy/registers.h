@@ -36,8 +36,6 @@ enum {
     GB_NR12,
     GB_NR13,
     GB_NR14,
-    GB_NR30 = 0x1A,
-    GB_NR32 = 0x1C,
     GB_NR43 = 0x22,
     GB_NR50 = 0x24,
     GB_NR51,
