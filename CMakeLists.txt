@@ -32,6 +32,8 @@ check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -41,7 +43,8 @@ set_source_files_properties(src/core/host.c PROPERTIES COMPILE_DEFINITIONS _POSI
 add_library(librastertime ${library_sources})
 set_target_properties(librastertime PROPERTIES OUTPUT_NAME rastertime)
 target_include_directories(librastertime PUBLIC include PRIVATE src)
-target_link_libraries(librastertime PRIVATE PkgConfig::JANSSON PkgConfig::PNG)
+target_link_libraries(librastertime PRIVATE PkgConfig::JANSSON PkgConfig::PNG PkgConfig::ZLIB
+                      Threads::Threads)
 # So that the archive can be linked without link-time optimisation, too.
 target_compile_options(librastertime PRIVATE
                        $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release>>:-ffat-lto-objects>)

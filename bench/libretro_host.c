@@ -74,7 +74,7 @@ static bool run_core(void *core, const rt_file *file, const rt_input *input, uin
             &(struct retro_game_info){file->path, file->bytes, file->size, NULL}))
         return false;
     for (uint32_t field = 0; field < fields; field++) {
-        buttons = rt_buttons_at(input, field);
+        buttons = (uint32_t)rt_buttons_at(input, field).words[0];
         run();
     }
     return true;

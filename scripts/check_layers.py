@@ -14,6 +14,10 @@ C11_HEADERS = set(
 OTHER_HEADERS = {
     "jansson.h": "report/",
     "png.h": "report/",
+    "zlib.h": "run/",
+    "dirent.h": "core/host.c",
+    "pthread.h": "core/host.c",
+    "stdatomic.h": "core/host.c",
     "sys/stat.h": "core/host.c",
     "unistd.h": "core/host.c",
 }

@@ -2,9 +2,9 @@
 # Shared by the other scripts: what each job needs, as Debian's packages, and how to tell that each
 # is there on any system.
 
-BUILD_PACKAGES="gcc cmake make pkgconf libjansson-dev libpng-dev"
+BUILD_PACKAGES="gcc cmake make pkgconf libjansson-dev libpng-dev zlib1g-dev open-roms"
 DEMO_PACKAGES="sdcc"
-TEST_PACKAGES="sdcc libcmocka-dev python3 python3-jsonschema python3-pil"
+TEST_PACKAGES="sdcc cc65 acme 64tass cc1541 libcmocka-dev python3 python3-jsonschema python3-pil"
 BENCH_PACKAGES="python3 retroarch-dev libretro-gambatte"
 LINT_PACKAGES="clang-format clang-tidy shellcheck flake8 mypy"
 export BUILD_PACKAGES DEMO_PACKAGES TEST_PACKAGES BENCH_PACKAGES LINT_PACKAGES
@@ -21,6 +21,8 @@ is_present() {
     pkgconf) command -v pkg-config ;;
     libjansson-dev) pkg-config --exists jansson ;;
     libpng-dev) pkg-config --exists libpng ;;
+    zlib1g-dev) pkg-config --exists zlib ;;
+    open-roms) [ -d /usr/share/open-roms ] || ! command -v apt-get ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     python3) command -v "$PYTHON" ;;
     python3-jsonschema) "$PYTHON" -c 'import jsonschema' ;;

@@ -177,6 +177,8 @@ static void read_charges(rt_frames *frames, const rt_charge *charges, size_t cou
         rt_time_kind kind = kind_of_time(frames, path, role);
         frames->time[kind] += charge->cycles;
         path->self += charge->cycles;
+        if (kind == RT_TIME_STOLEN)
+            frames->stolen[path->site] += charge->cycles;
         if (kind == RT_TIME_IDLE) {
             path->idle += charge->cycles;
             continue;

@@ -32,6 +32,7 @@ typedef struct rt_frames {
     rt_frame_list fields; /* each field as if it were a frame, until a frame is found */
     rt_pauses pauses;
     uint64_t time[RT_TIME_KINDS];
+    uint64_t stolen[RT_MAX_THIEVES];
     uint64_t handler_frames[RT_MAX_SOURCES];
     rt_cycle read_until;
 

@@ -84,7 +84,7 @@ rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_he
     if (function == RT_NONE)
         return where;
     const rt_function *info = &measured->program->functions.items[function];
-    if (info->name && rt_symbol_at(symbols, info->entry)) {
+    if (info->name && (rt_symbol_at(symbols, info->entry) || function != 0)) {
         const char *name = rt_printable(heap, info->name);
         where.symbol = location == info->entry
                            ? name

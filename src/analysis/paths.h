@@ -18,7 +18,7 @@ typedef enum rt_path_kind {
 typedef struct rt_path {
     uint32_t parent;
     uint32_t function;
-    uint32_t site; /* of a wait */
+    uint32_t site; /* of a wait; or the thief */
     uint8_t kind;
     bool in_handler;
     bool repeats;     /* its function is on the path above it, too */
@@ -37,7 +37,7 @@ typedef struct rt_paths {
 } rt_paths;
 
 void rt_start_paths(rt_paths *paths, rt_heap *heap);
-/* `what` is a function for a call, and a site for a wait. */
+/* `what` is a function for a call, a site for a wait, and a thief for stolen cycles. */
 uint32_t rt_child_path(rt_paths *paths, uint32_t parent, rt_path_kind kind, uint32_t what);
 uint32_t rt_call_path(rt_paths *paths, rt_program *program, uint32_t parent, rt_location target);
 uint32_t rt_root_path(rt_paths *paths, uint32_t function, bool is_handler);

@@ -2,6 +2,8 @@
 #include "analysis/measurement.h"
 
 #include "core/host.h"
+#include "core/lines.h"
+#include "run/firmware.h"
 
 #include <string.h>
 
@@ -9,9 +11,21 @@ typedef struct job {
     const rt_options *options;
     rt_heap *heap;
     rt_result *result;
-    rt_file file;
+    rt_media media;
     const rt_machine_type *type;
 } job;
+
+/* One model's part of a job. It has a heap of its own, for it may have a thread. */
+typedef struct share {
+    const job *work;
+    const rt_model *model;
+    rt_options options;
+    rt_heap *heap;
+    bool done;
+    rt_error error;
+    rt_run_result summary;
+    RT_ARRAY(const char *) symbol_paths;
+} share;
 
 static bool length_of_run(const rt_options *options, const rt_model *model, uint32_t *fields,
                           rt_error *error)
@@ -46,12 +60,13 @@ static void note_file(job *work, const char *path)
     *RT_PUSH(work->heap, work->result->paths) = rt_format(work->heap, "%s", path);
 }
 
-static bool profile_model(job *work, const rt_model *model, rt_error *error)
+static bool profile_model(void *context, rt_error *error)
 {
-    const rt_options *options = work->options;
-    rt_result *result = work->result;
-    rt_heap *heap = rt_heap_child(work->heap);
-    rt_run *run = rt_start_run(heap, work->type, &work->file, model, error);
+    share *part = context;
+    const job *work = part->work;
+    const rt_options *options = &part->options;
+    rt_heap *heap = rt_heap_child(part->heap);
+    rt_run *run = rt_start_run(heap, work->type, &work->media, part->model, error);
     uint32_t fields = 0;
     rt_symbols symbols;
     if (!run || !length_of_run(options, run->machine->model, &fields, error) ||
@@ -61,21 +76,48 @@ static bool profile_model(job *work, const rt_model *model, rt_error *error)
     rt_program program = rt_new_program(heap, run->machine, &symbols);
     if (options->wait && !find_declared_wait(&program, options->wait, error))
         return false;
-    for (size_t i = 0; !result->runs.count && i < symbols.paths.count; i++) {
-        note_file(work, symbols.paths.items[i]);
-        *RT_PUSH(work->heap, result->symbol_files) =
-            rt_printable(work->heap, rt_base_name(symbols.paths.items[i]));
-    }
+    for (size_t i = 0; i < symbols.paths.count; i++)
+        *RT_PUSH(part->heap, part->symbol_paths) =
+            rt_format(part->heap, "%s", symbols.paths.items[i]);
 
     rt_plan_snapshots(run, fields);
     if (options->no_shortcuts)
         rt_take_no_shortcuts(run);
     rt_measurement *measured = rt_measure(run, &program, fields, options);
-    rt_run_result *summary = RT_PUSH(work->heap, result->runs);
-    rt_summarise(measured, options->pace, work->heap, summary);
+    rt_summarise(measured, options->pace, part->heap, &part->summary);
     if (options->screenshot)
-        summary->picture = rt_replay_picture(run, summary->fields - 1, work->heap);
+        part->summary.picture = rt_replay_picture(run, part->summary.fields - 1, part->heap);
     rt_heap_free(heap);
+    return true;
+}
+
+static void run_share(void *shares, size_t index)
+{
+    share *part = (share *)shares + index;
+    part->heap = rt_heap_new();
+    part->done = rt_heap_guard(part->heap, profile_model, part, &part->error);
+}
+
+static bool run_shares(job *work, share *shares, size_t count, rt_error *error)
+{
+    rt_result *result = work->result;
+    for (size_t i = 1; i < count; i++)
+        shares[i].options.progress = NULL;
+    rt_run_in_parallel(count, run_share, shares);
+    for (size_t i = 0; i < count; i++)
+        rt_heap_adopt(work->heap, shares[i].heap);
+    for (size_t i = 0; i < count; i++) {
+        if (!shares[i].done) {
+            *error = shares[i].error;
+            return false;
+        }
+        *RT_PUSH(work->heap, result->runs) = shares[i].summary;
+    }
+    for (size_t i = 0; i < shares->symbol_paths.count; i++) {
+        const char *path = shares->symbol_paths.items[i];
+        note_file(work, path);
+        *RT_PUSH(work->heap, result->symbol_files) = rt_printable(work->heap, rt_base_name(path));
+    }
     return true;
 }
 
@@ -85,24 +127,42 @@ static bool profile_models(job *work, rt_error *error)
     const char *known = "all";
     for (unsigned i = type->model_count; i--;)
         known = rt_format(work->heap, "%s, %s", type->models[i].name, known);
-    RT_ARRAY(unsigned) models = {0};
+    RT_ARRAY(share) models = {0};
+    share part = {.work = work, .options = *work->options};
     for (const char *rest = work->options->models; rest; rest = strchr(rest, ',')) {
         rest += strspn(rest, ", ");
         const char *name = rt_format(work->heap, "%.*s", (int)strcspn(rest, ", "), rest);
         size_t before = models.count;
-        for (unsigned i = 0; i < type->model_count; i++)
-            if (rt_same_word(name, "all") || rt_same_word(name, type->models[i].name))
-                *RT_PUSH(work->heap, models) = i;
+        for (unsigned i = 0; i < type->model_count; i++) {
+            part.model = &type->models[i];
+            if (rt_same_word(name, "all") ? !part.model->by_name_only
+                                          : rt_same_word(name, part.model->name))
+                *RT_PUSH(work->heap, models) = part;
+        }
         if (models.count == before)
             return RT_FAIL(error, "--model: the %s has no model `%s`; choose from %s", type->title,
                            name, known);
     }
     if (!models.count)
-        return profile_model(work, NULL, error);
-    for (size_t i = 0; i < models.count; i++)
-        if (!profile_model(work, &type->models[models.items[i]], error))
-            return false;
-    return true;
+        *RT_PUSH(work->heap, models) = part;
+    return run_shares(work, models.items, models.count, error);
+}
+
+static bool load_media(job *work, rt_error *error)
+{
+    const rt_options *options = work->options;
+    rt_media *media = &work->media;
+    media->is_raw = options->load;
+    if (options->load && !options->machine)
+        return RT_FAIL(error,
+                       "--load needs --machine, for a plain binary does not say which it is for");
+    if (options->load && !rt_parse_number(options->load, 16, &media->load_address))
+        return RT_FAIL(error, "--load needs an address in hexadecimal, not `%s`", options->load);
+    if (!rt_read_file(work->heap, options->program, &media->program, error))
+        return false;
+    work->type = rt_choose_machine(&media->program, options->machine, error);
+    return work->type &&
+           rt_find_firmware(work->heap, work->type, options->firmware, &media->firmware, error);
 }
 
 static bool profile(void *context, rt_error *error)
@@ -113,15 +173,16 @@ static bool profile(void *context, rt_error *error)
         return RT_FAIL(error, "no program was given");
     if (options->pace > RT_MAX_PACE)
         return RT_FAIL(error, "--pace is from 1 to %d", RT_MAX_PACE);
-    if (!rt_read_file(work->heap, options->program, &work->file, error))
-        return false;
-    work->type = rt_choose_machine(&work->file, options->machine, error);
-    if (!work->type)
+    if (!load_media(work, error))
         return false;
     rt_result *result = work->result = RT_NEW(work->heap, rt_result, 1);
     result->heap = work->heap;
     result->program = rt_printable(work->heap, rt_base_name(options->program));
+    result->firmware = work->media.firmware.title;
     note_file(work, options->program);
+    for (unsigned i = 0; i < RT_MAX_FIRMWARE_PARTS; i++)
+        if (work->media.firmware.parts[i].bytes)
+            note_file(work, work->media.firmware.parts[i].path);
     if (options->input) {
         result->input = rt_printable(work->heap, rt_base_name(options->input));
         note_file(work, options->input);

@@ -1,14 +1,27 @@
 /* Learning a program's functions and waits. */
 #include "analysis/program.h"
 
+#include "machines/marks.h"
+
 enum {
     WAIT_MARKS = RT_MARK_STAY | RT_MARK_STAY_TAKEN | RT_MARK_LEAVE | RT_MARK_LEAVE_TAKEN,
     LONGEST_RETRY_DELAY = 256,
 };
 
-static uint8_t *marks_of(const rt_program *program)
+static uint8_t *mark_at(const rt_program *program, rt_location location)
 {
-    return program->machine->observer->marks;
+    return rt_mark_at(program->machine, location);
+}
+
+static uint32_t edge_at(const rt_program *program, rt_location location)
+{
+    return rt_map_get(&program->edges, rt_instruction_key(program->machine, location));
+}
+
+static void put_edge(rt_program *program, rt_location location, uint32_t edge)
+{
+    rt_map_put(program->heap, &program->edges, rt_instruction_key(program->machine, location),
+               edge);
 }
 
 /* Functions */
@@ -21,6 +34,12 @@ static uint32_t add_function(rt_program *program, uint64_t key, rt_function func
     return index;
 }
 
+static const char *routine_name(const rt_program *program, rt_location location)
+{
+    const rt_machine *machine = program->machine;
+    return machine->type->routine_name ? machine->type->routine_name(machine, location) : NULL;
+}
+
 uint32_t rt_function_for(rt_program *program, rt_location location)
 {
     uint32_t index = rt_map_get(&program->function_at, location);
@@ -31,8 +50,9 @@ uint32_t rt_function_for(rt_program *program, rt_location location)
                                  ? rt_symbol_owner(program->symbols, symbol)
                                  : NULL;
     if (!owner)
-        return add_function(program, location,
-                            (rt_function){location, symbol ? symbol->name : NULL, -1});
+        return add_function(
+            program, location,
+            (rt_function){location, symbol ? symbol->name : routine_name(program, location), -1});
     index = rt_function_for(program, owner->location);
     rt_map_put(program->heap, &program->function_at, location, index);
     return index;
@@ -41,14 +61,14 @@ uint32_t rt_function_for(rt_program *program, rt_location location)
 uint32_t rt_known_function(rt_program *program, rt_location location)
 {
     const rt_symbol *symbol = rt_symbol_at(program->symbols, location);
-    if (symbol && symbol->kind != RT_SYMBOL_CONSTANT)
+    if (symbol ? symbol->kind != RT_SYMBOL_CONSTANT : routine_name(program, location) != NULL)
         return rt_function_for(program, location);
     return rt_map_get(&program->function_at, location);
 }
 
 uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned source)
 {
-    uint64_t key = rt_pair(source + 1, vector);
+    uint64_t key = rt_pair(source + 1, 0);
     uint32_t index = rt_map_get(&program->function_at, key);
     if (index != RT_NONE)
         return index;
@@ -57,17 +77,16 @@ uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned
 
 static void mark_entries(rt_program *program, const rt_instruction *instruction, uint32_t function)
 {
-    uint8_t *marks = marks_of(program);
     if (instruction->flow == RT_FLOW_JUMP) {
         uint32_t target = rt_known_function(program, instruction->target);
         if (target != RT_NONE && target != function)
-            marks[instruction->location] |= RT_MARK_JUMP;
+            *mark_at(program, instruction->location) |= RT_MARK_JUMP;
     }
     bool may_run_on = instruction->conditional || instruction->flow == RT_FLOW_NEXT ||
                       instruction->flow == RT_FLOW_CALL || instruction->flow == RT_FLOW_HALT;
     const rt_symbol *next = may_run_on ? rt_symbol_at(program->symbols, instruction->next) : NULL;
     if (next && next->kind == RT_SYMBOL_LABEL)
-        marks[instruction->next] |= RT_MARK_ENTER;
+        *mark_at(program, instruction->next) |= RT_MARK_ENTER;
 }
 
 /* Waits */
@@ -88,45 +107,44 @@ static uint32_t add_plain_site(rt_program *program, rt_site_kind kind, rt_locati
 
 uint32_t rt_halt_site(rt_program *program, rt_location location)
 {
-    uint32_t edge = rt_map_get(&program->edges, location);
+    uint32_t edge = edge_at(program, location);
     if (edge != RT_NONE)
         return edge / 2;
     uint32_t site = add_plain_site(program, RT_SITE_HALT, location);
-    rt_map_put(program->heap, &program->edges, location, site * 2);
+    put_edge(program, location, site * 2);
     return site;
 }
 
 void rt_declare_wait(rt_program *program)
 {
     program->declared_site = add_plain_site(program, RT_SITE_DECLARED, program->declared);
-    marks_of(program)[program->declared] |= RT_MARK_ENTER;
+    *mark_at(program, program->declared) |= RT_MARK_ENTER;
 }
 
 static void add_loop(rt_program *program, rt_location gate, bool taken, const rt_loop *loop)
 {
-    uint8_t *marks = marks_of(program);
     /* A flag that follows the beam is polled for video memory far more often than for the frame.
      * Such a wait has to show that it is long. */
     bool may_end_frames = !loop->inputs || loop->inputs & ~(RT_INPUT_STATUS | RT_INPUT_DEVICE);
     uint32_t site =
         add_site(program, (rt_site){RT_SITE_LOOP, gate, *loop, .may_end_frames = may_end_frames});
-    marks[gate] |= rt_mark_stay(taken);
-    rt_map_put(program->heap, &program->edges, gate, site * 2);
+    *mark_at(program, gate) |= rt_mark_stay(taken);
+    put_edge(program, gate, site * 2);
     for (unsigned i = 0; i < loop->exit_count; i++) {
         const rt_exit *exit = &loop->exits[i];
-        marks[exit->location] &= ~RT_MARK_GUARD;
-        marks[exit->location] |= rt_mark_leave(exit->taken);
-        rt_map_put(program->heap, &program->edges, exit->location, site * 2 + !exit->on_input);
+        *mark_at(program, exit->location) &= ~RT_MARK_GUARD;
+        *mark_at(program, exit->location) |= rt_mark_leave(exit->taken);
+        put_edge(program, exit->location, site * 2 + !exit->on_input);
     }
     for (unsigned i = 0; i < loop->halt_count; i++) {
-        marks[loop->halts[i]] |= RT_MARK_LOOP_HALT;
-        rt_map_put(program->heap, &program->edges, loop->halts[i], site * 2);
+        *mark_at(program, loop->halts[i]) |= RT_MARK_LOOP_HALT;
+        put_edge(program, loop->halts[i], site * 2);
     }
 }
 
 static bool may_be_frame_wait(const rt_program *program, rt_location location)
 {
-    uint32_t edge = rt_map_get(&program->edges, location);
+    uint32_t edge = edge_at(program, location);
     return edge == RT_NONE || program->sites.items[edge / 2].may_end_frames;
 }
 
@@ -134,8 +152,8 @@ static void add_guard(rt_program *program, rt_location location, bool waits_if_t
 {
     uint32_t site =
         add_site(program, (rt_site){RT_SITE_GUARD, location, .waits_if_taken = waits_if_taken});
-    marks_of(program)[location] |= RT_MARK_GUARD;
-    rt_map_put(program->heap, &program->edges, location, site * 2);
+    *mark_at(program, location) |= RT_MARK_GUARD;
+    put_edge(program, location, site * 2);
 }
 
 static void put_off(rt_retry *retry, uint32_t field)
@@ -175,7 +193,7 @@ void rt_renew_probes(rt_program *program, uint32_t field)
         if (retry->is_costly && !rt_handler_writes(program, retry->polled_address))
             put_off(retry, field);
         else
-            marks_of(program)[retry->location] &= ~RT_MARK_SEEN;
+            *mark_at(program, retry->location) &= ~RT_MARK_SEEN;
     }
 }
 
@@ -190,7 +208,7 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
     for (unsigned way = 0; way < (branch->conditional ? 2U : 1U); way++) {
         bool taken = goes_back != (way == 1);
         rt_loop loop;
-        rt_verdict verdict = rt_probe(&trace, marks_of(program), taken, &loop);
+        rt_verdict verdict = rt_probe(&trace, program->machine->observer->marks, taken, &loop);
         if (verdict == RT_WAIT) {
             add_loop(program, branch->location, taken, &loop);
             program->learnt_late |= is_retry;
@@ -216,6 +234,6 @@ void rt_learn_instruction(rt_program *program, const rt_instruction *instruction
     mark_entries(program, instruction, function);
     bool loops = instruction->flow == RT_FLOW_JUMP && instruction->target <= instruction->location;
     if ((instruction->conditional || loops) &&
-        !(marks_of(program)[instruction->location] & WAIT_MARKS))
+        !(*mark_at(program, instruction->location) & WAIT_MARKS))
         probe_branch(program, instruction, field);
 }

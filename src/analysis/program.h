@@ -44,7 +44,8 @@ typedef struct rt_program {
     RT_ARRAY(rt_function) functions;
     rt_map function_at; /* entries, and other locations that are known to lie in one */
     RT_ARRAY(rt_site) sites;
-    rt_map edges; /* an instruction of a wait to its site, doubled, plus 1 for an exit on a count */
+    rt_map edges; /* the key of a wait's instruction to its site, doubled; plus 1 for an exit on a
+                     count */
     RT_ARRAY(rt_retry) retries;
     rt_map retry_at;
     rt_map takeovers;     /* the cycles of the interrupts whose handlers became the main program */

@@ -83,6 +83,14 @@ typedef struct rt_path_result {
     uint64_t calls, self;
 } rt_path_result;
 
+typedef struct rt_interrupt_result {
+    const char *source, *handler;
+    uint32_t line, last_line; /* the first is RT_NONE if the beam does not decide it */
+    uint64_t count;
+    rt_spread latency, cost;
+    uint32_t number; /* before sorting */
+} rt_interrupt_result;
+
 typedef struct rt_finding {
     rt_fault fault;
     rt_where where;
@@ -97,6 +105,7 @@ typedef struct rt_run_result {
     uint32_t fields;
     rt_cycle cycles;
     uint64_t time[RT_TIME_KINDS];
+    uint64_t stolen[RT_MAX_THIEVES]; /* the parts of that kind of time */
     rt_cycle halted;
 
     bool found;    /* if not, `cost` to `functions` are by field */
@@ -111,7 +120,8 @@ typedef struct rt_run_result {
     RT_ARRAY(rt_worst_result) worst;
     RT_ARRAY(rt_function_result) functions; /* most `self` that is not idle first */
     RT_ARRAY(rt_path_result) paths;
-    RT_ARRAY(rt_finding) findings; /* worst first */
+    RT_ARRAY(rt_interrupt_result) interrupts; /* by line */
+    RT_ARRAY(rt_finding) findings;            /* worst first */
     uint64_t unlisted_findings;
     uint8_t *picture;
 } rt_run_result;
@@ -119,6 +129,7 @@ typedef struct rt_run_result {
 struct rt_result {
     rt_heap *heap;
     const char *program, *input; /* without their folders; the input may be NULL */
+    const char *firmware;
     RT_ARRAY(const char *) symbol_files;
     RT_ARRAY(const char *) paths; /* of every file read */
     RT_ARRAY(rt_run_result) runs;

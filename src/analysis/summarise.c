@@ -306,6 +306,8 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
                               .found = found};
     for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
         result->time[kind] = frames->time[kind];
+    for (unsigned thief = 0; thief < RT_MAX_THIEVES; thief++)
+        result->stolen[thief] = frames->stolen[thief];
     for (size_t i = 0; i < frames->pauses.count; i++)
         *RT_PUSH(heap, result->pauses) = frames->pauses.items[i];
 
@@ -320,6 +322,7 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
     summarise_frames(&in);
     summarise_waits(&in);
     summarise_profile(&in);
+    rt_tabulate_interrupts(&measured->tracker.interrupts, in.names, heap, result);
     summarise_findings(&in);
     explain_worst(&in); /* last, for it winds the machine back */
 }

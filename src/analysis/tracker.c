@@ -44,14 +44,25 @@ static void end_handler(rt_tracker *tracker, const rt_entry *handler)
         rt_on_handler_end(tracker, handler->source);
 }
 
+static void log_interrupt(rt_tracker *tracker, const rt_entry *entry)
+{
+    rt_cycle cost = tracker->now - entry->entered - (tracker->handled - entry->handled);
+    tracker->handled += cost;
+    rt_log_interrupt(&tracker->interrupts,
+                     &(rt_interrupt){entry->source, entry->handler, entry->line, entry->latency,
+                                     (uint32_t)RT_MIN(cost, UINT32_MAX)});
+}
+
 static inline void pop(rt_tracker *tracker)
 {
     if (tracker->top->kind == RT_WAITING) {
         rt_end_wait(tracker, false);
         return;
     }
-    if (tracker->top->kind == RT_INTERRUPTED)
+    if (tracker->top->kind == RT_INTERRUPTED) {
+        log_interrupt(tracker, tracker->top);
         end_handler(tracker, tracker->top);
+    }
     tracker->top--;
 }
 
@@ -106,6 +117,11 @@ static inline void call(rt_tracker *tracker, const rt_event *event)
     rt_push_entry(tracker, RT_CALLED, child, event->stack)->return_address = event->value;
 }
 
+static bool is_prompt(const rt_tracker *tracker, const rt_entry *entry)
+{
+    return tracker->now - entry->entered <= tracker->model->cycles_per_field / DISPATCH_SHARE;
+}
+
 static void tail_call(rt_tracker *tracker, uint32_t function)
 {
     rt_entry *entry = tracker->top;
@@ -115,6 +131,8 @@ static void tail_call(rt_tracker *tracker, uint32_t function)
         tracker->top = entry;
         return;
     }
+    if (entry->kind == RT_INTERRUPTED && is_prompt(tracker, entry))
+        entry->handler = function;
     if (tracker->top - entry == (entry == tracker->stack ? 1 : LONGEST_TAIL))
         tracker->top--;
     if (is_full(tracker))
@@ -146,9 +164,7 @@ static void jump(rt_tracker *tracker, const rt_event *event, uint32_t stack)
     const rt_entry *top = tracker->top;
     bool has_popped = is_given_up(top, stack - 1);
     bool returns = has_popped && event->value - top->return_address <= INLINE_BYTES;
-    bool dispatches =
-        top->stack != RT_NONE &&
-        tracker->now - top->entered <= tracker->model->cycles_per_field / DISPATCH_SHARE;
+    bool dispatches = top->stack != RT_NONE && is_prompt(tracker, top);
     while (returns && is_given_up(tracker->top, stack - 1))
         pop(tracker);
     if (returns)
@@ -199,9 +215,15 @@ static void interrupt(rt_tracker *tracker, const rt_event *event)
     entry->return_address = event->value;
     entry->source = event->detail;
     entry->fields_waited = 0;
+    entry->line = tracker->request.location;
+    entry->latency = tracker->request.value;
+    entry->handler = function;
+    entry->handled = tracker->handled;
     const rt_symbol *label = rt_symbol_at(program->symbols, event->location);
-    if (label && label->kind == RT_SYMBOL_LABEL)
-        tail_call(tracker, rt_function_for(program, event->location));
+    if (!program->machine->type->has_fixed_vectors || (label && label->kind == RT_SYMBOL_LABEL)) {
+        entry->handler = rt_function_for(program, event->location);
+        tail_call(tracker, entry->handler);
+    }
 }
 
 /* Whether an event is one of the open wait's own doings, which are not followed. */
@@ -210,8 +232,8 @@ static bool stays_in_wait(rt_tracker *tracker, const rt_event *event)
     const rt_entry *wait = tracker->top;
     /* A halt by itself is over when the program runs on, after any handlers. */
     bool runs_on = event->cycle != tracker->now ||
-                   (event->kind != RT_EVENT_INTERRUPT && event->kind != RT_EVENT_STOLEN &&
-                    event->kind != RT_EVENT_FIELD);
+                   (event->kind != RT_EVENT_REQUEST && event->kind != RT_EVENT_INTERRUPT &&
+                    event->kind != RT_EVENT_STOLEN && event->kind != RT_EVENT_FIELD);
     if (wait->woken && runs_on) {
         rt_end_wait(tracker, false);
         return false;
@@ -231,6 +253,9 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
     case RT_EVENT_ENTER:
         enter(tracker, event);
         break;
+    case RT_EVENT_REQUEST:
+        tracker->request = *event;
+        break;
     case RT_EVENT_INTERRUPT:
         interrupt(tracker, event);
         break;
@@ -249,7 +274,8 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
         rt_on_wake(tracker, event);
         break;
     case RT_EVENT_STOLEN:
-        charge(tracker, rt_child_path(&tracker->paths, tracker->top->path, RT_PATH_STOLEN, 0),
+        charge(tracker,
+               rt_child_path(&tracker->paths, tracker->top->path, RT_PATH_STOLEN, event->detail),
                event->cycle + event->value);
         break;
     case RT_EVENT_DISPLAY:
@@ -301,6 +327,7 @@ void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, r
                             .model = machine->model,
                             .faults = faults,
                             .timeline.heap = heap,
+                            .interrupts.heap = heap,
                             .top = tracker->stack,
                             .display_on = true,
                             .halted_since = RT_NEVER,

@@ -5,6 +5,7 @@
 #ifndef RT_ANALYSIS_TRACKER_H
 #define RT_ANALYSIS_TRACKER_H
 
+#include "analysis/interrupts.h"
 #include "analysis/program.h"
 #include "analysis/timeline.h"
 
@@ -26,7 +27,11 @@ typedef struct rt_entry {
     uint8_t source;        /* of an interrupt */
     uint8_t fields_waited; /* by a handler */
     rt_cycle entered;
-    /* Of a wait. */
+    /* Of an interrupt. */
+    uint32_t line, latency;
+    uint32_t handler; /* the function that it has got to by jumps alone, at once */
+    rt_cycle handled; /* the tracker's, at its entry */
+                      /* Of a wait. */
     uint32_t site;
     bool on_timeline, asleep, woken, went_round;
     rt_cycle entered_main; /* by the main program's clock */
@@ -51,6 +56,9 @@ typedef struct rt_tracker {
 
     rt_cycle halted, halted_since; /* the latter is RT_NEVER while it runs */
 
+    rt_interrupts interrupts;
+    rt_event request;  /* of the interrupt that comes next */
+    rt_cycle handled;  /* the cost of all interrupts that have returned */
     unsigned handlers; /* that have not returned */
     rt_cycle away;     /* cycles in handlers, up to the start of the present one */
     rt_cycle away_since;

@@ -206,7 +206,9 @@ void rt_on_stay(rt_tracker *tracker, const rt_event *event)
             return;
         rt_end_wait(tracker, false);
     }
-    rt_begin_wait(tracker, rt_map_get(&tracker->program->edges, event->location) / 2, event->stack);
+    rt_begin_wait(tracker,
+                  rt_map_get(&tracker->program->edges, rt_pair(event->value, event->location)) / 2,
+                  event->stack);
 }
 
 /* A loop that is behind may go round its wait instead of through it. A guard that led to the last
@@ -234,7 +236,7 @@ void rt_on_leave(rt_tracker *tracker, const rt_event *event)
 {
     if (is_within_wait(tracker, event))
         return;
-    uint32_t edge = rt_map_get(&tracker->program->edges, event->location);
+    uint32_t edge = rt_map_get(&tracker->program->edges, rt_pair(event->value, event->location));
     if (tracker->program->sites.items[edge / 2].kind == RT_SITE_GUARD) {
         if (tracker->top->kind != RT_WAITING && !tracker->handlers)
             pass_guard(tracker, edge / 2, event);

@@ -11,15 +11,18 @@ const char help_text[] =
     "Usage:\n"
     "  rastertime [run] PROGRAM [options]\n"
     "  rastertime rules                list the timing faults that are looked for\n"
+    "  rastertime firmware [add PATH]  list the firmware in use, or keep a copy of your own\n"
     "  rastertime --help | --version\n"
     "\n"
     "What to run:\n"
-    "  --machine NAME       gameboy; by default it is known from the file\n"
-    "  --model M[,M]|all    dmg or cgb; by default, what the program asks for\n"
+    "  --machine NAME       gameboy or c64; by default it is known from the file\n"
+    "  --model M[,M]|all    dmg, cgb; pal, ntsc, ntsc-old; by default, what the program asks for\n"
     "  --fields N           how long to run; by default 3600, about a minute\n"
     "  --seconds S          the same, in the machine's seconds\n"
     "  --input FILE|auto    an input script, or a player that presses on by itself\n"
-    "  --symbols FILE       a .sym, .noi or .cdb; by default, those beside the program\n"
+    "  --symbols FILE       a symbol file; by default, those beside the program\n"
+    "  --firmware PATH      a ROM, or a folder of them, for this run\n"
+    "  --load ADDRESS       place a plain binary there, and start it\n"
     "\n"
     "How to judge it:\n"
     "  --pace N             the fields that a frame is meant to take; by default inferred\n"
@@ -27,7 +30,7 @@ const char help_text[] =
     "  --no-shortcuts       skip nothing; slower, with the same result\n"
     "\n"
     "What to write:\n"
-    "  --all                list every finding, notes included\n"
+    "  --all                list every finding and interrupt, notes included\n"
     "  --json FILE|-        the whole result; with -, in place of the summary\n"
     "  --screenshot FILE    the last picture, as a PNG\n"
     "\n"
@@ -76,6 +79,8 @@ static bool parse_option(char ***words, arguments *parsed, rt_error *error)
         {"--seconds", .amount = &options->seconds},
         {"--input", .text = &options->input},
         {"--symbols", .text = &options->symbols},
+        {"--firmware", .text = &options->firmware},
+        {"--load", .text = &options->load},
         {"--pace", .count = &options->pace},
         {"--wait", .text = &options->wait},
         {"--no-shortcuts", .flag = &options->no_shortcuts},
@@ -106,6 +111,12 @@ bool parse_arguments(int count, char **words, arguments *parsed, rt_error *error
     if (count > 1 && strcmp(words[1], "rules") == 0) {
         parsed->command = COMMAND_RULES;
         return count == 2 || FAIL(error, "`rules` takes no arguments");
+    }
+    if (count > 1 && strcmp(words[1], "firmware") == 0) {
+        parsed->command = COMMAND_FIRMWARE;
+        parsed->options.firmware = count == 4 && strcmp(words[2], "add") == 0 ? words[3] : NULL;
+        return count == 2 || parsed->options.firmware ||
+               FAIL(error, "usage: rastertime firmware [add PATH]");
     }
     for (words += count > 1 && strcmp(words[1], "run") == 0 ? 2 : 1; *words; words++) {
         bool asks_help = strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0;

@@ -4,7 +4,13 @@
 
 #include "rastertime/rastertime.h"
 
-typedef enum command { COMMAND_RUN, COMMAND_RULES, COMMAND_HELP, COMMAND_VERSION } command;
+typedef enum command {
+    COMMAND_RUN,
+    COMMAND_RULES,
+    COMMAND_FIRMWARE,
+    COMMAND_HELP,
+    COMMAND_VERSION
+} command;
 
 typedef struct arguments {
     command command;

@@ -121,6 +121,15 @@ static int run(arguments *parsed)
     return status;
 }
 
+static int manage_firmware(const char *added)
+{
+    rt_error error;
+    if (added ? rt_add_firmware(added, stdout, &error) : rt_write_firmware(stdout, &error))
+        return EXIT_SUCCESS;
+    complain(error.message, NULL);
+    return EXIT_BAD_INPUT;
+}
+
 int main(int argc, char **argv)
 {
     arguments parsed;
@@ -136,6 +145,8 @@ int main(int argc, char **argv)
         puts("rastertime " RT_VERSION);
     else if (parsed.command == COMMAND_RULES)
         rt_write_rules(stdout);
+    else if (parsed.command == COMMAND_FIRMWARE)
+        status = manage_firmware(parsed.options.firmware);
     else
         status = run(&parsed);
     if (fflush(stdout) == 0 && !ferror(stdout))

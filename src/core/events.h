@@ -20,22 +20,27 @@ enum {
     RT_INPUT_HANDLER = 16 /* an interrupt, or memory that a handler writes */
 };
 
-enum { RT_MAX_SOURCES = 8 }; /* of interrupts */
+enum {
+    RT_MAX_SOURCES = 8, /* of interrupts */
+    RT_MAX_THIEVES = 2, /* things that steal cycles */
+};
 
 /* `stack` is where the return address lies for a call, return or interrupt, and the stack pointer
- * for the rest. */
+ * for the rest. Events at a marked instruction have its opcode as their `value`. */
 typedef enum rt_event_kind {
-    RT_EVENT_CALL,      /* to `location`; `value` is the return address */
-    RT_EVENT_RETURN,    /* to `location`, whose address is `value` */
-    RT_EVENT_JUMP,      /* computed, to `location`, whose address is `value` */
-    RT_EVENT_ENTER,     /* control reaches `location`, in another function, without a call */
+    RT_EVENT_CALL,    /* to `location`; `value` is the return address */
+    RT_EVENT_RETURN,  /* to `location`, whose address is `value` */
+    RT_EVENT_JUMP,    /* computed, to `location`, whose address is `value` */
+    RT_EVENT_ENTER,   /* control reaches `location`, in another function, without a call */
+    RT_EVENT_REQUEST, /* comes just before an INTERRUPT, whose latency is `value`; `location` is the
+                           line of its request, or RT_NONE if the beam does not decide that */
     RT_EVENT_INTERRUPT, /* from source `detail` to `location`; `value` is the return address */
     RT_EVENT_STAY,      /* the branch at `location` goes round its wait again */
     RT_EVENT_LEAVE,  /* the branch at `location` leaves its wait; `detail` is whether it is taken */
     RT_EVENT_HALT,   /* at `location`; `value` holds the RT_INPUT_ that can end it, and `detail`
                         is true if what it waits for has just come */
     RT_EVENT_WAKE,   /* by source `value`; `detail` holds the RT_INPUT_ that ended the halt */
-    RT_EVENT_STOLEN, /* the processor loses the next `value` cycles */
+    RT_EVENT_STOLEN, /* the processor loses the next `value` cycles to thief `detail` */
     RT_EVENT_DISPLAY, /* `detail` is whether it is now on */
     RT_EVENT_SUSPECT, /* a fault may be reported later for this moment */
     RT_EVENT_FAULT,   /* number `value`, now or, if `detail`, at the last SUSPECT */
@@ -103,7 +108,10 @@ typedef struct rt_instruction {
 enum { RT_EVENT_BATCH = 512 };
 
 typedef struct rt_observer {
+    rt_heap *heap;
     uint8_t *marks;    /* one for each location */
+    uint8_t *opcodes;  /* what was there when it was marked */
+    rt_map replaced;   /* opcode and location to the mark, for code that has been overwritten */
     rt_faults *faults; /* NULL when none are wanted */
     void *context;
     /* Each may be NULL. */

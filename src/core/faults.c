@@ -47,6 +47,32 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
     [RT_RULE_UNINITIALISED_READ] = {"uninitialised-read",
                                     "A read of RAM that the program had not written.",
                                     "Warning if the value may be used, else note."},
+    [RT_RULE_MISSED_INTERRUPT] =
+        {"missed-interrupt",
+         "An interrupt for a line was masked across that line, or armed behind the beam.",
+         "Error if a field went by without it; warning if it came over a line late."},
+    [RT_RULE_UNREACHABLE_LINE] =
+        {"unreachable-line",
+         "A wait or an interrupt is for a line that never comes, or without the ninth bit.",
+         "Error if the program was held up by it; else warning."},
+    [RT_RULE_MISSED_LINE] = {"missed-line",
+                             "A poll for one line exactly was not looking while that line went by.",
+                             "Error."},
+    [RT_RULE_STRAY_INTERRUPT] =
+        {"stray-interrupt",
+         "The firmware's timer interrupt was left running under code that follows the beam.",
+         "Warning."},
+    [RT_RULE_UNACKNOWLEDGED_INTERRUPT] =
+        {"unacknowledged-interrupt",
+         "A handler returned with its interrupt still requested, and was entered again at once.",
+         "Error."},
+    [RT_RULE_LATE_SPRITE] =
+        {"late-sprite",
+         "A sprite's Y was written just after the beam had passed it, so it was not shown.",
+         "Error."},
+    [RT_RULE_TEARING] =
+        {"tearing", "The beam cut through a run of writes to the screen.",
+         "Error if it showed old and new together; note if that happened only once or twice."},
 };
 
 const rt_rule_info *rt_rule_info_of(rt_rule rule)

@@ -50,6 +50,12 @@ rt_heap *rt_heap_child(rt_heap *parent)
     return start_heap((block *)RT_NEW(parent, rt_heap, 1) - 1, parent->root);
 }
 
+void rt_heap_adopt(rt_heap *parent, rt_heap *finished)
+{
+    if (finished)
+        link_after(&parent->ring, (block *)finished - 1);
+}
+
 static void free_block(block *header)
 {
     if (header->is_heap) {

@@ -13,6 +13,8 @@ typedef struct rt_heap rt_heap;
 rt_heap *rt_heap_new(void);
 /* A heap for things with a shorter life. It is freed with its parent, unless it is freed first. */
 rt_heap *rt_heap_child(rt_heap *parent);
+/* Takes in a heap that was made apart, and that nothing will allocate from again. */
+void rt_heap_adopt(rt_heap *parent, rt_heap *finished);
 void rt_heap_free(rt_heap *heap);
 
 /* Runs `work`, which may allocate from `heap` and its children. */

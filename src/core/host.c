@@ -1,7 +1,11 @@
 /* The one file that uses POSIX. */
 #include "core/host.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,6 +30,112 @@ bool rt_same_file(const char *a, const char *b)
     /* Windows has no inode numbers. */
     return first.st_ino ? first.st_dev == second.st_dev && first.st_ino == second.st_ino
                         : strcmp(a, b) == 0;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+const char *const *rt_list_files(rt_heap *heap, const char *path)
+{
+    RT_ARRAY(const char *) paths = {0};
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));)
+        *RT_PUSH(heap, paths) = rt_format(heap, "%s/%s", path, entry->d_name);
+    if (folder)
+        closedir(folder);
+    else
+        *RT_PUSH(heap, paths) = path;
+    RT_SORT(paths, compare_paths);
+    *RT_PUSH(heap, paths) = NULL;
+    return paths.items;
+}
+
+#ifdef _WIN32
+#define mkdir(path, mode) mkdir(path)
+static const char path_separator[] = ";";
+static const char command_suffix[] = ".exe";
+#else
+static const char path_separator[] = ":";
+static const char command_suffix[] = "";
+#endif
+
+void rt_make_folders(rt_heap *heap, const char *path)
+{
+    for (const char *end = path; *end; end += *end != 0) {
+        end += strcspn(end, "/");
+        mkdir(rt_format(heap, "%.*s", (int)(end - path), path), 0777);
+    }
+}
+
+static const char *setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+const char *rt_home_folder(void)
+{
+    return setting("HOME");
+}
+
+const char *rt_data_folder(rt_heap *heap)
+{
+    const char *folder = setting("XDG_DATA_HOME") ? setting("XDG_DATA_HOME") : setting("APPDATA");
+    return folder || !rt_home_folder() ? folder
+                                       : rt_format(heap, "%s/.local/share", rt_home_folder());
+}
+
+const char *rt_folder_of_command(rt_heap *heap, const char *command)
+{
+    for (const char *rest = setting("PATH"); rest && *rest; rest += *rest != 0) {
+        int length = (int)strcspn(rest, path_separator);
+        if (access(rt_format(heap, "%.*s/%s%s", length, rest, command, command_suffix), F_OK) == 0)
+            return rt_format(heap, "%.*s", length, rest);
+        rest += length;
+    }
+    return NULL;
+}
+
+typedef struct queue {
+    atomic_size_t next;
+    size_t count;
+    void (*work)(void *context, size_t index);
+    void *context;
+} queue;
+
+static void *serve(void *shared)
+{
+    queue *jobs = shared;
+    for (size_t index = 0; (index = jobs->next++) < jobs->count;)
+        jobs->work(jobs->context, index);
+    return NULL;
+}
+
+static size_t core_count(void)
+{
+#ifdef _WIN32
+    return (size_t)pthread_num_processors_np();
+#else
+    return (size_t)RT_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+#endif
+}
+
+void rt_run_in_parallel(size_t count, void (*work)(void *context, size_t index), void *context)
+{
+    enum { MOST_THREADS = 64 };
+    pthread_t threads[MOST_THREADS];
+    queue jobs = {1, count, work, context};
+    size_t wanted = RT_MIN(RT_MIN(count, core_count()), MOST_THREADS);
+    size_t started = 0;
+    while (started + 1 < wanted && pthread_create(&threads[started], NULL, serve, &jobs) == 0)
+        started++;
+    if (count)
+        work(context, 0);
+    serve(&jobs);
+    while (started)
+        pthread_join(threads[--started], NULL);
 }
 
 bool rt_is_terminal(FILE *stream)

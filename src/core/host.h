@@ -2,10 +2,22 @@
 #ifndef RT_CORE_HOST_H
 #define RT_CORE_HOST_H
 
-#include "core/error.h"
+#include "core/heap.h"
 
 /* Fails unless the path is an ordinary file. */
 bool rt_file_size(const char *path, uint64_t *size, rt_error *error);
 bool rt_same_file(const char *a, const char *b);
+/* The paths in a folder, in order, then NULL. Of anything else, its own path. */
+const char *const *rt_list_files(rt_heap *heap, const char *path);
+/* With the folders above it. A failure shows when the folder is used. */
+void rt_make_folders(rt_heap *heap, const char *path);
+
+/* Each is NULL if there is none. */
+const char *rt_home_folder(void);
+const char *rt_data_folder(rt_heap *heap); /* where programs keep a user's data */
+const char *rt_folder_of_command(rt_heap *heap, const char *command);
+
+/* Calls `work` for each index below `count`, on all cores. Index 0 runs on the calling thread. */
+void rt_run_in_parallel(size_t count, void (*work)(void *context, size_t index), void *context);
 
 #endif

@@ -52,7 +52,7 @@ char *rt_next_word(rt_lines *lines)
 
 void rt_set_line_error(const rt_lines *lines, rt_error *error, const char *format, ...)
 {
-    char cause[sizeof error->message / 2];
+    char cause[sizeof error->message - 128];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);

@@ -2,16 +2,34 @@
 #ifndef RT_MACHINES_MACHINE_H
 #define RT_MACHINES_MACHINE_H
 
-#include "core/file.h"
 #include "core/trace.h"
+#include "machines/firmware.h"
 
 typedef struct rt_model {
     const char *name;
     uint32_t clock_hz;
     uint32_t cycles_per_field;
     uint32_t cycles_per_line;
-    uint32_t blank_cycles; /* a field starts with its vertical blank, which is this long */
+    /* The blank is the time in which nothing is drawn from memory: this many cycles from the start
+     * of a field, and `blank_lead` before its end. */
+    uint32_t blank_cycles, blank_lead;
+    unsigned picture_width, picture_height;
+    bool by_name_only; /* `all` leaves it out, for its frames are another model's */
 } rt_model;
+
+/* A bit for each button or key. */
+typedef struct rt_buttons {
+    uint64_t words[2];
+} rt_buttons;
+
+/* What a machine is switched on with. */
+typedef struct rt_media {
+    rt_file program;
+    rt_firmware firmware;
+    rt_file save; /* a cartridge's saved data; no bytes if there is none */
+    bool is_raw;  /* the program is a plain binary, to be placed and started at... */
+    uint32_t load_address;
+} rt_media;
 
 typedef struct rt_machine_type rt_machine_type;
 typedef struct rt_watch rt_watch;
@@ -35,30 +53,34 @@ struct rt_machine_type {
     const char *name;
     const char *title;
     const char *timing; /* its grade */
-    const char *firmware;
+    rt_firmware_needs firmware;
     const rt_cpu *cpu;
     const rt_model *models;
     unsigned model_count;
-    unsigned picture_width, picture_height;
     const char *const *buttons; /* in the order of their bits, then NULL */
     const char *sources[RT_MAX_SOURCES];
+    bool has_fixed_vectors; /* each source has its own, which a program cannot move */
+    const char *thieves[RT_MAX_THIEVES];
     const char *windows[RT_MAX_WINDOWS];
-    /* For the unattended player: the button that starts games, those that act, and those that
-     * move. */
-    uint32_t start_button, action_buttons, direction_buttons;
+    /* For the unattended player, among the first 32: the buttons that start games, those that act,
+     * and those that move. */
+    uint32_t start_buttons, action_buttons, direction_buttons;
 
     bool (*recognises)(const rt_file *file);
     /* Powers on with the program loaded. A NULL model is the one that the program asks for. */
-    rt_machine *(*create)(rt_heap *heap, const rt_file *file, const rt_model *model,
+    rt_machine *(*create)(rt_heap *heap, const rt_media *media, const rt_model *model,
                           rt_error *error);
     /* Runs to the end of the field. Returns NULL, or why the program cannot go on. */
     const char *(*run_field)(rt_machine *machine);
-    void (*set_buttons)(rt_machine *machine, uint32_t buttons);
+    void (*set_buttons)(rt_machine *machine, rt_buttons buttons);
+    /* Stores a byte between fields. False if the location is not RAM. */
+    bool (*poke)(rt_machine *machine, rt_location location, uint8_t value);
     /* Called after the state has been overwritten by a snapshot. */
     void (*restored)(rt_machine *machine);
 
     rt_cycle (*now)(const rt_machine *machine);
     rt_beam (*beam)(const rt_machine *machine);
+    rt_instruction (*next_instruction)(const rt_machine *machine);
     /* Starts a trace at the next instruction. */
     void (*trace)(rt_machine *machine, rt_trace *trace);
     uint8_t (*byte_at)(const rt_machine *machine, rt_location location);
@@ -67,6 +89,8 @@ struct rt_machine_type {
     rt_location (*location_of)(const rt_machine *machine, rt_place place);
     /* The name of the hardware register at an address, or NULL. */
     const char *(*register_name)(uint32_t address);
+    /* The name of the firmware's routine at a location, or NULL. May itself be NULL. */
+    const char *(*routine_name)(const rt_machine *machine, rt_location location);
 };
 
 /* Every machine, then NULL. */

@@ -145,6 +145,26 @@ static json_t *finding_json(const void *item)
     return merge(merge(head, where_json(&finding->where)), tail);
 }
 
+static json_t *interrupt_json(const void *item)
+{
+    const rt_interrupt_result *row = item;
+    bool has_line = row->line != RT_NONE;
+    return json_pack(
+        "{ss so so so sI so sI so}", "source", row->source, "line",
+        has_line ? json_integer(row->line) : json_null(), "last_line",
+        has_line ? json_integer(row->last_line) : json_null(), "handler", text(row->handler),
+        "count", I(row->count), "latency", spread_json(&row->latency, cycles), "jitter",
+        I(row->latency.p99 - row->latency.min), "cost", spread_json(&row->cost, cycles));
+}
+
+static json_t *stolen_json(const rt_run_result *run)
+{
+    json_t *stolen = json_object();
+    for (unsigned thief = 0; thief < RT_MAX_THIEVES && run->type->thieves[thief]; thief++)
+        stolen = merge(stolen, json_pack("{sI}", run->type->thieves[thief], I(run->stolen[thief])));
+    return stolen;
+}
+
 static json_t *time_json(const rt_run_result *run)
 {
     json_t *time = json_object();
@@ -189,16 +209,17 @@ static json_t *run_json(const rt_result *result, const rt_run_result *run)
     json_t *head =
         json_pack("{so ss ss ss ss so so sI sI sI sI so so sI so so}", "program",
                   text(result->program), "machine", run->type->name, "model", run->model->name,
-                  "timing", run->type->timing, "firmware", run->type->firmware, "input",
+                  "timing", run->type->timing, "firmware", result->firmware, "input",
                   text(result->input), "symbols", ARRAY(result->symbol_files, name_json),
                   "clock_hz", I(run->model->clock_hz), "fields", I(run->fields), "cycles",
                   I(run->cycles), "cycles_per_field", I(run->model->cycles_per_field), "stopped",
                   text(run->stopped), "time", time_json(run), "halted", I(run->halted), "pacing",
                   pacing_json(run), "pauses", ARRAY(run->pauses, pause_json));
-    json_t *tail =
-        json_pack("{so so so sI}", "functions", ARRAY(run->functions, function_json), "paths",
-                  ARRAY(run->paths, path_json), "findings", ARRAY(run->findings, finding_json),
-                  "unlisted_findings", I(run->unlisted_findings));
+    json_t *tail = json_pack(
+        "{so so so so so sI}", "stolen", stolen_json(run), "interrupts",
+        ARRAY(run->interrupts, interrupt_json), "functions", ARRAY(run->functions, function_json),
+        "paths", ARRAY(run->paths, path_json), "findings", ARRAY(run->findings, finding_json),
+        "unlisted_findings", I(run->unlisted_findings));
     return merge(merge(head, frames_json(run)), tail);
 }
 

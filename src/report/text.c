@@ -9,6 +9,7 @@ enum {
     WAITS_SHOWN = 2,
     FINDINGS_SHOWN = 5,
     CALLERS_SHOWN = 3,
+    INTERRUPTS_SHOWN = 12,
     NAME_COLUMN = 30
 };
 
@@ -106,7 +107,7 @@ static void write_heading(const page *on, const rt_result *result)
     fprintf(on->out, " · %s (%s) · %s, %.1f s · %s%s · %s timing · firmware: %s\n\n",
             run->type->title, run->model->name, counted(run->fields, "field").text,
             seconds(run, run->cycles), result->input ? "input " : "no input",
-            result->input ? result->input : "", run->type->timing, run->type->firmware);
+            result->input ? result->input : "", run->type->timing, result->firmware);
     if (run->stopped) {
         say(on, BAD, "✗ stopped");
         fprintf(on->out, " in field %s: %s\n", grouped(run->fields - 1).text, run->stopped);
@@ -204,6 +205,20 @@ static void write_waits(const page *on)
     fputs(run->found ? "\n" : "    if it has one, name it with --wait\n", on->out);
 }
 
+static void write_thieves(const page *on)
+{
+    const rt_run_result *run = on->run;
+    const char *joiner = " (";
+    for (unsigned thief = 0; thief < RT_MAX_THIEVES; thief++) {
+        if (!run->stolen[thief])
+            continue;
+        fprintf(on->out, "%s%s %s", joiner, run->type->thieves[thief],
+                share(run->stolen[thief], run->cycles).text);
+        joiner = ", ";
+    }
+    fputs(*joiner == ',' ? ")" : "", on->out);
+}
+
 static void write_pacing(const page *on)
 {
     const rt_run_result *run = on->run;
@@ -226,9 +241,12 @@ static void write_pacing(const page *on)
         joiner = ", ";
     }
     fputs(*joiner == ',' ? "\n" : "", on->out);
-    for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
+    for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++) {
         fprintf(on->out, "%s%s %s", kind ? " · " : "  time: ", rt_time_words[kind].text,
                 share(run->time[kind], run->cycles).text);
+        if (kind == RT_TIME_STOLEN)
+            write_thieves(on);
+    }
     fputc('\n', on->out);
 }
 
@@ -304,6 +322,40 @@ static void write_functions(const page *on)
                 share(shown[i]->typical, budget).text, share(shown[i]->worst, budget).text);
 }
 
+/* Interrupts */
+
+static figure lines_of(const rt_interrupt_result *row)
+{
+    figure result = {""};
+    if (row->line != RT_NONE)
+        snprintf(result.text, sizeof result.text, row->line == row->last_line ? "%u" : "%u-%u",
+                 row->line, row->last_line);
+    return result;
+}
+
+/* Those that came in under a hundredth of the fields are left out. */
+static void write_interrupts(const page *on)
+{
+    const rt_run_result *run = on->run;
+    size_t shown = 0;
+    for (size_t i = 0; i < run->interrupts.count; i++) {
+        const rt_interrupt_result *row = &run->interrupts.items[i];
+        if (!on->style.all && (row->count < run->fields / 100 || shown == INTERRUPTS_SHOWN))
+            continue;
+        if (!shown++)
+            say(on, BOLD,
+                "\nInterrupts   line     handler                     count  cycles: latency jitter "
+                "   cost   worst\n");
+        fprintf(on->out, "  %-10s %-8s %-23s %9s %16s %6s %7s %7s\n", row->source,
+                lines_of(row).text, row->handler, grouped(row->count).text,
+                grouped(row->latency.median).text,
+                grouped(row->latency.p99 - row->latency.min).text, grouped(row->cost.median).text,
+                grouped(row->cost.max).text);
+    }
+    if (shown && shown < run->interrupts.count)
+        fprintf(on->out, "  and %zu more; --all lists them\n", run->interrupts.count - shown);
+}
+
 /* Findings */
 
 static void write_finding(const page *on, const rt_finding *finding)
@@ -363,8 +415,35 @@ static void write_findings(const page *on)
                 counted(run->unlisted_findings, "fault").text);
 }
 
+static void write_models(const page *on, const rt_result *result)
+{
+    use(on, BOLD);
+    fprintf(on->out, "%-12s %9s %7s %8s %8s %6s %6s %7s\n", "Model", "frames", "late", "dropped",
+            "typical", "p99", "worst", "errors");
+    for (size_t i = 0; i < result->runs.count; i++) {
+        const rt_run_result *run = &result->runs.items[i];
+        size_t errors = 0;
+        while (errors < run->findings.count &&
+               run->findings.items[errors].fault.severity == RT_ERROR)
+            errors++;
+        use(on, run->late || run->dropped || run->stopped ? BAD : PLAIN);
+        fprintf(on->out, "  %-10s %9s %7s %8s %8s %6s %6s %7zu%s\n", run->model->name,
+                grouped(run->frames).text, grouped(run->late).text, grouped(run->dropped).text,
+                load(run->load.median).text, load(run->load.p99).text, load(run->load.max).text,
+                errors,
+                run->stopped                         ? "  stopped"
+                : !run->found                        ? "  by field"
+                : paused_fields(run, RT_PAUSE_STALL) ? "  stalled"
+                                                     : "");
+        use(on, PLAIN);
+    }
+    fputc('\n', on->out);
+}
+
 bool rt_write_text(const rt_result *result, rt_text_style style, FILE *out)
 {
+    if (result->runs.count > 1)
+        write_models(&(page){out, style, NULL}, result);
     for (size_t i = 0; i < result->runs.count; i++) {
         page on = {out, style, &result->runs.items[i]};
         fputs(i ? "\n\n" : "", out);
@@ -375,6 +454,7 @@ bool rt_write_text(const rt_result *result, rt_text_style style, FILE *out)
         write_pacing(&on);
         write_worst(&on);
         write_functions(&on);
+        write_interrupts(&on);
         write_findings(&on);
     }
     return !ferror(out);

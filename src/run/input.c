@@ -8,7 +8,8 @@
 enum { DEFAULT_HOLD = 6 };
 
 typedef struct press {
-    uint32_t first, last, period, hold, buttons;
+    uint32_t first, last, period, hold;
+    rt_buttons buttons;
 } press;
 
 static bool read_number(rt_lines *lines, const char *after, uint32_t least, uint32_t *number,
@@ -22,13 +23,13 @@ static bool read_number(rt_lines *lines, const char *after, uint32_t least, uint
 }
 
 static bool add_button(const rt_lines *lines, const char *const *names, const char *name,
-                       uint32_t *buttons, rt_error *error)
+                       rt_buttons *buttons, rt_error *error)
 {
-    char known[256] = "";
+    char known[768] = "";
     size_t length = 0;
     for (unsigned bit = 0; names[bit]; bit++) {
         if (rt_same_word(name, names[bit])) {
-            *buttons |= 1U << bit;
+            buttons->words[bit / 64] |= UINT64_C(1) << bit % 64;
             return true;
         }
     }
@@ -47,7 +48,7 @@ static bool read_buttons(rt_lines *lines, const char *const *names, press *actio
     for (; *word && !rt_same_word(word, "for"); word = rt_next_word(lines))
         if (!add_button(lines, names, word, &action->buttons, error))
             return false;
-    if (!action->buttons)
+    if (!(action->buttons.words[0] | action->buttons.words[1]))
         return RT_FAIL_LINE(lines, error, "`press` needs a button");
     if (*word && !read_number(lines, "for", 1, &action->hold, error))
         return false;
@@ -86,7 +87,8 @@ static void apply(rt_input *input, const press *action)
          start += action->period)
         for (field = RT_MAX(field, start); field < RT_MIN(start + action->hold, input->fields);
              field++)
-            input->buttons[field] |= action->buttons;
+            for (size_t word = 0; word < RT_COUNT(action->buttons.words); word++)
+                input->buttons[field].words[word] |= action->buttons.words[word];
 }
 
 bool rt_load_input(rt_heap *heap, const rt_machine_type *type, const char *name, uint32_t fields,
@@ -99,7 +101,7 @@ bool rt_load_input(rt_heap *heap, const rt_machine_type *type, const char *name,
     rt_lines lines;
     if (!rt_read_file(heap, name, &file, error) || !rt_open_lines(&lines, &file, '#', error))
         return false;
-    input->buttons = RT_NEW(heap, uint32_t, fields);
+    input->buttons = RT_NEW(heap, rt_buttons, fields);
     input->fields = fields;
     while (rt_next_line(&lines)) {
         press action;
@@ -139,7 +141,9 @@ static uint32_t play(const rt_machine_type *type, uint32_t field)
     bool in_menus = field < MENU_FIELDS;
     uint32_t since_start = field % (in_menus ? MENU_START : PLAY_START);
     if (since_start < 2 * ACTION_FIELDS)
-        return since_start % ACTION_FIELDS < DEFAULT_HOLD ? type->start_button : 0;
+        return since_start % ACTION_FIELDS < DEFAULT_HOLD
+                   ? pick(type->start_buttons, field / ACTION_FIELDS)
+                   : 0;
     uint32_t first_action = 1U << rt_lowest_bit(type->action_buttons);
     uint32_t turn = field / ACTION_FIELDS;
     uint32_t buttons = in_menus ? 0 : pick(type->direction_buttons, field / MOVE_FIELDS);
@@ -148,9 +152,9 @@ static uint32_t play(const rt_machine_type *type, uint32_t field)
     return buttons;
 }
 
-uint32_t rt_buttons_at(const rt_input *input, uint32_t field)
+rt_buttons rt_buttons_at(const rt_input *input, uint32_t field)
 {
     if (input->is_auto)
-        return play(input->type, field);
-    return field < input->fields ? input->buttons[field] : 0;
+        return (rt_buttons){{play(input->type, field)}};
+    return field < input->fields ? input->buttons[field] : (rt_buttons){{0}};
 }

@@ -9,13 +9,13 @@
 typedef struct rt_input {
     const rt_machine_type *type;
     bool is_auto;
-    uint32_t *buttons; /* of a script, in each field */
+    rt_buttons *buttons; /* of a script, in each field */
     uint32_t fields;
 } rt_input;
 
 /* `name` is the path of a script, "auto", or NULL for no input. */
 bool rt_load_input(rt_heap *heap, const rt_machine_type *type, const char *name, uint32_t fields,
                    rt_input *input, rt_error *error);
-uint32_t rt_buttons_at(const rt_input *input, uint32_t field);
+rt_buttons rt_buttons_at(const rt_input *input, uint32_t field);
 
 #endif

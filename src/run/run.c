@@ -22,10 +22,10 @@ const rt_machine_type *rt_choose_machine(const rt_file *file, const char *name, 
     return NULL;
 }
 
-rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_file *file,
+rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_media *media,
                      const rt_model *model, rt_error *error)
 {
-    rt_machine *machine = type->create(heap, file, model, error);
+    rt_machine *machine = type->create(heap, media, model, error);
     if (!machine)
         return NULL;
     rt_run *run = RT_NEW(heap, rt_run, 1);
@@ -33,6 +33,8 @@ rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_file *
     run->machine = machine;
     run->interval = UINT32_MAX;
     run->observer.marks = RT_NEW(heap, uint8_t, machine->location_count);
+    run->observer.opcodes = RT_NEW(heap, uint8_t, machine->location_count);
+    run->observer.heap = heap;
     machine->observer = &run->observer;
     machine->shortcuts = true;
     return run;
@@ -43,15 +45,15 @@ void rt_plan_snapshots(rt_run *run, uint32_t fields)
     run->interval = RT_MAX(fields / RT_MAX_SNAPSHOTS + 1, SHORTEST_INTERVAL);
 }
 
-static uint8_t *new_picture(const rt_machine_type *type, rt_heap *heap)
+static uint8_t *new_picture(const rt_model *model, rt_heap *heap)
 {
-    return RT_NEW(heap, uint8_t, (size_t)type->picture_width * type->picture_height * 3);
+    return RT_NEW(heap, uint8_t, (size_t)model->picture_width * model->picture_height * 3);
 }
 
 void rt_take_no_shortcuts(rt_run *run)
 {
     run->machine->shortcuts = false;
-    run->machine->picture = new_picture(run->machine->type, run->heap);
+    run->machine->picture = new_picture(run->machine->model, run->heap);
 }
 
 bool rt_run_field(rt_run *run)
@@ -86,7 +88,7 @@ void rt_seek(rt_run *run, uint32_t field)
 uint8_t *rt_replay_picture(rt_run *run, uint32_t field, rt_heap *heap)
 {
     rt_machine *machine = run->machine;
-    uint8_t *picture = new_picture(machine->type, heap);
+    uint8_t *picture = new_picture(machine->model, heap);
     /* A program that stops leaves part of the field before on the screen. */
     rt_seek(run, field ? field - 1 : 0);
     uint8_t *old = machine->picture;

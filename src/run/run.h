@@ -21,7 +21,7 @@ typedef struct rt_run {
 const rt_machine_type *rt_choose_machine(const rt_file *file, const char *name, rt_error *error);
 
 /* Powers on. A NULL model is the one that the program asks for. */
-rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_file *file,
+rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_media *media,
                      const rt_model *model, rt_error *error);
 /* Spreads the snapshots over a run of this length. Call before the first field. */
 void rt_plan_snapshots(rt_run *run, uint32_t fields);

@@ -47,8 +47,8 @@ static bool holds_pass_byte(const job *test, rt_error *why)
 
 static size_t picture_bytes(const job *test)
 {
-    const rt_machine_type *type = test->run->machine->type;
-    return (size_t)type->picture_width * type->picture_height * 3;
+    const rt_model *model = test->run->machine->model;
+    return (size_t)model->picture_width * model->picture_height * 3;
 }
 
 static bool load_picture(job *test, rt_error *why)
@@ -106,7 +106,8 @@ static bool start(job *test, rt_error *why)
     const rt_machine_type *type = rt_choose_machine(&file, setting(test, "machine"), why);
     for (unsigned i = 0; type && i < type->model_count; i++)
         if (strcmp(type->models[i].name, setting(test, "model")) == 0)
-            test->run = rt_start_run(test->heap, type, &file, &type->models[i], why);
+            test->run =
+                rt_start_run(test->heap, type, &(rt_media){.program = file}, &type->models[i], why);
     return test->run;
 }
 

@@ -91,7 +91,7 @@ static outcome measure(rt_heap *heap, const rt_file *file, bool shortcuts)
 {
     rt_error error;
     const rt_machine_type *type = rt_machine_types[0];
-    outcome seen = {.run = rt_start_run(heap, type, file, NULL, &error)};
+    outcome seen = {.run = rt_start_run(heap, type, &(rt_media){.program = *file}, NULL, &error)};
     assert_non_null(seen.run);
     assert_true(rt_load_input(heap, type, "auto", FIELDS, &seen.run->input, &error));
     rt_symbols symbols = {0};
@@ -123,7 +123,7 @@ static void check_sums(const rt_run_result *result)
 
 static char *json_of(rt_heap *heap, rt_run_result *run)
 {
-    rt_result result = {.program = "", .runs = {run, 1, 1}};
+    rt_result result = {.program = "", .firmware = "", .runs = {run, 1, 1}};
     FILE *out = tmpfile();
     assert_true(out && rt_write_json(&result, out));
     size_t size = (size_t)ftell(out);

@@ -8,15 +8,21 @@ enum { DIRECTIONS = 0x0F, BUTTON_A = 0x10, BUTTON_B = 0x20, BUTTON_START = 0x80 
 extern const rt_machine_type gb_machine_type;
 
 static const rt_model models[] = {
-    [DMG] = {"dmg", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS},
-    [CGB] = {"cgb", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS},
+    [DMG] = {"dmg", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, 0, GB_WIDTH, GB_HEIGHT,
+             false},
+    [CGB] = {"cgb", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, 0, GB_WIDTH, GB_HEIGHT,
+             false},
 };
 
-static rt_machine *create(rt_heap *heap, const rt_file *file, const rt_model *model,
+static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *model,
                           rt_error *error)
 {
     gameboy *gb = RT_NEW(heap, gameboy, 1);
-    if (!gb_load_cartridge(heap, file, &gb->cartridge, error))
+    if (media->is_raw) {
+        rt_set_error(error, "--load: the Game Boy runs cartridges, not plain binaries");
+        return NULL;
+    }
+    if (!gb_load_cartridge(heap, &media->program, &gb->cartridge, error))
         return NULL;
     bool in_colour = gb->cartridge.rom[GB_HEADER_CGB] & SUPPORTS_CGB;
     if (!model)
@@ -40,9 +46,23 @@ static const char *run_field(rt_machine *machine)
     return gb_run_field((gameboy *)machine);
 }
 
-static void set_buttons(rt_machine *machine, uint32_t buttons)
+static void set_buttons(rt_machine *machine, rt_buttons buttons)
 {
-    gb_set_buttons((gameboy *)machine, (uint8_t)buttons);
+    gb_set_buttons((gameboy *)machine, (uint8_t)buttons.words[0]);
+}
+
+static bool poke(rt_machine *machine, rt_location location, uint8_t value)
+{
+    gameboy *gb = (gameboy *)machine;
+    uint32_t offset = location - gb->cartridge.rom_bytes;
+    bool is_register = offset >= GB_AT_IO && offset < GB_AT_VRAM &&
+                       offset - GB_AT_IO - (GB_HRAM - GB_IO) >= GB_IO + GB_IE - GB_HRAM;
+    if (offset >= GB_AT_SRAM + gb->cartridge.ram_bytes || is_register)
+        return false;
+    gb->state.memory[offset] = value;
+    if (offset < GB_AT_IO + GB_IE)
+        gb->state.writers[offset] |= GB_BY_MAIN;
+    return true;
 }
 
 static void restored(rt_machine *machine)
@@ -64,6 +84,21 @@ static rt_beam beam(const rt_machine *machine)
     const gameboy *gb = (const gameboy *)machine;
     gb_beam at = gb_lcd_on(gb) ? gb_beam_at(&gb->state.ppu, gb->state.now) : (gb_beam){0};
     return (rt_beam){gb->state.field, at.line, at.dot};
+}
+
+static rt_instruction next_instruction(const rt_machine *machine)
+{
+    const gameboy *gb = (const gameboy *)machine;
+    uint16_t pc = gb->state.cpu.pc;
+    sm83_decoded decoded = gb_decode(gb, pc);
+    bool has_target = decoded.flow == RT_FLOW_JUMP || decoded.flow == RT_FLOW_CALL;
+    return (rt_instruction){
+        .flow = decoded.flow,
+        .conditional = decoded.condition != SM83_NONE,
+        .location = gb_location(gb, pc),
+        .next = gb_location(gb, (uint16_t)(pc + decoded.length)),
+        .target = has_target ? gb_location(gb, decoded.target) : RT_NOWHERE,
+    };
 }
 
 static void trace(rt_machine *machine, rt_trace *started)
@@ -139,25 +174,28 @@ const rt_machine_type gb_machine_type = {
     .name = "gameboy",
     .title = "Game Boy",
     .timing = "exact",
-    .firmware = "none",
+
     .cpu = &sm83_cpu,
     .models = models,
     .model_count = RT_COUNT(models),
-    .picture_width = GB_WIDTH,
-    .picture_height = GB_HEIGHT,
+
     .buttons = buttons,
     .sources = {"VBlank", "STAT", "timer", "serial", "joypad"},
+    .has_fixed_vectors = true,
+    .thieves = {[GB_THIEF_DMA] = "dma", [GB_THIEF_SPEED_SWITCH] = "speed_switch"},
     .windows = {[GB_WINDOW_ROM] = "ROM", [GB_WINDOW_VRAM] = "VRAM", [GB_WINDOW_WRAM] = "WRAM"},
-    .start_button = BUTTON_START,
+    .start_buttons = BUTTON_START,
     .action_buttons = BUTTON_A | BUTTON_B,
     .direction_buttons = DIRECTIONS,
     .recognises = gb_is_cartridge,
     .create = create,
     .run_field = run_field,
     .set_buttons = set_buttons,
+    .poke = poke,
     .restored = restored,
     .now = now,
     .beam = beam,
+    .next_instruction = next_instruction,
     .trace = trace,
     .byte_at = byte_at,
     .place_of = place_of,

@@ -142,7 +142,7 @@ static void copy_block(gameboy *gb, rt_cycle *stolen_since)
             vram[i] = bytes[i];
             continue;
         }
-        gb_emit_stolen(gb, *stolen_since);
+        gb_emit_stolen(gb, GB_THIEF_DMA, *stolen_since);
         *stolen_since = gb->state.now;
         gb_report_lost_dma(gb, (uint16_t)(address + i), vram[i] != bytes[i]);
     }
@@ -161,5 +161,5 @@ void gb_hdma_transfer(gameboy *gb)
         copy_block(gb, &start);
     }
     hdma->active &= hdma->blocks > 0;
-    gb_emit_stolen(gb, start);
+    gb_emit_stolen(gb, GB_THIEF_DMA, start);
 }

@@ -256,6 +256,20 @@ void gb_execute(gameboy *gb)
     }
 }
 
+static void emit_request(gameboy *gb, const rt_event *interrupt)
+{
+    rt_cycle requested = gb->state.requested[interrupt->detail];
+    rt_cycle latency = gb->state.now - requested;
+    bool has_line = interrupt->detail == GB_IRQ_STAT && gb_lcd_on(gb) && latency < GB_FIELD_DOTS;
+    /* A STAT request comes up to an M-cycle before its line. */
+    uint32_t line = has_line ? gb_beam_at(&gb->state.ppu, requested + 4).line % GB_LINES : RT_NONE;
+    rt_emit(gb->machine.observer,
+            (rt_event){.kind = RT_EVENT_REQUEST,
+                       .cycle = interrupt->cycle,
+                       .location = interrupt->detail == GB_IRQ_VBLANK ? GB_HEIGHT : line,
+                       .value = (uint32_t)RT_MIN(latency, UINT32_MAX)});
+}
+
 void gb_dispatch_interrupt(gameboy *gb)
 {
     gb_state *state = &gb->state;
@@ -280,6 +294,7 @@ void gb_dispatch_interrupt(gameboy *gb)
 
     event.location = gb_location(gb, cpu->pc);
     event.stack = cpu->sp;
+    emit_request(gb, &event);
     rt_emit(gb->machine.observer, event);
     rt_watch_interrupt(&state->watch, &event, &context, state->just_woke);
     state->rules.habits[state->watch.depth] = (gb_habits){0};

@@ -41,6 +41,7 @@ enum {
 /* Who has written a byte of WRAM or HRAM. */
 enum { GB_BY_MAIN = 1, GB_BY_HANDLER = 2 };
 
+enum { GB_THIEF_DMA, GB_THIEF_SPEED_SWITCH };
 enum { GB_WINDOW_ROM, GB_WINDOW_VRAM, GB_WINDOW_WRAM };
 
 typedef enum gb_sleep { GB_AWAKE, GB_HALTED, GB_STOPPED, GB_SWITCHING } gb_sleep;
@@ -59,6 +60,7 @@ typedef struct gb_state {
     bool field_over;
     uint32_t field;
     rt_cycle field_start;
+    rt_cycle requested[RT_MAX_SOURCES]; /* when each bit of IF was set */
     rt_slots slots;
     gb_ppu ppu;
     gb_timer timer;
@@ -175,8 +177,10 @@ static inline unsigned gb_pending_interrupts(const gameboy *gb)
     return gb_const_io(gb)[GB_IE] & gb_const_io(gb)[GB_IF];
 }
 
-static inline void gb_request(gameboy *gb, unsigned source)
+static inline void gb_request(gameboy *gb, unsigned source, rt_cycle time)
 {
+    if (!(gb_io(gb)[GB_IF] >> source & 1))
+        gb->state.requested[source] = time;
     gb_io(gb)[GB_IF] |= 1U << source;
     gb_attend(gb);
 }
@@ -230,7 +234,7 @@ const char *gb_run_field(gameboy *gb);
 void gb_run_due(gameboy *gb, rt_cycle time);
 /* The enabled interrupts that the hardware, as it is set, can request. */
 unsigned gb_live_interrupts(const gameboy *gb);
-void gb_emit_stolen(gameboy *gb, rt_cycle since);
+void gb_emit_stolen(gameboy *gb, uint8_t thief, rt_cycle since);
 void gb_stop(gameboy *gb, const char *format, ...) RT_PRINTF(2, 3);
 
 #endif

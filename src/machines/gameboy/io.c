@@ -110,7 +110,7 @@ static void change_pad(gameboy *gb, uint8_t *byte, uint8_t value)
     uint8_t before = pad_lines_down(gb);
     *byte = value;
     if (pad_lines_down(gb) & ~before && !(gb_io(gb)[GB_IF] & 1U << GB_IRQ_JOYPAD))
-        gb_request(gb, GB_IRQ_JOYPAD);
+        gb_request(gb, GB_IRQ_JOYPAD, gb->state.now);
 }
 
 void gb_set_buttons(gameboy *gb, uint8_t buttons)
@@ -236,6 +236,9 @@ void gb_io_write(gameboy *gb, unsigned reg, uint8_t value)
         gb_timer_write(gb, reg, value);
         break;
     case INTERRUPTS:
+        for (unsigned raised = reg == GB_IF ? value & ~io[reg] & ~registers[reg].ones : 0; raised;
+             raised &= raised - 1)
+            gb_request(gb, rt_lowest_bit(raised), gb->state.now);
         io[reg] = reg == GB_IF ? value & ~registers[reg].ones : value;
         gb_ppu_on_interrupt_write(gb);
         if (gb_pending_interrupts(gb))

@@ -332,7 +332,7 @@ void gb_ppu_on_stat(gameboy *gb, rt_cycle time)
     unsigned sources = gb_io(gb)[GB_STAT];
     bool is_alone = !(sources & (sources - 1));
     if (is_alone || !stat_requests(gb, sources, time - 1))
-        gb_request(gb, GB_IRQ_STAT);
+        gb_request(gb, GB_IRQ_STAT, time);
     /* A request that is not taken stands until IF or IE is written, and more would change nothing.
      */
     const uint8_t *io = gb_io(gb);
@@ -481,7 +481,7 @@ static void write_condition(gameboy *gb, unsigned reg, uint8_t value)
     if (gb_lcd_on(gb) && !match_flag(gb, beam_now(gb)))
         sources &= ~GB_STAT_ON_MATCH;
     if (!before && gb_lcd_on(gb) && stat_requests(gb, sources, now))
-        gb_request(gb, GB_IRQ_STAT);
+        gb_request(gb, GB_IRQ_STAT, now);
     schedule_stat(gb, now);
 }
 

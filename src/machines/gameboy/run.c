@@ -27,8 +27,7 @@ static void end_field(gameboy *gb, rt_cycle time)
 
 static void request_vblank(gameboy *gb, rt_cycle time)
 {
-    (void)time;
-    gb_request(gb, GB_IRQ_VBLANK);
+    gb_request(gb, GB_IRQ_VBLANK, time);
 }
 
 void gb_run_due(gameboy *gb, rt_cycle time)
@@ -61,10 +60,11 @@ unsigned gb_live_interrupts(const gameboy *gb)
     return live & io[GB_IE];
 }
 
-void gb_emit_stolen(gameboy *gb, rt_cycle since)
+void gb_emit_stolen(gameboy *gb, uint8_t thief, rt_cycle since)
 {
     rt_emit(gb->machine.observer, (rt_event){.kind = RT_EVENT_STOLEN,
                                              .cycle = since,
+                                             .detail = thief,
                                              .value = (uint32_t)(gb->state.now - since)});
 }
 
@@ -185,7 +185,7 @@ static void sleep_on(gameboy *gb)
     while (state->now < until);
     gb_run_due(gb, state->now - lag);
     if (state->sleep == GB_SWITCHING)
-        gb_emit_stolen(gb, start);
+        gb_emit_stolen(gb, GB_THIEF_SPEED_SWITCH, start);
 }
 
 static bool stays_asleep(gameboy *gb)

@@ -72,7 +72,7 @@ void gb_timer_on_reload(gameboy *gb, rt_cycle time)
     gb_timer *timer = &gb->state.timer;
     timer->tima = gb_io(gb)[GB_TMA];
     timer->synced = timer->reloaded = time;
-    gb_request(gb, GB_IRQ_TIMER);
+    gb_request(gb, GB_IRQ_TIMER, time);
     schedule_reload(gb);
 }
 
@@ -102,7 +102,7 @@ void gb_serial_on_bit(gameboy *gb, rt_cycle time)
     io[GB_SB] = (uint8_t)(io[GB_SB] << 1 | 1);
     if (--gb->state.timer.serial_bits_left == 0) {
         io[GB_SC] &= ~GB_SC_BUSY;
-        gb_request(gb, GB_IRQ_SERIAL);
+        gb_request(gb, GB_IRQ_SERIAL, time);
     }
     schedule_serial(gb, time);
 }
