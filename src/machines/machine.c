@@ -1,9 +1,9 @@
 /* The table of machines, and how each reports a fault. */
 #include "machines/machine.h"
 
-extern const rt_machine_type gb_machine_type;
+extern const rt_machine_type gb_machine_type, c64_machine_type;
 
-const rt_machine_type *const rt_machine_types[] = {&gb_machine_type, NULL};
+const rt_machine_type *const rt_machine_types[] = {&gb_machine_type, &c64_machine_type, NULL};
 
 static rt_fault *count_fault(rt_machine *machine, rt_rule rule, rt_severity severity,
                              rt_location location, const rt_beam *moment)

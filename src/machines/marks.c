@@ -1,6 +1,15 @@
 /* Marked instructions. */
 #include "machines/marks.h"
 
+rt_observer *rt_new_observer(rt_heap *heap, rt_location location_count)
+{
+    rt_observer *observer = RT_NEW(heap, rt_observer, 1);
+    observer->heap = heap;
+    observer->marks = RT_NEW(heap, uint8_t, location_count);
+    observer->opcodes = RT_NEW(heap, uint8_t, location_count);
+    return observer;
+}
+
 static uint8_t *mark_for(rt_observer *observer, rt_location location, uint8_t opcode)
 {
     uint8_t *mark = &observer->marks[location];

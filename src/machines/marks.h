@@ -18,6 +18,9 @@ typedef struct rt_arrival {
 
 typedef enum rt_passage { RT_PASSES_BY, RT_STAYS, RT_LEAVES } rt_passage;
 
+/* One that has seen nothing, and passes nothing on. */
+rt_observer *rt_new_observer(rt_heap *heap, rt_location location_count);
+
 /* The mark of the instruction that is at a location now. */
 uint8_t *rt_mark_at(rt_machine *machine, rt_location location);
 /* Names that instruction apart from others that have been at its location. */

@@ -12,16 +12,9 @@ enum { PICTURE_EVERY = 30 };
 
 typedef struct job {
     rt_heap *heap;
-    const char *path;
-    const json_t *suite;
+    const test_file *file;
     rt_run *run;
-    uint8_t *expected; /* picture */
 } job;
-
-static const char *setting(const job *test, const char *key)
-{
-    return json_string_value(json_object_get(test->suite, key));
-}
 
 static bool holds_fibonacci(const job *test, rt_error *why)
 {
@@ -45,24 +38,21 @@ static bool holds_pass_byte(const job *test, rt_error *why)
                                       : RT_FAIL(why, "gave no result"));
 }
 
-static size_t picture_bytes(const job *test)
+static size_t picture_bytes(const rt_model *model)
 {
-    const rt_model *model = test->run->machine->model;
     return (size_t)model->picture_width * model->picture_height * 3;
 }
 
-static bool load_picture(job *test, rt_error *why)
+uint8_t *load_picture(rt_heap *heap, const char *path, const rt_model *model)
 {
-    const char *path =
-        rt_format(test->heap, "%.*s.png", (int)(rt_extension(test->path) - test->path), test->path);
     png_image image = {.version = PNG_IMAGE_VERSION};
-    test->expected = RT_NEW(test->heap, uint8_t, picture_bytes(test));
+    uint8_t *picture = RT_NEW(heap, uint8_t, picture_bytes(model));
     bool opened = png_image_begin_read_from_file(&image, path);
     image.format = PNG_FORMAT_RGB;
-    bool loaded = opened && (size_t)image.width * image.height * 3 == picture_bytes(test) &&
-                  png_image_finish_read(&image, NULL, test->expected, 0, NULL);
+    bool loaded = opened && (size_t)image.width * image.height * 3 == picture_bytes(model) &&
+                  png_image_finish_read(&image, NULL, picture, 0, NULL);
     png_image_free(&image);
-    return loaded || RT_FAIL(why, "its picture could not be read");
+    return loaded ? picture : NULL;
 }
 
 static int brightness(const uint8_t *rgb)
@@ -82,50 +72,61 @@ static bool stands_for(rt_heap *heap, rt_map *colours, const uint8_t *from, cons
 
 /* The expected pictures imitate various screens. Their colours must pair off with ours one to one,
  * and be about as bright. */
-static bool shows_picture(const job *test, rt_error *why)
+bool same_picture(rt_heap *heap, const rt_model *model, const uint8_t *ours, const uint8_t *theirs,
+                  rt_error *why)
 {
     enum { TOLERANCE = 50 };
     rt_map forward = {0};
     rt_map backward = {0};
     size_t wrong = 0;
-    for (size_t i = 0; i < picture_bytes(test); i += 3) {
-        const uint8_t *ours = &test->run->machine->picture[i];
-        const uint8_t *theirs = &test->expected[i];
-        wrong += !stands_for(test->heap, &forward, ours, theirs) ||
-                 !stands_for(test->heap, &backward, theirs, ours) ||
-                 abs(brightness(ours) - brightness(theirs)) > TOLERANCE;
-    }
+    for (size_t i = 0; i < picture_bytes(model); i += 3)
+        wrong += !stands_for(heap, &forward, &ours[i], &theirs[i]) ||
+                 !stands_for(heap, &backward, &theirs[i], &ours[i]) ||
+                 abs(brightness(&ours[i]) - brightness(&theirs[i])) > TOLERANCE;
     return !wrong || RT_FAIL(why, "%zu pixels differ", wrong);
+}
+
+const rt_model *model_named(const rt_machine_type *type, const char *name)
+{
+    const rt_model *model = type->models;
+    while (strcmp(model->name, name) != 0)
+        model++;
+    return model;
 }
 
 static bool start(job *test, rt_error *why)
 {
-    rt_file file;
-    if (!rt_read_file(test->heap, test->path, &file, why))
+    rt_media media = {0};
+    if (!rt_read_file(test->heap, test->file->path, &media.program, why))
         return false;
-    const rt_machine_type *type = rt_choose_machine(&file, setting(test, "machine"), why);
-    for (unsigned i = 0; type && i < type->model_count; i++)
-        if (strcmp(type->models[i].name, setting(test, "model")) == 0)
-            test->run =
-                rt_start_run(test->heap, type, &(rt_media){.program = file}, &type->models[i], why);
+    const rt_machine_type *type = rt_choose_machine(NULL, setting_of(test->file, "machine"), why);
+    test->run = rt_start_run(test->heap, type, &media,
+                             model_named(type, setting_of(test->file, "model")), why);
     return test->run;
 }
 
 static bool run_until_it_passes(void *context, rt_error *why)
 {
     job *test = context;
-    bool by_picture = strcmp(setting(test, "passes"), "picture") == 0;
-    bool by_byte = strcmp(setting(test, "passes"), "byte") == 0;
-    if (!start(test, why) || (by_picture && !load_picture(test, why)))
+    const char *path = test->file->path;
+    bool by_picture = strcmp(setting_of(test->file, "passes"), "picture") == 0;
+    bool by_byte = strcmp(setting_of(test->file, "passes"), "byte") == 0;
+    if (!start(test, why))
         return false;
-    uint8_t *picture = RT_NEW(test->heap, uint8_t, picture_bytes(test));
-    json_int_t fields = json_integer_value(json_object_get(test->suite, "fields"));
+    const rt_model *model = test->run->machine->model;
+    const uint8_t *expected = load_picture(
+        test->heap, rt_format(test->heap, "%.*s.png", (int)(rt_extension(path) - path), path),
+        model);
+    if (by_picture && !expected)
+        return RT_FAIL(why, "its picture could not be read");
+    uint8_t *picture = RT_NEW(test->heap, uint8_t, picture_bytes(model));
+    json_int_t fields = json_integer_value(json_object_get(test->file->suite, "fields"));
     for (json_int_t field = 1; field <= fields; field++) {
         bool looks = by_picture && field % PICTURE_EVERY == 0;
         test->run->machine->picture = looks ? picture : NULL;
         if (!rt_run_field(test->run))
             return RT_FAIL(why, "%s", test->run->stopped);
-        if (by_picture ? looks && shows_picture(test, why)
+        if (by_picture ? looks && same_picture(test->heap, model, picture, expected, why)
             : by_byte  ? holds_pass_byte(test, why)
                        : holds_fibonacci(test, why))
             return true;
@@ -133,9 +134,9 @@ static bool run_until_it_passes(void *context, rt_error *why)
     return false;
 }
 
-bool run_program(const char *path, const json_t *suite, rt_error *why)
+bool run_program(const test_file *file, rt_error *why)
 {
-    job test = {.heap = rt_heap_new(), .path = path, .suite = suite};
+    job test = {.heap = rt_heap_new(), .file = file};
     bool passed = rt_heap_guard(test.heap, run_until_it_passes, &test, why);
     rt_heap_free(test.heap);
     return passed;

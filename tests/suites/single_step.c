@@ -128,10 +128,10 @@ static bool run_case(sm83_bus *bus, const json_t *test)
            decodes(bytes, &before, &cpu);
 }
 
-bool run_sm83_cases(const char *path, const json_t *suite, rt_error *why)
+bool run_sm83_cases(const test_file *file, rt_error *why)
 {
-    (void)suite;
-    json_t *cases = json_load_file(path, 0, NULL);
+
+    json_t *cases = json_load_file(file->path, 0, NULL);
     sm83_bus *bus = calloc(1, sizeof *bus);
     bool passed = (bus && json_array_size(cases)) || RT_FAIL(why, "no cases could be read");
     for (size_t i = 0; passed && i < json_array_size(cases); i++)
