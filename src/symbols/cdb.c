@@ -18,7 +18,7 @@ bool rt_read_cdb(rt_symbols *symbols, rt_file *file, rt_error *error)
         if (colon < name || !rt_parse_number(rt_next_word(&lines), 16, &value))
             return RT_FAIL_LINE(&lines, error, "expected `L:name:address`");
         *colon = 0;
-        rt_add_sdcc_name(symbols, rt_sdcc_place(value), name);
+        rt_add_sdcc_name(symbols, rt_linker_place(value), name);
     }
     return true;
 }

@@ -13,7 +13,7 @@ bool rt_read_noi(rt_symbols *symbols, rt_file *file, rt_error *error)
         uint32_t value = 0;
         if (!rt_parse_number(rt_next_word(&lines), 16, &value))
             return RT_FAIL_LINE(&lines, error, "expected `DEF name value`");
-        rt_add_sdcc_name(symbols, rt_sdcc_place(value), name);
+        rt_add_sdcc_name(symbols, rt_linker_place(value), name);
     }
     return true;
 }

@@ -8,14 +8,39 @@
 bool rt_read_sym(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_noi(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_cdb(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_vice_list(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_assignment_list(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_kick_sym(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_kick_dbg(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_cc65_dbg(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_dbj(rt_symbols *symbols, rt_file *file, rt_error *error);
+
+/* For formats that share an extension. `text` starts at the first line that says something. */
+bool rt_is_vice_list(const char *text);
+bool rt_is_assignment_list(const char *text);
+bool rt_is_kick_sym(const char *text);
+bool rt_is_kick_dbg(const char *text);
+bool rt_is_cc65_dbg(const char *text);
+bool rt_is_dbj(const char *text);
+bool rt_same_start(const char *text, const char *word);
 
 /* Each leaves out a place that the program does not have. Names are kept, not copied. */
 void rt_add_symbol(rt_symbols *symbols, rt_place place, rt_symbol_kind kind, const char *name);
 void rt_add_line(rt_symbols *symbols, rt_place place, const char *file, uint32_t line);
 
+/* For the code from `place` up to the address `end`. */
+void rt_add_lines(rt_symbols *symbols, rt_place place, uint32_t end, const char *file,
+                  uint32_t line);
+/* A label that may be code, data or a constant. */
+void rt_add_label(rt_symbols *symbols, rt_place place, const char *name);
+void rt_add_cc65_name(rt_symbols *symbols, rt_place place, const char *name);
+
 /* Takes what it can from a name as sdcc's linker spells it, cutting the name up as it does. */
 void rt_add_sdcc_name(rt_symbols *symbols, rt_place place, char *name);
-/* That linker puts the bank above a 16-bit address. */
-rt_place rt_sdcc_place(uint32_t value);
+/* Linkers put the bank above a 16-bit address. */
+static inline rt_place rt_linker_place(uint32_t value)
+{
+    return (rt_place){value >> 16, value & 0xFFFF};
+}
 
 #endif

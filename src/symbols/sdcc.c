@@ -8,11 +8,6 @@
 
 #include <string.h>
 
-rt_place rt_sdcc_place(uint32_t value)
-{
-    return (rt_place){value >> 16, value & 0xFFFF};
-}
-
 /* Ends the part at `*rest`, and moves on to the next. */
 static char *next_part(char **rest)
 {

@@ -2,18 +2,37 @@
 #include "core/host.h"
 #include "symbols/readers.h"
 
+#include <ctype.h>
 #include <string.h>
 
 typedef struct format {
-    const char *extension, *capitals;
+    const char *machines; /* whose programs it is looked for beside */
+    const char *extensions;
+    bool is_last_resort;                  /* it is not looked for if there are symbols already */
+    bool (*recognises)(const char *text); /* NULL to go by the extension alone */
     bool (*read)(rt_symbols *symbols, rt_file *file, rt_error *error);
 } format;
 
+/* In the order in which they are looked for. sdcc's `.sym` says nothing that its `.noi` does not,
+ * or is an assembler's listing. */
 static const format formats[] = {
-    {".noi", ".NOI", rt_read_noi},
-    {".cdb", ".CDB", rt_read_cdb},
-    {".sym", ".SYM", rt_read_sym},
+    {"gameboy", ".noi", false, NULL, rt_read_noi},
+    {"gameboy", ".cdb", false, NULL, rt_read_cdb},
+    {"c64", ".sym", false, rt_is_kick_sym, rt_read_kick_sym},
+    {"c64", ".dbj", false, rt_is_dbj, rt_read_dbj},
+    {"c64", ".dbg", false, rt_is_cc65_dbg, rt_read_cc65_dbg},
+    {"c64", ".dbg", false, rt_is_kick_dbg, rt_read_kick_dbg},
+    {"c64", ".vs.lbl.labels.vice.sym", true, rt_is_vice_list, rt_read_vice_list},
+    {"c64", ".sym.lbl.labels", true, rt_is_assignment_list, rt_read_assignment_list},
+    {"gameboy", ".sym", true, NULL, rt_read_sym},
 };
+
+bool rt_same_start(const char *text, const char *word)
+{
+    while (*word && tolower((unsigned char)*text++) == tolower((unsigned char)*word))
+        word++;
+    return !*word;
+}
 
 void rt_add_symbol(rt_symbols *symbols, rt_place place, rt_symbol_kind kind, const char *name)
 {
@@ -29,6 +48,13 @@ void rt_add_line(rt_symbols *symbols, rt_place place, const char *file, uint32_t
         *RT_PUSH(symbols->heap, symbols->lines) = (rt_source_line){location, line, file};
 }
 
+void rt_add_lines(rt_symbols *symbols, rt_place place, uint32_t end, const char *file,
+                  uint32_t line)
+{
+    rt_add_line(symbols, place, file, line);
+    rt_add_line(symbols, (rt_place){place.bank, end}, NULL, 0);
+}
+
 bool rt_parse_place(const char *text, rt_place *place)
 {
     char bank[16] = "0";
@@ -41,43 +67,79 @@ bool rt_parse_place(const char *text, rt_place *place)
            rt_parse_number(colon ? colon + 1 : text, 16, &place->address);
 }
 
-static bool read_file(rt_symbols *symbols, const format *kind, const char *path, rt_error *error)
+/* Whether a file is in a format, by its first line that is not blank or a comment. */
+static bool is_in_format(const format *kind, const rt_file *file)
 {
-    rt_file file;
-    *RT_PUSH(symbols->heap, symbols->paths) = path;
-    return rt_read_file(symbols->heap, path, &file, error) && kind->read(symbols, &file, error);
+    const char *text = (const char *)file->bytes;
+    if (!kind->recognises)
+        return rt_same_word(rt_extension(file->path), kind->extensions);
+    while (*(text += strspn(text, "\xEF\xBB\xBF \t\r\n")) == ';')
+        text += strcspn(text, "\r\n");
+    /* Text that is not UTF-8 is left to a reader to refuse. */
+    return kind->recognises(text) || strlen((const char *)file->bytes) != file->size;
+}
+
+static bool read_file(rt_symbols *symbols, const format *kind, rt_file *file, rt_error *error)
+{
+    *RT_PUSH(symbols->heap, symbols->paths) = file->path;
+    return kind->read(symbols, file, error);
+}
+
+/* The file that is named like `path` with one extension, or NULL. */
+static const char *sibling_of(rt_heap *heap, const char *path, const char *extension, int length)
+{
+    int stem = (int)(rt_extension(path) - path);
+    char *capitals = rt_format(heap, "%.*s%.*s", stem, path, length, extension);
+    const char *names[] = {rt_format(heap, "%s", capitals), capitals,
+                           rt_format(heap, "%s%.*s", path, length, extension)};
+    for (char *letter = capitals + stem; *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
+    uint64_t size = 0;
+    rt_error absent;
+    for (size_t i = 0; i < RT_COUNT(names); i++)
+        if (rt_file_size(names[i], &size, &absent))
+            return rt_same_file(names[i], path) ? NULL : names[i];
+    return NULL;
+}
+
+static bool serves(const format *kind, const rt_symbols *symbols)
+{
+    return strstr(kind->machines, symbols->machine->type->name);
 }
 
 /* Reads the files that are named like `path`, but for that one. */
 static bool read_siblings(rt_symbols *symbols, const char *path, rt_error *error)
 {
-    int stem = (int)(rt_extension(path) - path);
-    for (size_t i = 0; i < RT_COUNT(formats); i++) {
-        /* sdcc's `.sym` says nothing that its `.noi` does not, or is an assembler's listing. */
-        if (formats[i].read == rt_read_sym && symbols->paths.count)
-            continue;
-        const char *names[] = {rt_format(symbols->heap, "%.*s%s", stem, path, formats[i].extension),
-                               rt_format(symbols->heap, "%.*s%s", stem, path, formats[i].capitals),
-                               rt_format(symbols->heap, "%s%s", path, formats[i].extension)};
-        uint64_t size = 0;
-        size_t found = 0;
-        while (found < RT_COUNT(names) && !rt_file_size(names[found], &size, error))
-            found++;
-        if (found < RT_COUNT(names) && !rt_same_file(names[found], path) &&
-            !read_file(symbols, &formats[i], names[found], error))
-            return false;
+    for (const format *kind = formats; kind < formats + RT_COUNT(formats); kind++) {
+        for (const char *rest = kind->extensions; *rest && serves(kind, symbols);) {
+            int length = 1 + (int)strcspn(rest + 1, ".");
+            const char *name = kind->is_last_resort && symbols->paths.count
+                                   ? NULL
+                                   : sibling_of(symbols->heap, path, rest, length);
+            rt_file file;
+            rest += length;
+            if (name && (!rt_read_file(symbols->heap, name, &file, error) ||
+                         (is_in_format(kind, &file) && !read_file(symbols, kind, &file, error))))
+                return false;
+        }
     }
     return true;
 }
 
 static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
 {
+    rt_file file;
+    if (!rt_read_file(symbols->heap, path, &file, error))
+        return false;
     const format *kind = formats;
-    while (!rt_same_word(rt_extension(path), kind->extension))
+    while (!serves(kind, symbols) || !is_in_format(kind, &file))
         if (++kind == formats + RT_COUNT(formats))
-            return RT_FAIL(error, "%s: symbols are read from .sym, .noi and .cdb files", path);
-    return read_file(symbols, kind, path, error) &&
-           (kind->read == rt_read_sym || read_siblings(symbols, path, error)) &&
+            return RT_FAIL(error,
+                           "%s: symbols are read from .sym, .noi and .cdb files on the Game Boy, "
+                           "and from label lists, .sym, .dbg and .dbj files on the C64",
+                           path);
+    return read_file(symbols, kind, &file, error) &&
+           (kind->is_last_resort || read_siblings(symbols, path, error)) &&
            (symbols->symbols.count ||
             RT_FAIL(error, "%s: holds no symbol that lies in this program", path));
 }

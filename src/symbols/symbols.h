@@ -8,8 +8,9 @@
 typedef enum rt_symbol_kind {
     RT_SYMBOL_LOCAL,    /* a label within a function */
     RT_SYMBOL_CONSTANT, /* by its spelling, probably not code */
+    RT_SYMBOL_PLAIN,    /* a label of unknown scope, which is a function only if it is called */
     RT_SYMBOL_VALUE,    /* a linker's symbol, which names code only if control goes there */
-    RT_SYMBOL_C_NAME,   /* the same, from a C source */
+    RT_SYMBOL_C_NAME,   /* the same, for a C function or a routine with its own scope */
     RT_SYMBOL_LABEL,    /* starts a function, however it is reached */
 } rt_symbol_kind;
 

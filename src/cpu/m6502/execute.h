@@ -333,7 +333,6 @@ M6502_OPERATION(brk)
     bus_idle(bus, cpu->pc++);
     uint16_t return_address = cpu->pc;
     m6502_take_vector(cpu, bus, M6502_IRQ, M6502_BREAK);
-    bus_poll_early(bus);
     bus_on_call(bus, cpu, return_address);
 }
 

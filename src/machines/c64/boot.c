@@ -55,7 +55,7 @@ static void power_on(c64 *board)
     state->verdict = -1;
     /* As many RAM chips come up. */
     for (unsigned address = 0; address < C64_RAM_BYTES; address++)
-        state->ram[address] = (address + 2) & 4 ? 0xFF : 0;
+        state->ram[address] = ((address + 2) >> 2 ^ address >> 14) & 1 ? 0xFF : 0;
     for (unsigned chip = 0; chip < 2; chip++)
         cia_start(&state->cias[chip], board->has_old_cias, clock_hz,
                   board->timing.lines == VIC_MOST_LINES ? 50 : 60);

@@ -57,9 +57,8 @@ enum { C64_GUARD_MAP = 1, C64_GUARD_GRAPHICS = 2, C64_GUARD_MATRIX = 4 };
 
 /* The interrupts that an instruction looked for, where that is not as usual. */
 typedef struct c64_look {
-    rt_cycle end; /* of the instruction */
-    rt_cycle at;
-    bool masked;
+    rt_cycle end;              /* of the instruction */
+    rt_cycle for_nmi, for_irq; /* the cycles in which it looked; 0 if it did not */
 } c64_look;
 
 typedef struct c64_state {

@@ -17,10 +17,14 @@ enum {
 };
 
 /* The interrupt's pipeline. */
-enum { WILL_REQUEST = 1, WILL_PULL = 2, JUST_READ = 4, WAS_READ = 8, LOSES_B = 0x10 };
-
-/* The serial register's: an edge of CNT, and then the end of a byte, move up a bit in a cycle. */
-enum { BYTE_ENDS = 1, BYTE_ENDED = 1 << 2, SERIAL_STAGES = 7 };
+enum {
+    WILL_REQUEST = 1,
+    WILL_PULL = 2,
+    JUST_READ = 4,
+    WAS_READ = 8,
+    LOSES_B = 0x10,
+    JUST_ENABLED = 0x20
+};
 
 void cia_start(c64_cia *cia, bool is_old, uint32_t clock_hz, uint32_t mains_hz)
 {
@@ -112,7 +116,8 @@ static void raise_flags(c64_cia *cia, unsigned flags)
 static void step_interrupt(c64_cia *cia)
 {
     unsigned was = cia->stages;
-    cia->stages = was & JUST_READ ? WAS_READ : 0;
+    cia->stages =
+        (was & JUST_READ ? WAS_READ : 0) | (was & JUST_ENABLED ? WILL_REQUEST | WILL_PULL : 0);
     if (was & WAS_READ) {
         cia->flags &= ~cia->being_cleared;
         cia->being_cleared = 0;
@@ -137,7 +142,7 @@ static uint8_t read_flags(c64_cia *cia)
         flags |= cia->stages & WILL_REQUEST ? CIA_REQUEST : 0;
         cia->being_cleared = cia->flags | CIA_REQUEST;
     }
-    cia->stages = (uint8_t)((cia->stages & ~WILL_PULL) | JUST_READ);
+    cia->stages = (uint8_t)((cia->stages & ~(WILL_PULL | JUST_ENABLED)) | JUST_READ);
     if (c64_is_held_low(cia->line))
         cia->line.until = cia->time + 1;
     return flags;
@@ -147,28 +152,67 @@ static void write_mask(c64_cia *cia, uint8_t value)
 {
     cia->mask = (value & CIA_REQUEST ? cia->mask | value : cia->mask & ~value) & ~CIA_REQUEST;
     if (cia->flags & ~cia->being_cleared & cia->mask && !c64_is_held_low(cia->line))
-        cia->stages |= WILL_REQUEST | WILL_PULL;
+        cia->stages |= cia->is_old ? JUST_ENABLED : WILL_REQUEST | WILL_PULL;
 }
 
 /* The serial register */
+
+enum { BYTE_EDGES = 16, HISTORY = 0x1F };
+/* Bits of the histories. */
+enum {
+    IS_TAKEN = 1 << 2,
+    IS_FLAGGED = 1 << 4,
+    IS_NOTICED = 1 << 1,
+    BOUNCES = 1 << 2,
+    SETTLES = 1 << 3,
+    IS_HIGH = 1 << 4
+};
 
 static bool is_sending(const c64_cia *cia)
 {
     return cia->timers[0].control & A_SENDS && (cia->serial.is_waiting || cia->serial.edges);
 }
 
+static bool is_serial_quiet(const cia_serial *serial)
+{
+    return !(serial->written | serial->fell | serial->rose | serial->ended | serial->was_clocked);
+}
+
+/* Underflows with no cycle between them make one edge. */
 static unsigned step_serial(c64_cia *cia, bool underflows)
 {
     cia_serial *serial = &cia->serial;
-    serial->stages = serial->stages << 1 & SERIAL_STAGES;
-    if (underflows && is_sending(cia)) {
-        if (!serial->edges) {
-            serial->edges = 16;
-            serial->is_waiting = false;
-        }
-        serial->stages |= --serial->edges == 1 ? BYTE_ENDS : 0;
+    if (is_serial_quiet(serial) && !is_sending(cia))
+        return 0;
+    serial->written = serial->written << 1 & HISTORY;
+    serial->fell = serial->fell << 1 & HISTORY;
+    serial->rose = serial->rose << 1 & HISTORY;
+    serial->ended = serial->ended << 1 & HISTORY;
+    if (serial->written & IS_TAKEN)
+        serial->is_waiting = true;
+    if (serial->is_waiting && serial->edges <= 1) {
+        serial->edges += BYTE_EDGES;
+        serial->is_waiting = false;
     }
-    return serial->stages & BYTE_ENDED ? CIA_FLAG_SERIAL : 0;
+    bool is_clocked = underflows && is_sending(cia);
+    if (is_clocked && !serial->was_clocked) {
+        *(--serial->edges % 2 ? &serial->fell : &serial->rose) |= 1;
+        serial->ended |= serial->edges == 1;
+    }
+    serial->was_clocked = is_clocked;
+    if (serial->fell & BOUNCES || serial->rose & IS_HIGH)
+        serial->is_unfinished = false;
+    if (serial->fell & (SETTLES | (IS_NOTICED & ~serial->ended)))
+        serial->is_unfinished = true;
+    return serial->ended & IS_FLAGGED ? CIA_FLAG_SERIAL : 0;
+}
+
+/* A byte that was cut off while CNT was low is flagged when sending starts again. */
+static void turn_serial(cia_serial *serial, bool sends)
+{
+    *serial = (cia_serial){.data = serial->data,
+                           .is_unfinished = serial->is_unfinished && !sends,
+                           .ended = serial->is_unfinished && sends ? IS_FLAGGED >> 2 : 0};
 }
 
 /* The whole chip */
@@ -194,7 +238,7 @@ static void step(c64_cia *cia)
 /* For how many cycles the parts of the chip will leave each other alone. */
 static rt_cycle quiet_cycles(const c64_cia *cia)
 {
-    if (cia->stages || cia->serial.stages)
+    if (cia->stages || !is_serial_quiet(&cia->serial))
         return 0;
     unsigned b_control = cia->timers[1].control;
     bool a_drives = is_sending(cia) || (b_control & B_COUNTS_A && b_control & CIA_START);
@@ -227,7 +271,7 @@ void cia_run(c64_cia *cia, rt_cycle time)
 
 rt_cycle cia_next_interrupt(const c64_cia *cia, rt_cycle horizon)
 {
-    if (c64_is_held_low(cia->line) || !(cia->mask || cia->stages & WILL_PULL))
+    if (c64_is_held_low(cia->line) || !(cia->mask || cia->stages & (WILL_PULL | JUST_ENABLED)))
         return RT_NEVER;
     c64_cia ahead = *cia;
     while (ahead.time < horizon && !c64_is_held_low(ahead.line))
@@ -276,7 +320,7 @@ static void write_control(c64_cia *cia, unsigned which, uint8_t value)
 {
     cia_timer *timer = &cia->timers[which];
     if (!which && (value ^ timer->control) & A_SENDS)
-        cia->serial = (cia_serial){.data = cia->serial.data};
+        turn_serial(&cia->serial, value & A_SENDS);
     timer->toggle |= value & ~timer->control & CIA_START;
     timer->stages |= value & CIA_FORCE_LOAD ? WILL_LOAD : 0;
     timer->counts_clock = !(value & (which ? B_COUNTS_OTHER : A_COUNTS_CNT));
@@ -295,7 +339,7 @@ void cia_write(c64_cia *cia, unsigned reg, uint8_t value)
             raise_flags(cia, CIA_FLAG_ALARM);
     } else if (reg == CIA_SERIAL) {
         cia->serial.data = value;
-        cia->serial.is_waiting = cia->timers[0].control & A_SENDS;
+        cia->serial.written |= (cia->timers[0].control & A_SENDS) != 0;
     } else if (reg == CIA_INTERRUPTS) {
         write_mask(cia, value);
     } else {

@@ -68,11 +68,14 @@ typedef struct cia_clock {
     rt_cycle next_tick; /* of the mains; RT_NEVER while it is stopped */
 } cia_clock;
 
+/* The last four are histories: bit N is set if that happened N cycles ago. */
 typedef struct cia_serial {
     uint8_t data;
-    bool is_waiting; /* `data` has yet to be sent */
-    uint8_t edges;   /* of CNT, left in this byte */
-    uint32_t stages;
+    bool is_waiting;    /* `data` has yet to go into the shift register */
+    bool is_unfinished; /* CNT is low, as the chip remembers it across a change of direction */
+    bool was_clocked;
+    uint8_t edges; /* of CNT, left to make */
+    uint8_t written, fell, rose, ended;
 } cia_serial;
 
 typedef struct c64_cia {

@@ -107,14 +107,17 @@ RT_INLINE void bus_on_mask(m6502_bus *bus, const m6502 *cpu, bool was_masked, bo
     if (!bus->careful && !c64_irq_is_held(state))
         return;
     bool was_held = !is_pulled && bus->held_from;
-    state->look = (c64_look){bus->now, was_held && cpu->masked ? bus->held_from - 1 : bus->now - 2,
-                             was_masked && !(was_held && !cpu->masked)};
+    rt_cycle at = was_held && cpu->masked ? bus->held_from - 1 : bus->now - 2;
+    state->look =
+        (c64_look){bus->now, bus->now - 2, was_masked && !(was_held && !cpu->masked) ? 0 : at};
     c64_attend(bus->board);
 }
 
-static uint16_t bus_vector(const m6502_bus *bus, uint16_t vector)
+/* The first instruction at a vector always runs. */
+RT_INLINE uint16_t bus_vector(m6502_bus *bus, uint16_t vector)
 {
     c64_state *state = bus->state;
+    bus->looked = 1;
     c64_run_due(publish(bus), bus->now - 1);
     if (state->nmi_since + 2 > bus->now)
         return vector;
@@ -206,7 +209,7 @@ void c64_step_carefully(c64 *board)
     m6502_bus bus = careful_bus(board);
     m6502_execute(&cpu, &bus, fetch_byte(&cpu, &bus));
     if (bus.looked)
-        state->look = (c64_look){bus.now, bus.looked, cpu.masked};
+        state->look = (c64_look){bus.now, bus.looked, cpu.masked ? 0 : bus.looked};
     state->cpu = cpu;
     state->now = bus.now;
 }
@@ -270,7 +273,7 @@ void c64_take_interrupt(c64 *board, uint8_t source, rt_cycle requested)
     bus_idle(&bus, cpu->pc);
     m6502_take_vector(cpu, &bus, source >= C64_NMI_CIA_2 ? M6502_NMI : M6502_IRQ, 0);
     state->now = bus.now;
-    state->look = (c64_look){state->now, 0, true};
+    state->look = (c64_look){state->now, 0, 0};
 
     event.cycle = RT_MAX(state->now - M6502_INTERRUPT_CYCLES, state->stolen_until) - state->origin;
     event.location = c64_location(board, cpu->pc);

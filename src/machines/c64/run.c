@@ -69,17 +69,17 @@ static inline bool take_interrupt(c64 *board)
     const c64_vic *vic = &state->vic;
     c64_look look = state->look.end == state->now
                         ? state->look
-                        : (c64_look){0, state->now - 2, state->cpu.masked};
-    if (state->nmi_since <= look.at)
+                        : (c64_look){0, state->now - 2, state->cpu.masked ? 0 : state->now - 2};
+    if (state->nmi_since <= look.for_nmi)
         c64_take_interrupt(board, state->nmi_source, state->nmi_since);
-    else if (!look.masked && c64_is_low(vic->line_out, look.at))
+    else if (c64_is_low(vic->line_out, look.for_irq))
         c64_take_interrupt(board,
                            vic->registers[VIC_ENABLES] & vic->registers[VIC_REQUESTS] &
                                    ~VIC_ON_RASTER
                                ? C64_IRQ_VIC
                                : C64_IRQ_RASTER,
                            vic->line_out.since);
-    else if (!look.masked && c64_is_low(state->cias[0].line, look.at))
+    else if (c64_is_low(state->cias[0].line, look.for_irq))
         c64_take_interrupt(board, C64_IRQ_CIA_1, state->cias[0].line.since);
     else
         return false;

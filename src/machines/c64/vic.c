@@ -153,7 +153,7 @@ static void fetch_matrix(c64 *board, unsigned from, unsigned to)
     for (rt_cycle time = vic->line_start + from;
          count && time < vic->held_since + VIC_WARNING_CYCLES; time++, count--, counter++) {
         vic->codes[column] = 0xFF;
-        vic->colours[column++] = c64_memory_byte(board, (uint16_t)(board->instruction + 3)) & 15;
+        vic->colours[column++] = c64_memory_byte(board, board->instruction) & 15;
     }
     unsigned matrix = matrix_address(vic);
     while (count) {
@@ -180,11 +180,24 @@ static inline unsigned graphics_address(const c64_vic *vic, unsigned control, bo
     return control & VIC_EXTENDED ? address & EXTENDED_BITS : address;
 }
 
-/* The bitmap bit is slow to fall. */
-static unsigned control_at(const c64_vic *vic, rt_cycle time)
+static bool is_in_rom(const c64_vic *vic, unsigned address)
 {
-    return vic->registers[VIC_CONTROL_1] |
-           (time == vic->control_written + 1 ? vic->last_control & VIC_BITMAP : 0);
+    return ((vic->bank | address) & 0x7000) == 0x1000;
+}
+
+/* The bitmap bit is slow to fall. A fetch that it moves from RAM to the character ROM has had the
+ * low byte of its address latched already. */
+static inline unsigned fetch_address(const c64_vic *vic, rt_cycle time, bool is_idle, int ahead)
+{
+    unsigned control = vic->registers[VIC_CONTROL_1];
+    unsigned address = graphics_address(vic, control, is_idle, ahead);
+    if (RT_LIKELY(time != vic->control_written + 1 ||
+                  !((control ^ vic->last_control) & VIC_BITMAP)))
+        return address;
+    unsigned old = graphics_address(vic, vic->last_control, is_idle, ahead);
+    if (!is_in_rom(vic, old) && is_in_rom(vic, address))
+        return (address & 0xFF00) | (old & 0xFF);
+    return graphics_address(vic, control | VIC_BITMAP, is_idle, ahead);
 }
 
 static void fetch_cells(c64 *board, unsigned from, uint64_t columns)
@@ -194,8 +207,8 @@ static void fetch_cells(c64 *board, unsigned from, uint64_t columns)
         unsigned column = rt_lowest_bit(columns);
         unsigned cycle = VIC_AT_GRAPHICS + column;
         unsigned index = vic->column + cycle - from;
-        unsigned address = graphics_address(vic, control_at(vic, vic->line_start + cycle),
-                                            vic->is_idle, (int)(cycle - from));
+        unsigned address =
+            fetch_address(vic, vic->line_start + cycle, vic->is_idle, (int)(cycle - from));
         vic->cells[column] = (vic_cell){
             vic_fetch(board, address), vic->is_idle ? 0 : vic->codes[index],
             vic->is_idle ? 0 : vic->colours[index], vic->registers[VIC_CONTROL_2] & VIC_SCROLL};
@@ -362,7 +375,7 @@ uint8_t vic_bus_value(c64 *board)
     if (within(cycle, AT_REFRESH, VIC_AT_GRAPHICS))
         address = REFRESH_PAGE | (uint8_t)(0xFF - vic->line * REFRESHES - (cycle - AT_REFRESH));
     else if (within(cycle, VIC_AT_GRAPHICS, VIC_AT_GRAPHICS + VIC_COLUMNS))
-        address = graphics_address(vic, control_at(vic, board->state->now), vic->row_was_idle, -1);
+        address = fetch_address(vic, board->state->now, vic->row_was_idle, -1);
     else if (slot < 2 * VIC_SPRITES && slot % 2 == 0)
         address = matrix_address(vic) + POINTERS + slot / 2;
     else if (slot < 2 * VIC_SPRITES && vic->fetching >> slot / 2 & 1)

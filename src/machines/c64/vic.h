@@ -187,7 +187,7 @@ void vic_collide(c64 *board, rt_cycle until);
 uint64_t vic_columns_at_risk(const c64_vic *vic);
 
 /* pixels.c */
-enum { VIC_PIXEL_LAG = 11 }; /* a write can change pixels this far before its cycle */
+enum { VIC_PIXEL_LAG = 4 };  /* an access finds the pixels this far behind its cycle */
 enum { VIC_MODE_PAIRS = 1 }; /* with VIC_MULTI, VIC_BITMAP and VIC_EXTENDED */
 void vic_draw(c64 *board, rt_cycle until);
 /* Where the graphics are foreground, in up to 56 pixels, with the first in the top bit. */

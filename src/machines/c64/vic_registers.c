@@ -3,15 +3,15 @@
 
 /* When a write shows, in pixels from the start of its cycle. */
 enum {
-    COLOUR_DELAY = -VIC_PIXEL_LAG,
+    COLOUR_DELAY = -3,
     MODE_DELAY = 0,
     MODE_OFF_DELAY = 2,
     PAIRS_DELAY = 3,
     SPRITE_X_DELAY = 4,
     SPRITE_DELAY = 2,
     SPRITE_PAIRS_DELAY = 3,
-    HITS_SEEN = -4,   /* a read has the collisions before this... */
-    HITS_CLEARED = 4, /* ...and clears those before this */
+    HITS_SEEN = -VIC_PIXEL_LAG, /* a read has the collisions before this... */
+    HITS_CLEARED = 4,           /* ...and clears those before this */
 };
 
 static void draw_to(c64 *board, int delay)
