@@ -5,10 +5,13 @@
 #include <ctype.h>
 #include <string.h>
 
+/* A list is not looked for once a file with all the names, and more about them, has been read. */
+typedef enum worth { LIST, SOME_NAMES, ALL_NAMES } worth;
+
 typedef struct format {
     const char *machines; /* whose programs it is looked for beside */
     const char *extensions;
-    bool is_last_resort;                  /* it is not looked for if there are symbols already */
+    worth worth;
     bool (*recognises)(const char *text); /* NULL to go by the extension alone */
     bool (*read)(rt_symbols *symbols, rt_file *file, rt_error *error);
 } format;
@@ -16,15 +19,15 @@ typedef struct format {
 /* In the order in which they are looked for. sdcc's `.sym` says nothing that its `.noi` does not,
  * or is an assembler's listing. */
 static const format formats[] = {
-    {"gameboy", ".noi", false, NULL, rt_read_noi},
-    {"gameboy", ".cdb", false, NULL, rt_read_cdb},
-    {"c64", ".sym", false, rt_is_kick_sym, rt_read_kick_sym},
-    {"c64", ".dbj", false, rt_is_dbj, rt_read_dbj},
-    {"c64", ".dbg", false, rt_is_cc65_dbg, rt_read_cc65_dbg},
-    {"c64", ".dbg", false, rt_is_kick_dbg, rt_read_kick_dbg},
-    {"c64", ".vs.lbl.labels.vice.sym", true, rt_is_vice_list, rt_read_vice_list},
-    {"c64", ".sym.lbl.labels", true, rt_is_assignment_list, rt_read_assignment_list},
-    {"gameboy", ".sym", true, NULL, rt_read_sym},
+    {"gameboy", ".noi", ALL_NAMES, NULL, rt_read_noi},
+    {"gameboy", ".cdb", ALL_NAMES, NULL, rt_read_cdb},
+    {"c64", ".sym", ALL_NAMES, rt_is_kick_sym, rt_read_kick_sym},
+    {"c64", ".dbj", ALL_NAMES, rt_is_dbj, rt_read_dbj},
+    {"c64", ".dbg", SOME_NAMES, rt_is_cc65_dbg, rt_read_cc65_dbg},
+    {"c64", ".dbg", SOME_NAMES, rt_is_kick_dbg, rt_read_kick_dbg},
+    {"c64", ".vs.lbl.labels.vice.sym", LIST, rt_is_vice_list, rt_read_vice_list},
+    {"c64", ".sym.lbl.labels", LIST, rt_is_assignment_list, rt_read_assignment_list},
+    {"gameboy", ".sym", LIST, NULL, rt_read_sym},
 };
 
 bool rt_same_start(const char *text, const char *word)
@@ -82,6 +85,7 @@ static bool is_in_format(const format *kind, const rt_file *file)
 static bool read_file(rt_symbols *symbols, const format *kind, rt_file *file, rt_error *error)
 {
     *RT_PUSH(symbols->heap, symbols->paths) = file->path;
+    symbols->has_all_names |= kind->worth == ALL_NAMES;
     return kind->read(symbols, file, error);
 }
 
@@ -113,7 +117,7 @@ static bool read_siblings(rt_symbols *symbols, const char *path, rt_error *error
     for (const format *kind = formats; kind < formats + RT_COUNT(formats); kind++) {
         for (const char *rest = kind->extensions; *rest && serves(kind, symbols);) {
             int length = 1 + (int)strcspn(rest + 1, ".");
-            const char *name = kind->is_last_resort && symbols->paths.count
+            const char *name = kind->worth == LIST && symbols->has_all_names
                                    ? NULL
                                    : sibling_of(symbols->heap, path, rest, length);
             rt_file file;
@@ -139,7 +143,7 @@ static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
                            "and from label lists, .sym, .dbg and .dbj files on the C64",
                            path);
     return read_file(symbols, kind, &file, error) &&
-           (kind->is_last_resort || read_siblings(symbols, path, error)) &&
+           (kind->worth == LIST || read_siblings(symbols, path, error)) &&
            (symbols->symbols.count ||
             RT_FAIL(error, "%s: holds no symbol that lies in this program", path));
 }

@@ -32,7 +32,8 @@ typedef struct rt_symbols {
     RT_ARRAY(rt_symbol) symbols;
     RT_ARRAY(rt_source_line) lines;
     RT_ARRAY(const char *) paths; /* of the files read */
-    rt_map best;                  /* location to the preferred symbol there */
+    bool has_all_names;
+    rt_map best; /* location to the preferred symbol there */
 } rt_symbols;
 
 /* Reads `path` or, if that is NULL, the symbol files beside the program. */

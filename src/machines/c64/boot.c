@@ -17,7 +17,7 @@ enum {
     IRQ_PAGE = 0x315
 };
 enum { DIRECT_MODE = 0x80, SCREEN = 0x400, BASIC_TEXT = 0x801, SYS_TOKEN = 0x9E };
-enum { LONGEST_BOOT_FIELDS = 600, LONGEST_RUN_FIELDS = 30 };
+enum { LONGEST_BOOT_FIELDS = 3000, LONGEST_RUN_FIELDS = 30 };
 
 bool c64_recognises(const rt_file *file)
 {
@@ -72,6 +72,8 @@ static void power_on(c64 *board)
     state->ram[C64_PORT] = 0;
     c64_write_port(board, C64_PORT_DIRECTION, 0);
     c64_map_video(board);
+    vic_run(board, state->now);
+    vic_foresee_steal(board);
     state->cpu = (m6502){.pc = (uint16_t)(c64_memory_byte(board, M6502_RESET) |
                                           c64_memory_byte(board, M6502_RESET + 1) << 8),
                          .sp = 0xFD,
@@ -142,13 +144,20 @@ static void start_program(c64 *board, rt_heap *heap, uint32_t start, const c64_f
         type(board, ",1\r");
         if (run_firmware(board, lowest, LONGEST_BOOT_FIELDS, true))
             return;
-    } else {
-        place(board, start, file->bytes + header, size);
     }
+    /* What is typed goes through the screen, so what loads there is put back afterwards. */
+    uint8_t *ram = board->state->ram;
+    uint8_t *screen =
+        memcpy(RT_NEW(heap, uint8_t, C64_MATRIX_BYTES), &ram[SCREEN], C64_MATRIX_BYTES);
+    place(board, start, file->bytes + header, size);
+    memcpy(&ram[SCREEN], screen, C64_MATRIX_BYTES);
     bool is_basic = !is_raw && start <= BASIC_TEXT && start + size > BASIC_TEXT;
     type(board, is_basic ? "RUN\r" : rt_format(heap, "SYS%u\r", start));
     if (!is_basic || starts_with_sys(board))
         run_firmware(board, lowest, LONGEST_RUN_FIELDS, false);
+    for (uint32_t address = RT_MAX(start, SCREEN);
+         address < RT_MIN(start + size, SCREEN + C64_MATRIX_BYTES); address++)
+        ram[address] = file->bytes[header + address - start];
 }
 
 static bool boot_disk(c64 *board, rt_heap *heap, const rt_media *media, rt_error *error)

@@ -20,6 +20,8 @@ static uint8_t read_cia(c64 *board, unsigned chip, unsigned reg)
 {
     c64_state *state = board->state;
     c64_cia *cia = &state->cias[chip];
+    if (chip && reg == CIA_PORT_A)
+        c64_run_wire(board, true);
     if (reg <= CIA_PORT_B && !cia_timers_drive_port(cia))
         return c64_read_port(board, chip, reg);
     rt_spin_spoil(&board->spin);

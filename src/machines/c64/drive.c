@@ -1,4 +1,4 @@
-/* The drive's side of the serial bus, a byte at a time. */
+/* What the drive does with each byte. */
 #include "machines/c64/c64.h"
 
 #include <stdlib.h>
@@ -13,7 +13,6 @@ enum {
     CLOSE = 0xE0,
     OPEN = 0xF0
 };
-enum { TIMED_OUT = 0x02, LAST_BYTE = 0x40, ABSENT = 0x80 };
 enum { LOAD_CHANNEL, SAVE_CHANNEL, COMMAND_CHANNEL = 15 };
 
 static void reply(c64_drive *drive, const char *text)
@@ -149,13 +148,14 @@ uint8_t c64_command_drive(c64 *board, uint8_t byte)
         drive->listens = byte == (LISTEN | C64_DRIVE);
         drive->talks = byte == (TALK | C64_DRIVE);
         drive->sent_code = drive->talks ? 0 : drive->sent_code;
-        return byte == UNLISTEN || byte == UNTALK || drive->listens || drive->talks ? 0 : ABSENT;
+        return byte == UNLISTEN || byte == UNTALK || drive->listens || drive->talks ? 0
+                                                                                    : C64_ABSENT;
     }
     if (!drive->listens && !drive->talks)
-        return ABSENT;
+        return C64_ABSENT;
     drive->channel = byte % C64_CHANNELS;
-    drive->is_opening = byte >= OPEN;
-    if (byte >= CLOSE)
+    drive->is_opening = drive->listens && byte >= OPEN;
+    if (drive->listens && byte >= CLOSE)
         drive->channels[drive->channel].source = C64_CLOSED;
     return 0;
 }
@@ -165,7 +165,7 @@ uint8_t c64_send_to_drive(c64 *board, uint8_t byte)
     c64_drive *drive = &board->state->drive;
     if (drive->listens && drive->text_length + 1 < sizeof drive->text)
         drive->text[drive->text_length++] = byte;
-    return drive->listens ? 0 : ABSENT;
+    return drive->listens ? 0 : C64_ABSENT;
 }
 
 uint8_t c64_receive_from_drive(c64 *board, uint8_t *byte)
@@ -178,7 +178,7 @@ uint8_t c64_receive_from_drive(c64 *board, uint8_t *byte)
         if (drive->reply_position < drive->reply_length)
             return 0;
         reply(drive, "00, OK");
-        return LAST_BYTE;
+        return C64_LAST_BYTE;
     }
     c64_file file =
         channel->source == C64_FILE        ? board->disk.files.items[channel->which]
@@ -187,9 +187,9 @@ uint8_t c64_receive_from_drive(c64 *board, uint8_t *byte)
             ? (c64_file){.bytes = board->disk.blocks + channel->which, .size = C64_BLOCK_BYTES}
             : (c64_file){.size = 0};
     if (!drive->talks || channel->position >= file.size)
-        return TIMED_OUT | LAST_BYTE;
+        return C64_TIMED_OUT | C64_LAST_BYTE;
     *byte = file.bytes[channel->position++];
-    return channel->position == file.size ? LAST_BYTE : 0;
+    return channel->position == file.size ? C64_LAST_BYTE : 0;
 }
 
 /* A loader may find that its code does not answer, and fall back on the KERNAL. */

@@ -1,4 +1,4 @@
-/* Drive 8, as a program sees it through the KERNAL: files, the directory, blocks and the error
+/* Drive 8, as a program sees it over the serial bus: files, the directory, blocks and the error
  * channel of a write-protected disk. There is no 1541 behind it, so it answers at once, and cannot
  * run code. From the 1541 User's Guide, and Peter Schepers' descriptions of D64 and T64. */
 #ifndef RT_MACHINES_C64_DRIVE_H
@@ -35,7 +35,16 @@ typedef struct c64_channel {
     uint32_t position;
 } c64_channel;
 
+/* The serial bus. Lines are bits of CIA 2's port A, set while they are pulled low. */
+typedef struct c64_wire {
+    uint8_t theirs, pulls; /* the computer's, and the drive's */
+    uint8_t phase, looks;
+    uint8_t byte, step;
+    rt_cycle last_byte_at; /* a talker that has not begun by then means to end */
+} c64_wire;
+
 typedef struct c64_drive {
+    c64_wire wire;
     bool listens, talks, is_opening;
     uint8_t channel;
     uint8_t text[64]; /* a name or a command, as it arrives */
@@ -54,7 +63,13 @@ bool c64_load_disk(rt_heap *heap, const rt_file *file, c64_disk *disk, rt_error 
 /* Where a block lies in the image, or -1 if there is no such block. */
 int32_t c64_block_offset(const c64_disk *disk, unsigned track, unsigned sector);
 
-/* drive.c. Those that return a byte return bits for the KERNAL's status. */
+/* serial.c. Call after each write to the port, and before each read. */
+void c64_run_wire(c64 *board, bool is_read);
+/* The port's two inputs, with its other bits set. */
+uint8_t c64_wire_levels(const c64 *board);
+
+/* drive.c. Those that return a byte return these bits of the KERNAL's status. */
+enum { C64_TIMED_OUT = 0x02, C64_LAST_BYTE = 0x40, C64_ABSENT = 0x80 };
 void c64_start_drive(c64_drive *drive);
 /* A byte that is sent under attention. */
 uint8_t c64_command_drive(c64 *board, uint8_t byte);

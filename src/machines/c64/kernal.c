@@ -22,7 +22,7 @@ enum {
     LISTEN = 0xFFB1,
     TALK = 0xFFB4
 };
-enum { POINT_TO_COLOURS = 0xEA24 };
+enum { POINT_TO_COLOURS = 0xEA24, ORIGINAL_LISTEN = 0xED0C };
 
 static const uint16_t serial_calls[] = {SECOND, TKSA, ACPTR, CIOUT, UNTLK, UNLSN, LISTEN, TALK};
 
@@ -119,9 +119,11 @@ void c64_prepare_kernal(c64 *board)
 {
     enum { DEFAULT_VECTORS = 0xFD30, DEFAULT_VECTOR_BYTES = 32 };
     memcpy(board->trapped_kernal, &board->firmware[C64_AT_KERNAL - C64_AT_BASIC], C64_ROM_BYTES);
-    for (size_t i = 0; i < RT_COUNT(serial_calls); i++)
-        board->trapped_kernal[routine_of(board, serial_calls[i]) % C64_ROM_BYTES] = M6502_JAM;
     board->has_open_roms = holds_text(board->firmware, C64_ROM_BYTES, "OPEN ROMS");
+    /* Commodore's KERNAL reaches the bus only through these, so the bits can be skipped. */
+    for (size_t i = 0; i < RT_COUNT(serial_calls) && routine_of(board, LISTEN) == ORIGINAL_LISTEN;
+         i++)
+        board->trapped_kernal[routine_of(board, serial_calls[i]) % C64_ROM_BYTES] = M6502_JAM;
     board->checked_from = board->has_open_roms ? C64_BASIC : C64_RAM_BYTES;
     for (size_t i = 0; i < RT_COUNT(open_routines); i++)
         allow(board, open_routines[i]);
@@ -171,7 +173,7 @@ static uint8_t serve_serial(c64 *board, uint16_t call)
     switch (call) {
     case ACPTR: {
         uint8_t status = c64_receive_from_drive(board, &cpu->a);
-        cpu->negative = cpu->nonzero = cpu->a;
+        cpu->nonzero = cpu->a;
         return status;
     }
     case CIOUT:
@@ -197,7 +199,10 @@ bool c64_serve_trap(c64 *board)
     if (pc < C64_KERNAL || !c64_is_firmware(c64_location(board, pc)))
         return false;
     if (i < RT_COUNT(serial_calls)) {
-        state->ram[STATUS] |= serve_serial(board, serial_calls[i]);
+        uint8_t status = serve_serial(board, serial_calls[i]);
+        state->ram[STATUS] |= status;
+        /* Some loaders look at N for a drive that is absent. */
+        state->cpu.negative = serial_calls[i] == ACPTR ? state->cpu.a : status;
         state->cpu.carry = 0;
         state->cpu.masked = false;
     } else if (board->has_open_roms && pc == POINT_TO_COLOURS) {

@@ -3,7 +3,7 @@
 #include "machines/c64/c64.h"
 
 enum { JOYSTICK_BITS = 5, FIRST_KEY = 2 * JOYSTICK_BITS, RESTORE = FIRST_KEY + 64, FIRE = 0x10 };
-enum { BANK_BITS = 3, CLOCK_OUT = 0x10, DATA_OUT = 0x20 };
+enum { BANK_BITS = 3 };
 
 /* The joystick in port 2 and the one in port 1, then the keys: a row of eight for each line of
  * port A, in the order of port B's lines. */
@@ -45,17 +45,18 @@ uint8_t c64_read_port(const c64 *board, unsigned chip, unsigned port)
     if (!chip)
         return read_keyboard(board->state, port);
     unsigned pins = cia_output(&board->state->cias[1], port);
-    /* The serial lines are inverted on the way out, and nothing else pulls them. */
-    return (uint8_t)(port == CIA_PORT_A ? pins & ~((pins & (CLOCK_OUT | DATA_OUT)) << 2) : pins);
+    return (uint8_t)(port == CIA_PORT_A ? pins & c64_wire_levels(board) : pins);
 }
 
 void c64_on_port_write(c64 *board, unsigned chip)
 {
-    if (chip)
-        vic_set_bank(
-            board, (uint16_t)((~cia_output(&board->state->cias[1], CIA_PORT_A) & BANK_BITS) << 14));
-    else
+    if (!chip) {
         vic_set_pen(board, !(read_keyboard(board->state, CIA_PORT_B) & FIRE));
+        return;
+    }
+    c64_run_wire(board, false);
+    vic_set_bank(board,
+                 (uint16_t)((~cia_output(&board->state->cias[1], CIA_PORT_A) & BANK_BITS) << 14));
 }
 
 static bool holds_restore(rt_buttons buttons)

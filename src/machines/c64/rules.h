@@ -15,7 +15,7 @@ typedef struct c64_level {
 /* Writes to the screen that follow each other closely. */
 typedef struct c64_write_run {
     rt_cycle last;
-    rt_location location;
+    rt_location first;          /* its instruction */
     rt_cycle first_frame;       /* which shows its first write */
     unsigned cells, with_first; /* that it changed; and of those, how many that frame shows */
     unsigned row;               /* of the first that it does not */
@@ -45,7 +45,11 @@ typedef struct c64_rules {
 
     uint8_t y_writes[VIC_SPRITES], earlier_y_writes[VIC_SPRITES]; /* in this field and the last */
     c64_write_run run;
-    rt_cycle tears[2]; /* the two before this */
+    struct {
+        rt_location location;
+        rt_cycle time;
+        unsigned count; /* each soon after the last */
+    } tears[C64_REMEMBERED];
 } c64_rules;
 
 /* interrupt_rules.c */

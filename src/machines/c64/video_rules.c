@@ -7,7 +7,8 @@ enum { TOP_SPRITE_Y = 30, BOTTOM_SPRITE_Y = 249 }; /* that can be seen inside th
 enum {
     RUN_GAP_LINES = 4,  /* between writes of one run */
     LEAST_TORN = 40,    /* cells on each side of the cut: a row */
-    REPEAT_FIELDS = 64, /* three tears within this many are not a change of scene */
+    REPEAT_FIELDS = 32, /* tears at one place that are this close together... */
+    REPEATS = 4,        /* ...this many times are not a change of scene */
 };
 
 /* Sprites */
@@ -55,12 +56,16 @@ static void end_run(c64 *board)
     rules->run.cells = 0;
     if (run.with_first < LEAST_TORN || run.cells - run.with_first < LEAST_TORN)
         return;
-    bool recurs = rules->tears[0] &&
-                  run.last - rules->tears[0] < (rt_cycle)REPEAT_FIELDS * c64_field_cycles(board);
-    rules->tears[0] = rules->tears[1];
-    rules->tears[1] = run.last;
+    size_t slot = run.first % C64_REMEMBERED;
+    bool is_soon =
+        rules->tears[slot].location == run.first &&
+        run.last - rules->tears[slot].time <= (rt_cycle)REPEAT_FIELDS * c64_field_cycles(board);
+    rules->tears[slot].count = is_soon ? rules->tears[slot].count + 1 : 1;
+    rules->tears[slot].location = run.first;
+    rules->tears[slot].time = run.last;
+    bool recurs = rules->tears[slot].count >= REPEATS;
     rt_fault *fault = rt_machine_past_fault(&board->machine, RT_RULE_TEARING,
-                                            recurs ? RT_ERROR : RT_NOTE, run.location, run.cut);
+                                            recurs ? RT_ERROR : RT_NOTE, run.first, run.cut);
     if (!fault)
         return;
     fault->cause = run.is_colour ? "colour" : "screen";
@@ -97,9 +102,9 @@ void c64_note_screen_write(c64 *board, unsigned cell, bool is_colour)
     uint32_t position = c64_position(board, state->now);
     rt_cycle frame = state->now - position + (position > fetch ? c64_field_cycles(board) : 0);
     if (!run->cells)
-        *run = (c64_write_run){.first_frame = frame};
+        *run = (c64_write_run){.first = c64_instruction(board), .first_frame = frame};
     if (frame != run->first_frame && run->with_first == run->cells) {
-        run->location = c64_instruction(board);
+
         run->row = row;
         run->is_colour = is_colour;
         run->cut = rt_machine_suspect(&board->machine);
