@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(rastertime C)
 
+option(RASTERTIME_WINDOW "Build `play`, if SDL2 is there" ON)
 option(RASTERTIME_TESTS "Build the tests" OFF)
 option(RASTERTIME_BENCH "Build the benchmark's host for libretro cores" OFF)
 option(RASTERTIME_STRICT "Treat warnings as errors" OFF)
@@ -37,8 +38,19 @@ find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(REMOVE_ITEM library_sources ${cli_sources})
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/(window/)?[^/]*$")
 set_source_files_properties(src/core/host.c PROPERTIES COMPILE_DEFINITIONS _POSIX_C_SOURCE=200809L)
+
+# A state file is refused unless these sources are as they were when it was saved.
+file(GLOB_RECURSE state_sources CONFIGURE_DEPENDS src/machines/* src/cpu/* src/core/* src/run/state.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${state_sources})
+foreach(source ${state_sources})
+  file(READ ${source} text)
+  string(SHA1 cores_hash "${cores_hash}${text}")
+endforeach()
+string(SUBSTRING ${cores_hash} 0 12 cores_hash)
+set_source_files_properties(src/run/state.c PROPERTIES
+                            COMPILE_DEFINITIONS RT_CORES_HASH="${cores_hash}")
 
 add_library(librastertime ${library_sources})
 set_target_properties(librastertime PROPERTIES OUTPUT_NAME rastertime)
@@ -52,6 +64,15 @@ target_compile_options(librastertime PRIVATE
 add_executable(rastertime ${cli_sources})
 target_include_directories(rastertime PRIVATE src)
 target_link_libraries(rastertime PRIVATE librastertime)
+if(RASTERTIME_WINDOW)
+  pkg_check_modules(SDL2 IMPORTED_TARGET sdl2>=2.0.9)
+endif()
+if(RASTERTIME_WINDOW AND SDL2_FOUND)
+  file(GLOB window_sources CONFIGURE_DEPENDS src/cli/window/*.c)
+  target_sources(rastertime PRIVATE ${window_sources})
+  target_compile_definitions(rastertime PRIVATE RT_HAS_WINDOW)
+  target_link_libraries(rastertime PRIVATE PkgConfig::SDL2)
+endif()
 
 if(RASTERTIME_TESTS)
   enable_testing()

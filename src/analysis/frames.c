@@ -7,12 +7,16 @@ void rt_start_frames(rt_frames *frames, rt_heap *heap, const rt_program *program
                      rt_timeline *timeline)
 {
     rt_ledger ledger = {.heap = heap, .paths = paths};
+    rt_cycle now = program->machine->type->now(program->machine);
     *frames = (rt_frames){
         .heap = heap,
         .paths = paths,
         .judge = {timeline, program, program->machine->model, .last_site = RT_NONE},
         .frames.ledger = ledger,
         .fields.ledger = ledger,
+        .first_cycle = now,
+        .read_until = now,
+        .open.start = now,
     };
 }
 
@@ -79,6 +83,8 @@ static rt_pause_reason pause_of(const rt_wait *wait)
 static void add_frame(rt_frames *frames, rt_frame_list *to, rt_frame frame)
 {
     frame.cost = (uint32_t)to->ledger.cost;
+    for (unsigned kind = 0; kind < RT_TIME_IDLE; kind++)
+        frame.time[kind] = (uint32_t)(frames->time[kind] - to->opened[kind]);
     rt_close_frame(&to->ledger, (uint32_t)to->list.count, frame.scene, frame.fields);
     *RT_PUSH(frames->heap, to->list) = frame;
 }
@@ -101,6 +107,7 @@ static bool close_stretch(rt_frames *frames, uint32_t field)
         close_gap(frames);
         rt_discard_frame(&list->ledger);
     }
+    memcpy(list->opened, frames->time, sizeof list->opened);
     frames->gap.count = 0;
     frames->broken = RT_NO_PAUSE;
     frames->handler_cycles = 0;
@@ -141,18 +148,19 @@ static void end_field(rt_frames *frames, const rt_span *span, const rt_wait *wai
     if (frames->frames.list.count)
         return;
     const rt_frame *last = span->field ? &frames->fields.list.items[span->field - 1] : NULL;
-    rt_cycle start = last ? last->start + last->cycles : 0;
+    rt_cycle start = last ? last->start + last->cycles : frames->first_cycle;
     add_frame(frames, &frames->fields,
               (rt_frame){.start = start,
                          .cycles = (uint32_t)(span->end - start),
                          .field = span->field,
                          .fields = 1,
                          .pace = 1});
+    memcpy(frames->fields.opened, frames->time, sizeof frames->fields.opened);
 }
 
 /* Time */
 
-static rt_time_kind kind_of_time(rt_frames *frames, const rt_path *path, rt_role role)
+rt_time_kind rt_kind_of_time(rt_frames *frames, const rt_path *path, rt_role role)
 {
     rt_time_kind working = path->in_handler ? RT_TIME_INTERRUPTS : RT_TIME_CODE;
     if (path->kind == RT_PATH_CALL)
@@ -174,7 +182,7 @@ static void read_charges(rt_frames *frames, const rt_charge *charges, size_t cou
     bool by_field = !frames->frames.list.count;
     for (const rt_charge *charge = charges; charge < charges + count; charge++) {
         rt_path *path = &frames->paths->list.items[charge->path];
-        rt_time_kind kind = kind_of_time(frames, path, role);
+        rt_time_kind kind = rt_kind_of_time(frames, path, role);
         frames->time[kind] += charge->cycles;
         path->self += charge->cycles;
         if (kind == RT_TIME_STOLEN)
@@ -242,6 +250,8 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
         charges += span->charge_count;
         waits += span->ends == RT_AT_WAIT_END;
     }
+    for (size_t i = 0; i < waits; i++)
+        *RT_PUSH(frames->heap, frames->roles) = timeline->waits.items[i].role;
     drop_first(timeline->spans.items, &timeline->spans.count, spans, sizeof(rt_span));
     drop_first(timeline->charges.items, &timeline->charges.count, charges, sizeof(rt_charge));
     drop_first(timeline->waits.items, &timeline->waits.count, waits, sizeof(rt_wait));
@@ -252,6 +262,9 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
 void rt_finish_frames(rt_frames *frames, uint32_t fields)
 {
     rt_read_timeline(frames, fields);
+    const rt_timeline *timeline = frames->judge.timeline;
+    for (size_t i = 0; i < timeline->waits.count; i++)
+        *RT_PUSH(frames->heap, frames->roles) = timeline->waits.items[i].role;
     const rt_frame_list *list = &frames->frames;
     frames->open.scene = list->list.count ? list->list.items[list->list.count - 1].scene : 0;
     frames->open.unfinished = !frames->waiting;

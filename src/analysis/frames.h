@@ -6,22 +6,10 @@
 #include "analysis/ledger.h"
 #include "analysis/result.h"
 
-typedef struct rt_frame {
-    rt_cycle start;
-    uint32_t cycles, cost;
-    uint32_t field, fields; /* it ends in field `field + fields` */
-    uint32_t scene;
-    uint32_t dropped;
-    uint8_t pace;
-    bool on_time;    /* it starts from a wait that really waited, and so owes no fields */
-    bool raced;      /* its wait slept through a field by mistake */
-    bool is_last;    /* the run ended before its wait did... */
-    bool unfinished; /* ...or before it reached its wait */
-} rt_frame;
-
 typedef struct rt_frame_list {
     RT_ARRAY(rt_frame) list;
     rt_ledger ledger;
+    uint64_t opened[RT_TIME_IDLE]; /* the run's split of time when the open one started */
 } rt_frame_list;
 
 typedef struct rt_frames {
@@ -34,7 +22,8 @@ typedef struct rt_frames {
     uint64_t time[RT_TIME_KINDS];
     uint64_t stolen[RT_MAX_THIEVES];
     uint64_t handler_frames[RT_MAX_SOURCES];
-    rt_cycle read_until;
+    rt_cycle first_cycle, read_until;
+    RT_ARRAY(uint8_t) roles; /* of every wait that has been read, by its number */
 
     /* The stretch since the last frame wait. */
     rt_frame open;
@@ -51,6 +40,8 @@ void rt_start_frames(rt_frames *frames, rt_heap *heap, const rt_program *program
 /* Reads the spans of the fields before `field`. */
 void rt_read_timeline(rt_frames *frames, uint32_t field);
 void rt_finish_frames(rt_frames *frames, uint32_t fields);
+/* What a path's own cycles are, during a wait that has this role. */
+rt_time_kind rt_kind_of_time(rt_frames *frames, const rt_path *path, rt_role role);
 
 /* pace.c. Sets each frame's pace and dropped fields. A declared pace of 0 is inferred. */
 void rt_set_pace(rt_frame *frames, size_t count, const rt_model *model, uint32_t declared,

@@ -20,8 +20,10 @@ void rt_list_path(rt_ledger *ledger, uint32_t path)
 
 void rt_discard_frame(rt_ledger *ledger)
 {
-    for (size_t i = 0; i < ledger->listed.count; i++)
-        ledger->open.items[ledger->listed.items[i]] = (rt_path_account){0};
+    for (size_t i = 0; i < ledger->listed.count; i++) {
+        rt_path_account *account = &ledger->open.items[ledger->listed.items[i]];
+        *account = (rt_path_account){.closed = account->closed};
+    }
     ledger->listed.count = 0;
     ledger->cost = 0;
 }
@@ -100,12 +102,14 @@ void rt_close_frame(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t 
         rt_function_account *function = &ledger->functions.items[path->function];
         account->total += account->self;
         ledger->open.items[path->parent].total += account->total;
+        account->closed += account->self;
         function->self += account->self;
         if (path->repeats)
             continue;
         function->open = (function->open_frame == frame + 1 ? function->open : 0) + account->total;
         function->open_frame = frame + 1;
         function->total += account->total;
+        function->worst_frame = function->open > function->worst ? frame : function->worst_frame;
         function->worst = RT_MAX(function->worst, function->open);
     }
     offer_to_sample(ledger, frame, scene);

@@ -18,12 +18,14 @@ typedef struct rt_frame_profile {
 typedef struct rt_function_account {
     uint64_t self, total; /* over all frames */
     uint64_t worst;
+    uint32_t worst_frame;
     uint64_t open;       /* in the frame being closed... */
     uint32_t open_frame; /* ...if this is its number, plus 1 */
 } rt_function_account;
 
 typedef struct rt_path_account {
-    uint64_t self, total;
+    uint64_t self, total; /* in the open frame */
+    uint64_t closed;      /* its own cycles in all the others */
     bool listed;
 } rt_path_account;
 

@@ -3,7 +3,7 @@
  * Nearly everything is learnt before it matters, so one pass is enough. When something is learnt
  * that changes what has been measured, the pass starts over: at once if that is cheap, and
  * otherwise after it has run to the end and learnt the rest. */
-#include "analysis/measurement.h"
+#include "analysis/replay.h"
 
 enum {
     READ_EVERY = 32, /* fields */
@@ -12,18 +12,47 @@ enum {
     CHEAP_SHARE = 3, /* passes cut short may add up to a third of the run */
 };
 
-static rt_measurement *start_pass(rt_run *run, rt_program *program)
+rt_measurement *rt_start_pass(rt_run *run, rt_program *program)
 {
     rt_heap *heap = rt_heap_child(run->heap);
     rt_measurement *measured = RT_NEW(heap, rt_measurement, 1);
-    measured->heap = measured->faults.heap = heap;
+    measured->heap = measured->faults.heap = measured->messages.heap = heap;
     measured->run = run;
     measured->program = program;
     program->learnt_late = false;
-    rt_start_tracker(&measured->tracker, heap, program, &measured->faults);
+    run->observer.messages = &measured->messages;
+    rt_start_tracking(measured);
     rt_start_frames(&measured->frames, heap, program, &measured->tracker.paths,
                     &measured->tracker.timeline);
+    measured->ticks = true;
     return measured;
+}
+
+bool rt_measure_field(rt_measurement *measured)
+{
+    rt_run *run = measured->run;
+    rt_input *input = &run->input;
+    if (run->field == input->decided && !input->ended)
+        rt_decide_input(input, run->machine, measured->ticks || !input->counts_frames);
+    if (run->field == input->decided)
+        return false;
+    rt_snapshot *snapshot = rt_take_snapshot(run);
+    if (snapshot)
+        rt_note_tracker(measured, snapshot);
+    if (!rt_run_field(run))
+        return false;
+    if (input->counts_frames)
+        measured->ticks = rt_frame_clock_ticks(&measured->clock, &measured->tracker);
+    if (run->field % READ_EVERY == 0 && run->field > RT_LOOK_AHEAD_FIELDS)
+        rt_read_timeline(&measured->frames, run->field - RT_LOOK_AHEAD_FIELDS);
+    return true;
+}
+
+/* How long a run of at most `fields` is likely to be. */
+static uint32_t likely_fields(const rt_run *run, uint32_t fields)
+{
+    const rt_script *script = &run->input.script;
+    return script->has_end ? (uint32_t)RT_MIN(fields, RT_MAX(script->length, run->field)) : fields;
 }
 
 /* False if it was cut short, which it may be for `*allowance` fields. */
@@ -31,17 +60,15 @@ static bool run_pass(rt_measurement *measured, uint32_t fields, uint32_t *allowa
                      const rt_options *options)
 {
     rt_run *run = measured->run;
-    while (run->field < fields && rt_run_field(run)) {
+    while (run->field < fields && rt_measure_field(measured)) {
         if (run->field % READ_EVERY)
             continue;
         if (measured->program->learnt_late && run->field <= *allowance) {
             *allowance -= run->field;
             return false;
         }
-        if (run->field > RT_LOOK_AHEAD_FIELDS)
-            rt_read_timeline(&measured->frames, run->field - RT_LOOK_AHEAD_FIELDS);
         if (options->progress && run->field % PROGRESS_EVERY == 0)
-            options->progress(options->progress_context, run->field, fields);
+            options->progress(options->progress_context, run->field, likely_fields(run, fields));
     }
     return true;
 }
@@ -50,8 +77,7 @@ static bool run_pass(rt_measurement *measured, uint32_t fields, uint32_t *allowa
 static void check_last_wait(rt_measurement *measured)
 {
     const rt_tracker *tracker = &measured->tracker;
-    const rt_wait *wait =
-        tracker->wait == RT_NO_WAIT ? NULL : rt_wait_number(&tracker->timeline, tracker->wait);
+    const rt_wait *wait = rt_open_wait(tracker);
     if (!wait || tracker->display_on || !wait->inputs || wait->inputs & RT_INPUT_PLAYER)
         return;
     const rt_site *site = &measured->program->sites.items[wait->site];
@@ -69,7 +95,7 @@ static void check_last_wait(rt_measurement *measured)
         rt_count_fault(&measured->faults, RT_RULE_HALT_RACE, RT_ERROR, site->location);
     if (!fault)
         return;
-    fault->beam.field = since;
+    fault->beam.field = measured->run->first_field + since;
     fault->path = tracker->top->path;
     rt_describe_display_off_wait(fault);
 }
@@ -77,9 +103,11 @@ static void check_last_wait(rt_measurement *measured)
 rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields,
                            const rt_options *options)
 {
-    uint32_t allowance = fields / CHEAP_SHARE;
+    /* The frame clock goes by what is known at the time, so its first pass must be the one that
+     * the window made. */
+    uint32_t allowance = run->input.counts_frames ? 0 : likely_fields(run, fields) / CHEAP_SHARE;
     for (unsigned passes = 0;;) {
-        rt_measurement *measured = start_pass(run, program);
+        rt_measurement *measured = rt_start_pass(run, program);
         if (run_pass(measured, fields, &allowance, options)) {
             if (program->declared != RT_NOWHERE && program->declared_site == RT_NONE &&
                 !measured->tracker.any_chosen) {

@@ -2,8 +2,8 @@
 #ifndef RT_ANALYSIS_MEASUREMENT_H
 #define RT_ANALYSIS_MEASUREMENT_H
 
+#include "analysis/frame_clock.h"
 #include "analysis/frames.h"
-#include "analysis/tracker.h"
 #include "run/run.h"
 
 typedef struct rt_measurement {
@@ -11,7 +11,10 @@ typedef struct rt_measurement {
     rt_run *run;
     rt_program *program;
     rt_faults faults;
+    rt_messages messages;
     rt_tracker tracker;
+    rt_frame_clock clock;
+    bool ticks; /* the frame clock does, at the start of the next field */
     rt_frames frames;
     RT_ARRAY(uint64_t) by_entry; /* pairs of entry and function, in order */
 } rt_measurement;
@@ -20,17 +23,46 @@ typedef struct rt_measurement {
 rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields,
                            const rt_options *options);
 
+/* The parts of that: a pass from the run's first field, and one field of it, which is false once
+ * the program has stopped or the script has ended. */
+rt_measurement *rt_start_pass(rt_run *run, rt_program *program);
+bool rt_measure_field(rt_measurement *measured);
+
+/* The frames or, if none were found, the fields. */
+static inline const rt_frame_list *rt_measured_frames(const rt_measurement *measured)
+{
+    const rt_frames *frames = &measured->frames;
+    return frames->frames.list.count ? &frames->frames : &frames->fields;
+}
+
+/* resume.c. Starts the tracker, with the call stack of the run's state if it has one. */
+void rt_start_tracking(rt_measurement *measured);
+/* The bytes of a state file of this moment. */
+rt_file rt_save_state(const rt_measurement *measured, const rt_media *media, rt_heap *heap);
+
 /* summarise.c. What the result points to comes from `heap`. */
 void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *heap,
                   rt_run_result *result);
+
+/* extras.c. Adds to a summary what the options ask for beyond it. */
+bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap *heap,
+                   rt_run_result *result, rt_error *error);
+/* frame_detail.c, listing.c. Each replays what it needs. `index` is among the result's functions.
+ */
+rt_frame_detail rt_detail_frame(rt_measurement *measured, const rt_run_result *result,
+                                uint32_t number, rt_heap *heap);
+rt_listing rt_list_function(rt_measurement *measured, const rt_run_result *result, uint32_t index,
+                            rt_heap *heap);
 
 /* names.c. Text from `heap`, with nothing in it that a terminal would obey. */
 const char *rt_printable(rt_heap *heap, const char *text);
 void rt_index_functions(rt_measurement *measured);
 const char *rt_function_name(const rt_measurement *measured, uint32_t function, rt_heap *heap);
-/* Where the next function after this one starts. */
+/* Where the next function after this one starts, if that is within reach. */
 rt_location rt_function_end(const rt_measurement *measured, uint32_t function);
 rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_heap *heap);
+void rt_disassemble(const rt_machine *machine, rt_location location,
+                    char text[RT_INSTRUCTION_TEXT]);
 
 /* culprit.c */
 typedef struct rt_culprit {

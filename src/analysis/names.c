@@ -1,6 +1,8 @@
 /* Names for functions and places. */
 #include "analysis/measurement.h"
 
+#include <string.h>
+
 const char *rt_printable(rt_heap *heap, const char *text)
 {
     char *copy = rt_format(heap, "%s", text);
@@ -59,9 +61,13 @@ static uint32_t function_around(const rt_measurement *measured, rt_location loca
 
 rt_location rt_function_end(const rt_measurement *measured, uint32_t function)
 {
-    size_t count = entries_up_to(measured, measured->program->functions.items[function].entry);
-    return count < measured->by_entry.count ? (rt_location)(measured->by_entry.items[count] >> 32)
-                                            : measured->run->machine->location_count;
+    enum { LONGEST_FUNCTION = 16384 };
+    rt_location entry = measured->program->functions.items[function].entry;
+    size_t count = entries_up_to(measured, entry);
+    rt_location next = count < measured->by_entry.count
+                           ? (rt_location)(measured->by_entry.items[count] >> 32)
+                           : measured->run->machine->location_count;
+    return RT_MIN(next, entry + LONGEST_FUNCTION);
 }
 
 const char *rt_function_name(const rt_measurement *measured, uint32_t function, rt_heap *heap)
@@ -96,4 +102,18 @@ rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_he
         where.line = line->line;
     }
     return where;
+}
+
+void rt_disassemble(const rt_machine *machine, rt_location location, char text[RT_INSTRUCTION_TEXT])
+{
+    uint8_t bytes[4];
+    for (unsigned k = 0; k < sizeof bytes; k++)
+        bytes[k] = machine->type->byte_at(machine, location + k);
+    machine->type->cpu->disassemble(bytes, machine->type->place_of(machine, location).address, text,
+                                    RT_INSTRUCTION_TEXT);
+}
+
+bool rt_is_named(const char *function, const char *name)
+{
+    return strcmp(function, name) == 0 || (*name == '_' && strcmp(function, name + 1) == 0);
 }

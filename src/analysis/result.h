@@ -4,6 +4,7 @@
 #define RT_ANALYSIS_RESULT_H
 
 #include "analysis/paths.h"
+#include "core/percentile.h"
 
 typedef enum rt_time_kind {
     RT_TIME_CODE,
@@ -31,6 +32,20 @@ typedef struct rt_pause {
 
 typedef RT_ARRAY(rt_pause) rt_pauses;
 
+typedef struct rt_frame {
+    rt_cycle start;
+    uint32_t cycles, cost;
+    uint32_t field, fields;      /* it ends in field `field + fields` */
+    uint32_t time[RT_TIME_IDLE]; /* the parts of its cost */
+    uint32_t scene;
+    uint32_t dropped;
+    uint8_t pace;
+    bool on_time;    /* it starts from a wait that really waited, and so owes no fields */
+    bool raced;      /* its wait slept through a field by mistake */
+    bool is_last;    /* the run ended before its wait did... */
+    bool unfinished; /* ...or before it reached its wait */
+} rt_frame;
+
 /* A place in the program, as far as it is known. */
 typedef struct rt_where {
     rt_place place;
@@ -42,12 +57,20 @@ typedef struct rt_where {
 /* The names of a call stack's functions, from the innermost out, without trampolines. */
 typedef RT_ARRAY(const char *) rt_stack;
 
-typedef struct rt_spread {
-    uint32_t min, median, p99, max;
-} rt_spread;
-
 /* Loads are in hundredths of a percent of the budget. */
-enum { RT_FULL_LOAD = 10000, RT_TREND_BUCKETS = 32 };
+enum { RT_FULL_LOAD = 10000, RT_TREND_BUCKETS = 32, RT_INSTRUCTION_TEXT = 32 };
+
+static inline uint64_t rt_budget_of(const rt_model *model, const rt_frame *frame)
+{
+    return (uint64_t)frame->pace * model->cycles_per_field;
+}
+
+/* Rounded up, so that a late frame is always over 100%. */
+static inline uint32_t rt_load_of(const rt_model *model, const rt_frame *frame)
+{
+    uint64_t budget = rt_budget_of(model, frame);
+    return (uint32_t)(((uint64_t)frame->cost * RT_FULL_LOAD + budget - 1) / budget);
+}
 
 typedef struct rt_wait_result {
     rt_where where;
@@ -73,6 +96,7 @@ typedef struct rt_function_result {
     rt_where where;
     uint64_t calls, self, total, idle;
     uint64_t frame_self, typical, worst;
+    uint32_t worst_frame;
     uint32_t number; /* before sorting */
 } rt_function_result;
 
@@ -81,6 +105,8 @@ typedef struct rt_path_result {
     uint32_t function; /* its index in the result */
     rt_path_kind kind;
     uint64_t calls, self;
+    uint64_t idle,
+        frame_self; /* the parts of `self` that were idle, and that were cost in frames */
 } rt_path_result;
 
 typedef struct rt_interrupt_result {
@@ -94,16 +120,87 @@ typedef struct rt_interrupt_result {
 typedef struct rt_finding {
     rt_fault fault;
     rt_where where;
-    char instruction[32];
+    char instruction[RT_INSTRUCTION_TEXT];
     rt_stack stack;
 } rt_finding;
 
+/* The frames that start in a part of the run that the script has named. */
+typedef struct rt_section {
+    const char *name;
+    uint32_t field, fields;
+    uint32_t first_frame, frames, late, dropped;
+    uint32_t worst_frame; /* RT_NONE if it has none */
+    rt_spread cost, load;
+} rt_section;
+
+/* Cycles in a row that went to one path, from the start of their frame. */
+typedef struct rt_slice {
+    uint32_t start, cycles;
+    uint32_t path;
+    rt_time_kind kind;
+} rt_slice;
+
+/* A path in one frame. All but `calls` and `self` include what it calls; `self` leaves idle out. */
+typedef struct rt_node {
+    uint32_t path;
+    uint32_t calls, self, cost, idle;
+    uint32_t typical; /* its cost in a typical frame of the scene */
+} rt_node;
+
+typedef struct rt_frame_detail {
+    uint32_t number;
+    rt_frame frame;
+    uint32_t beam;             /* at its start, in cycles from the start of line 0 */
+    bool was_asked_for;        /* by --frame */
+    RT_ARRAY(rt_slice) slices; /* they cover it */
+    RT_ARRAY(rt_node) nodes;   /* by path, so parents come first */
+} rt_frame_detail;
+
+/* A loop that may be a frame wait is not timed. */
+typedef struct rt_listed_instruction {
+    rt_where where;
+    const char *label; /* NULL if it has none */
+    char text[RT_INSTRUCTION_TEXT];
+    uint32_t length;
+    uint64_t count, cycles;
+    bool is_wait;
+} rt_listed_instruction;
+
+typedef struct rt_listed_line {
+    uint32_t line;
+    const char *text;
+    uint64_t count, cycles;
+    bool is_wait;
+} rt_listed_line;
+
+/* A function over the whole run. */
+typedef struct rt_listing {
+    uint32_t function; /* its index in the result */
+    uint64_t whole_calls;
+    rt_spread call;
+    uint32_t worst_field;                         /* in which the worst call began */
+    RT_ARRAY(rt_listed_instruction) instructions; /* those that ran */
+    RT_ARRAY(rt_listed_line) lines;               /* none if its source was not found */
+} rt_listing;
+
+/* A checksum of the picture as a frame began, by which two runs are seen to play the same game. */
+typedef struct rt_fingerprint {
+    uint32_t frame, picture;
+} rt_fingerprint;
+
+typedef struct rt_screenshot {
+    const char *path;
+    uint8_t *picture;
+} rt_screenshot;
+
+/* Fields count from the start of the run, and cycles from `first_cycle`. */
 typedef struct rt_run_result {
     const rt_machine_type *type;
     const rt_model *model;
     const char *stopped;
     uint32_t fields;
-    rt_cycle cycles;
+    rt_cycle first_cycle, cycles;
+    const char *unmet_wait; /* the script's, as the run ended; or NULL */
     uint64_t time[RT_TIME_KINDS];
     uint64_t stolen[RT_MAX_THIEVES]; /* the parts of that kind of time */
     rt_cycle halted;
@@ -114,7 +211,8 @@ typedef struct rt_run_result {
     RT_ARRAY(rt_wait_result) waits;
     rt_pauses pauses;
     uint32_t frames, late, dropped;
-    uint32_t measured; /* frames or fields */
+    uint32_t first_dropping; /* the first frame that dropped a field */
+    uint32_t measured;       /* frames or fields */
     rt_spread cost, load;
     uint32_t trend[RT_TREND_BUCKETS]; /* the highest load in each part of the run, plus 1 */
     RT_ARRAY(rt_worst_result) worst;
@@ -123,16 +221,39 @@ typedef struct rt_run_result {
     RT_ARRAY(rt_interrupt_result) interrupts; /* by line */
     RT_ARRAY(rt_finding) findings;            /* worst first */
     uint64_t unlisted_findings;
+    RT_ARRAY(rt_section) sections;
+    RT_ARRAY(rt_message) messages;
+    uint64_t unlisted_messages;
+    RT_ARRAY(rt_screenshot) screenshots; /* the script's */
+
+    /* Only if the options ask for them. */
     uint8_t *picture;
+    rt_file state;
+    RT_ARRAY(rt_frame) rows; /* every frame, or field */
+    RT_ARRAY(rt_frame_detail) details;
+    RT_ARRAY(rt_listing) listings;
+    RT_ARRAY(rt_fingerprint) fingerprints;
 } rt_run_result;
 
 struct rt_result {
     rt_heap *heap;
-    const char *program, *input; /* without their folders; the input may be NULL */
+    const char *program, *input, *save,
+        *state; /* without their folders; all but the first may be NULL */
     const char *firmware;
     RT_ARRAY(const char *) symbol_files;
     RT_ARRAY(const char *) paths; /* of every file read */
     RT_ARRAY(rt_run_result) runs;
 };
+
+/* names.c. Whether `name`, as a user writes it, is this function's. */
+bool rt_is_named(const char *function, const char *name);
+
+static inline uint32_t rt_paused_fields(const rt_run_result *run, rt_pause_reason reason)
+{
+    uint32_t fields = 0;
+    for (size_t i = 0; i < run->pauses.count; i++)
+        fields += run->pauses.items[i].reason == reason ? run->pauses.items[i].fields : 0;
+    return fields;
+}
 
 #endif

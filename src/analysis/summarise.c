@@ -1,8 +1,6 @@
 /* Making a result of a measurement. */
 #include "analysis/measurement.h"
 
-#include "core/percentile.h"
-
 typedef struct summary {
     rt_measurement *measured;
     rt_heap *heap;
@@ -35,24 +33,6 @@ static rt_stack stack_of(const summary *in, uint32_t innermost)
 
 /* Frames */
 
-static uint64_t budget_of(const summary *in, const rt_frame *frame)
-{
-    return (uint64_t)frame->pace * in->result->model->cycles_per_field;
-}
-
-/* Rounded up, so that a late frame is always over 100%. */
-static uint32_t load_of(const summary *in, const rt_frame *frame)
-{
-    uint64_t budget = budget_of(in, frame);
-    return (uint32_t)(((uint64_t)frame->cost * RT_FULL_LOAD + budget - 1) / budget);
-}
-
-static rt_spread spread_of(uint32_t *values, size_t count)
-{
-    return (rt_spread){rt_percentile(values, count, 0), rt_percentile(values, count, 50),
-                       rt_percentile(values, count, 99), rt_percentile(values, count, 100)};
-}
-
 static void rank(summary *in, uint32_t number)
 {
     rt_run_result *result = in->result;
@@ -60,9 +40,9 @@ static void rank(summary *in, uint32_t number)
     rt_worst_result entry = {.frame = number,
                              .field = frame->field,
                              .cost = frame->cost,
-                             .load = load_of(in, frame),
+                             .load = rt_load_of(result->model, frame),
                              .pace = frame->pace,
-                             .cycle = frame->start};
+                             .cycle = frame->start - result->first_cycle};
     rt_worst_result *worst = result->worst.items;
     size_t place = result->worst.count;
     for (; place && (uint64_t)worst[place - 1].cost * entry.pace <
@@ -73,38 +53,95 @@ static void rank(summary *in, uint32_t number)
     result->worst.count += result->worst.count < RT_WORST_FRAMES;
 }
 
+/* The cost of a frame that the run ends in is not known, unless it is late already. */
+static bool has_known_cost(const summary *in, const rt_frame *frame)
+{
+    return !frame->unfinished || frame->cost > rt_budget_of(in->result->model, frame) ||
+           in->frames->list.count == 1;
+}
+
+/* Fills in a section from its fields. `*next` is the first frame that may lie in it. */
+static void add_up_frames(const summary *in, rt_section *section, uint32_t *next)
+{
+    const rt_frame *frames = in->frames->list.items;
+    uint32_t count = (uint32_t)in->frames->list.count;
+    while (*next < count && frames[*next].field < section->field)
+        ++*next;
+    section->first_frame = *next;
+    while (*next < count && frames[*next].field < section->field + section->fields)
+        ++*next;
+    rt_heap *scratch = rt_heap_child(in->measured->heap);
+    uint32_t *costs = RT_NEW(scratch, uint32_t, *next - section->first_frame);
+    uint32_t *loads = RT_NEW(scratch, uint32_t, *next - section->first_frame);
+    size_t known = 0;
+    uint32_t highest = 0;
+    section->worst_frame = RT_NONE;
+    for (uint32_t i = section->first_frame; i < *next; i++) {
+        uint32_t load = rt_load_of(in->result->model, &frames[i]);
+        if (in->result->found) {
+            section->frames++;
+            section->late += load > RT_FULL_LOAD;
+            section->dropped += frames[i].dropped;
+        }
+        if (!has_known_cost(in, &frames[i]))
+            continue;
+        section->worst_frame = !known || load > highest ? i : section->worst_frame;
+        highest = RT_MAX(highest, load);
+        costs[known] = frames[i].cost;
+        loads[known++] = load;
+    }
+    section->cost = rt_spread_of(costs, known);
+    section->load = rt_spread_of(loads, known);
+    rt_heap_free(scratch);
+}
+
 static void summarise_frames(summary *in)
 {
     rt_run_result *result = in->result;
-    size_t count = in->frames->list.count;
-    uint32_t *costs = RT_NEW(in->measured->heap, uint32_t, count);
-    uint32_t *loads = RT_NEW(in->measured->heap, uint32_t, count);
-    size_t known = 0;
+    rt_section whole = {.fields = result->fields + 1};
+    add_up_frames(in, &whole, &result->measured);
+    result->frames = whole.frames;
+    result->late = whole.late;
+    result->dropped = whole.dropped;
+    result->cost = whole.cost;
+    result->load = whole.load;
+    result->first_dropping = RT_NONE;
     RT_RESERVE(in->heap, result->worst, RT_WORST_FRAMES + 1);
-    result->measured = (uint32_t)count;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < result->measured; i++) {
         const rt_frame *frame = &in->frames->list.items[i];
-        bool is_late = frame->cost > budget_of(in, frame);
-        if (result->found) {
-            result->frames++;
-            result->late += is_late;
-            result->dropped += frame->dropped;
-            result->frames_at_pace[frame->pace]++;
-        }
-        if (frame->unfinished && !is_late && count > 1)
+        result->frames_at_pace[frame->pace] += result->found;
+        if (frame->dropped)
+            result->first_dropping = RT_MIN(result->first_dropping, i);
+        if (!has_known_cost(in, frame))
             continue;
-        costs[known] = frame->cost;
-        loads[known++] = load_of(in, frame);
         uint32_t *trend =
             &result->trend[(uint64_t)frame->field * RT_TREND_BUCKETS / result->fields];
-        *trend = RT_MAX(*trend, load_of(in, frame) + 1);
+        *trend = RT_MAX(*trend, rt_load_of(result->model, frame) + 1);
         rank(in, i);
     }
-    result->cost = spread_of(costs, known);
-    result->load = spread_of(loads, known);
     for (uint32_t pace = 1; pace <= RT_MAX_PACE; pace++)
         if (result->frames_at_pace[pace] > result->frames_at_pace[result->pace])
             result->pace = pace;
+}
+
+/* A section lasts until the next begins. */
+static void summarise_sections(summary *in)
+{
+    rt_run_result *result = in->result;
+    const rt_input *input = &in->measured->run->input;
+    for (size_t i = 0; i < input->deeds.count; i++) {
+        const rt_deed *deed = &input->deeds.items[i];
+        if (deed->action->verb == RT_SECTION && deed->field < result->fields)
+            *RT_PUSH(in->heap, result->sections) = (rt_section){
+                .name = rt_printable(in->heap, deed->action->name), .field = deed->field};
+    }
+    uint32_t next = 0;
+    for (size_t i = 0; i < result->sections.count; i++) {
+        rt_section *section = &result->sections.items[i];
+        section->fields =
+            (i + 1 < result->sections.count ? section[1].field : result->fields) - section->field;
+        add_up_frames(in, section, &next);
+    }
 }
 
 static void explain_worst(summary *in)
@@ -243,6 +280,7 @@ static void summarise_profile(summary *in)
         if (i < ledger->functions.count) {
             functions[i].frame_self = ledger->functions.items[i].self;
             functions[i].worst = ledger->functions.items[i].worst;
+            functions[i].worst_frame = ledger->functions.items[i].worst_frame;
         }
         *RT_PUSH(in->heap, result->functions) = functions[i];
     }
@@ -252,8 +290,14 @@ static void summarise_profile(summary *in)
         positions[result->functions.items[i].number] = i;
     for (uint32_t i = 1; i < measured->tracker.paths.list.count; i++) {
         const rt_path *path = path_at(in, i);
-        *RT_PUSH(in->heap, result->paths) = (rt_path_result){
-            path->parent - 1, positions[path->function], path->kind, path->calls, path->self};
+        *RT_PUSH(in->heap, result->paths) =
+            (rt_path_result){path->parent - 1,
+                             positions[path->function],
+                             path->kind,
+                             path->calls,
+                             path->self,
+                             path->idle,
+                             i < ledger->open.count ? ledger->open.items[i].closed : 0};
     }
 }
 
@@ -280,15 +324,25 @@ static void summarise_findings(summary *in)
         rt_finding *finding = RT_PUSH(in->heap, in->result->findings);
         *finding = (rt_finding){.fault = *fault,
                                 .where = rt_where_is(in->measured, fault->location, in->heap)};
-        uint8_t bytes[4];
-        for (unsigned k = 0; k < sizeof bytes; k++)
-            bytes[k] = machine->type->byte_at(machine, fault->location + k);
-        machine->type->cpu->disassemble(bytes, finding->where.place.address, finding->instruction,
-                                        sizeof finding->instruction);
+        finding->fault.beam.field -= in->measured->run->first_field;
+        rt_disassemble(machine, fault->location, finding->instruction);
         finding->stack = stack_of(in, fault->path);
     }
     RT_SORT(in->result->findings, compare_findings);
     in->result->unlisted_findings = faults->unlisted;
+}
+
+static void summarise_messages(summary *in)
+{
+    const rt_messages *messages = &in->measured->messages;
+    for (size_t i = 0; i < messages->list.count; i++) {
+        rt_message message = messages->list.items[i];
+        message.cycle -= in->result->first_cycle;
+        message.beam.field -= in->measured->run->first_field;
+        message.text = rt_printable(in->heap, message.text);
+        *RT_PUSH(in->heap, in->result->messages) = message;
+    }
+    in->result->unlisted_messages = messages->unlisted;
 }
 
 void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *heap,
@@ -296,14 +350,17 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
 {
     const rt_run *run = measured->run;
     rt_frames *frames = &measured->frames;
-    bool found = frames->frames.list.count;
+    const char *stopped = run->stopped ? run->stopped : run->input.failure;
+    const rt_condition *wait = stopped ? NULL : rt_pending_wait(&run->input);
     *result = (rt_run_result){.type = run->machine->type,
                               .model = run->machine->model,
-                              .stopped = run->stopped ? rt_printable(heap, run->stopped) : NULL,
+                              .stopped = stopped ? rt_printable(heap, stopped) : NULL,
+                              .unmet_wait = wait ? rt_printable(heap, wait->text) : NULL,
+                              .first_cycle = run->first_cycle,
                               .fields = run->field,
-                              .cycles = run->machine->type->now(run->machine),
+                              .cycles = run->machine->type->now(run->machine) - run->first_cycle,
                               .halted = rt_halted_cycles(&measured->tracker),
-                              .found = found};
+                              .found = frames->frames.list.count};
     for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
         result->time[kind] = frames->time[kind];
     for (unsigned thief = 0; thief < RT_MAX_THIEVES; thief++)
@@ -312,7 +369,7 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
         *RT_PUSH(heap, result->pauses) = frames->pauses.items[i];
 
     size_t functions = measured->program->functions.count;
-    summary in = {measured, heap, result, found ? &frames->frames : &frames->fields,
+    summary in = {measured, heap, result, rt_measured_frames(measured),
                   RT_NEW(measured->heap, const char *, functions)};
     rt_index_functions(measured);
     for (uint32_t i = 0; i < functions; i++)
@@ -320,6 +377,8 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
     rt_set_pace(frames->frames.list.items, frames->frames.list.count, result->model, declared_pace,
                 measured->heap);
     summarise_frames(&in);
+    summarise_sections(&in);
+    summarise_messages(&in);
     summarise_waits(&in);
     summarise_profile(&in);
     rt_tabulate_interrupts(&measured->tracker.interrupts, in.names, heap, result);

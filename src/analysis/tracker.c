@@ -17,6 +17,8 @@ static inline rt_path *path_of(const rt_tracker *tracker, const rt_entry *entry)
 static inline void charge(rt_tracker *tracker, uint32_t index, rt_cycle until)
 {
     rt_path *path = &tracker->paths.list.items[index];
+    if (RT_UNLIKELY(tracker->on_charge) && until != tracker->now)
+        tracker->on_charge(tracker->listener, index, until);
     if (!path->pending && until != tracker->now)
         *RT_PUSH(tracker->paths.heap, tracker->charged) = index;
     path->pending += (uint32_t)(until - tracker->now);
@@ -295,7 +297,7 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
     }
 }
 
-static void on_events(void *context, const rt_event *events, size_t count)
+void rt_track_events(void *context, const rt_event *events, size_t count)
 {
     rt_tracker *tracker = context;
     for (const rt_event *event = events; event < events + count; event++) {
@@ -320,9 +322,11 @@ static void on_first_sight(void *context, const rt_instruction *instruction)
                          tracker->field);
 }
 
-void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, rt_faults *faults)
+void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, rt_faults *faults,
+                      rt_location entry)
 {
     rt_machine *machine = program->machine;
+    rt_cycle now = machine->type->now(machine);
     *tracker = (rt_tracker){.program = program,
                             .model = machine->model,
                             .faults = faults,
@@ -331,11 +335,12 @@ void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, r
                             .top = tracker->stack,
                             .display_on = true,
                             .halted_since = RT_NEVER,
-
+                            .now = now,
+                            .field_start = now,
+                            .field_start_main = now,
+                            .last_wait_end = now,
                             .wait = RT_NO_WAIT};
-    rt_trace trace;
-    machine->type->trace(machine, &trace);
-    uint32_t start = rt_function_for(program, trace.peek(machine, trace.registers.pc).location);
+    uint32_t start = rt_function_for(program, entry);
     if (!program->functions.items[start].name)
         program->functions.items[start].name = "(start)";
     rt_start_paths(&tracker->paths, heap);
@@ -344,6 +349,6 @@ void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, r
     path_of(tracker, tracker->top)->calls = 1;
     machine->observer->context = tracker;
     machine->observer->faults = faults;
-    machine->observer->on_events = on_events;
+    machine->observer->on_events = rt_track_events;
     machine->observer->on_first_sight = on_first_sight;
 }

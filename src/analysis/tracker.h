@@ -72,15 +72,28 @@ typedef struct rt_tracker {
     int release_source;     /* -1 if there is none */
     unsigned fall_throughs; /* in this field */
     bool any_chosen;
+
+    /* Told, if it is not NULL, that the cycles from `now` on are about to go to a path. */
+    void (*on_charge)(void *listener, uint32_t path, rt_cycle until);
+    void *listener;
 } rt_tracker;
 
-/* Becomes the machine's observer. */
-void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, rt_faults *faults);
+/* Becomes the machine's observer. The program started at `entry`. */
+void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, rt_faults *faults,
+                      rt_location entry);
+/* An observer's `on_events`, with the tracker as its context. */
+void rt_track_events(void *context, const rt_event *events, size_t count);
 
 /* A clock that stands still in handlers. */
 static inline rt_cycle rt_main_clock(const rt_tracker *tracker)
 {
     return (tracker->handlers ? tracker->away_since : tracker->now) - tracker->away;
+}
+
+/* The wait that is open on the timeline, or NULL. */
+static inline rt_wait *rt_open_wait(const rt_tracker *tracker)
+{
+    return tracker->wait == RT_NO_WAIT ? NULL : rt_wait_number(&tracker->timeline, tracker->wait);
 }
 
 static inline rt_cycle rt_halted_cycles(const rt_tracker *tracker)

@@ -13,11 +13,6 @@ static rt_site *site_of(const rt_tracker *tracker, const rt_entry *entry)
     return &tracker->program->sites.items[entry->site];
 }
 
-static rt_wait *open_wait(const rt_tracker *tracker)
-{
-    return tracker->wait == RT_NO_WAIT ? NULL : rt_wait_number(&tracker->timeline, tracker->wait);
-}
-
 static rt_cycle pass_cycles(const rt_site *site)
 {
     return (rt_cycle)site->loop.pass_cycles * CYCLES_PER_STEP;
@@ -61,7 +56,7 @@ static rt_release release_now(const rt_tracker *tracker)
 void rt_on_handler_start(rt_tracker *tracker, unsigned source)
 {
     tracker->away_since = tracker->now;
-    rt_wait *wait = open_wait(tracker);
+    rt_wait *wait = rt_open_wait(tracker);
     if (!wait || tracker->sources_seen >> source & 1)
         return;
     tracker->sources_seen |= 1U << source;
@@ -79,7 +74,7 @@ void rt_on_handler_start(rt_tracker *tracker, unsigned source)
 
 void rt_on_handler_end(rt_tracker *tracker, unsigned source)
 {
-    rt_wait *wait = open_wait(tracker);
+    rt_wait *wait = rt_open_wait(tracker);
     tracker->away += tracker->now - tracker->away_since;
     tracker->handler_end[source] = tracker->now;
     if (wait)
@@ -182,8 +177,8 @@ void rt_end_wait(rt_tracker *tracker, bool timed_out)
     record->timed_out += timed_out;
     record->released += !timed_out && tracker->now != entry->entered;
     if (entry->on_timeline) {
-        open_wait(tracker)->timed_out = timed_out;
-        finish_visit(tracker, entry, open_wait(tracker));
+        rt_open_wait(tracker)->timed_out = timed_out;
+        finish_visit(tracker, entry, rt_open_wait(tracker));
     } else {
         promote_if_long(tracker, entry);
     }
@@ -227,8 +222,8 @@ static void pass_guard(rt_tracker *tracker, uint32_t guard, const rt_event *even
     if (!skips)
         return;
     rt_begin_wait(tracker, tracker->last.site, event->stack);
-    open_wait(tracker)->key = tracker->last.key;
-    open_wait(tracker)->chosen = tracker->last.chosen;
+    rt_open_wait(tracker)->key = tracker->last.key;
+    rt_open_wait(tracker)->chosen = tracker->last.chosen;
     rt_end_wait(tracker, false);
 }
 
@@ -262,7 +257,7 @@ void rt_on_halt(rt_tracker *tracker, const rt_event *event)
     tracker->halted_since = tracker->now;
     if (!top->on_timeline)
         return;
-    rt_wait *wait = open_wait(tracker);
+    rt_wait *wait = rt_open_wait(tracker);
     wait->halted = true;
     wait->raced |= event->detail;
     if (site_of(tracker, top)->kind == RT_SITE_HALT)
@@ -279,9 +274,9 @@ void rt_on_wake(rt_tracker *tracker, const rt_event *event)
     top->woken = site_of(tracker, top)->kind == RT_SITE_HALT;
     if (!top->on_timeline)
         return;
-    open_wait(tracker)->source = (uint8_t)event->value;
+    rt_open_wait(tracker)->source = (uint8_t)event->value;
     if (top->woken)
-        open_wait(tracker)->inputs = event->detail;
+        rt_open_wait(tracker)->inputs = event->detail;
 }
 
 /* Fields */
@@ -320,7 +315,7 @@ void rt_on_field(rt_tracker *tracker)
     tracker->field_start = tracker->now;
     tracker->field_start_main = rt_main_clock(tracker);
     tracker->sources_seen = tracker->fall_throughs = 0;
-    rt_wait *wait = open_wait(tracker);
+    rt_wait *wait = rt_open_wait(tracker);
     if (wait) {
         wait->last_field = tracker->field;
         wait->idle = rt_main_clock(tracker) - tracker->last_wait_end - wait->work_before;

@@ -9,6 +9,7 @@
 #include "core/clock.h"
 #include "core/compiler.h"
 #include "core/faults.h"
+#include "core/messages.h"
 #include "core/place.h"
 
 /* Things outside the program's own flow that it can read, or be woken by. */
@@ -74,7 +75,8 @@ enum {
     RT_MARK_LEAVE = 32, /* report LEAVE if it is not taken */
     RT_MARK_LEAVE_TAKEN = 64,
     RT_MARK_GUARD = RT_MARK_LEAVE | RT_MARK_LEAVE_TAKEN, /* a branch that may skip a wait */
-    RT_MARK_LOOP_HALT = 128                              /* a halt that is part of a wait loop */
+    RT_MARK_LOOP_HALT = 128,                             /* a halt that is part of a wait loop */
+    RT_MARK_MACHINE = RT_MARK_LOOP_HALT /* any other instruction that the machine wants to see */
 };
 
 static inline uint8_t rt_mark_stay(bool taken)
@@ -109,10 +111,14 @@ enum { RT_EVENT_BATCH = 512 };
 
 typedef struct rt_observer {
     rt_heap *heap;
-    uint8_t *marks;    /* one for each location */
-    uint8_t *opcodes;  /* what was there when it was marked */
-    rt_map replaced;   /* opcode and location to the mark, for code that has been overwritten */
-    rt_faults *faults; /* NULL when none are wanted */
+    uint8_t *marks;        /* one for each location */
+    uint8_t *opcodes;      /* what was there when it was marked */
+    rt_map replaced;       /* opcode and location to the mark, for code that has been overwritten */
+    rt_faults *faults;     /* NULL when none are wanted */
+    rt_messages *messages; /* the same */
+    /* When the main program, and not a handler, last read a pad or the keyboard. The machine sets
+     * it; it stays 0 on one that does not. */
+    rt_cycle polled;
     void *context;
     /* Each may be NULL. */
     void (*on_events)(void *context, const rt_event *events, size_t count);

@@ -38,6 +38,20 @@ const char *rt_extension(const char *path)
     return dot ? dot : path + strlen(path);
 }
 
+char *rt_portable_path(char *path)
+{
+    for (char *separator = path; (separator = strchr(separator, '\\'));)
+        *separator = '/';
+    return path;
+}
+
+const char *rt_path_beside(rt_heap *heap, const char *file, const char *path)
+{
+    bool is_absolute = *path == '/' || (*path && path[1] == ':');
+    return rt_format(heap, "%.*s%s", is_absolute ? 0 : (int)(rt_base_name(file) - file), file,
+                     path);
+}
+
 bool rt_same_word(const char *a, const char *b)
 {
     for (; tolower((unsigned char)*a) == tolower((unsigned char)*b); a++, b++)

@@ -18,6 +18,10 @@ bool rt_read_file(rt_heap *heap, const char *path, rt_file *file, rt_error *erro
 const char *rt_base_name(const char *path);
 /* From the last dot of that part, or the empty end of it. */
 const char *rt_extension(const char *path);
+/* Turns the separators of a path that a text file gives into those that every system takes. */
+char *rt_portable_path(char *path);
+/* Where `path` leads from the folder that `file` is in. */
+const char *rt_path_beside(rt_heap *heap, const char *file, const char *path);
 /* Ignoring the case of ASCII letters. */
 bool rt_same_word(const char *a, const char *b);
 

@@ -94,6 +94,34 @@ bool rt_heap_guard(rt_heap *heap, bool (*work)(void *context, rt_error *error), 
     return done;
 }
 
+void *rt_new_owner(size_t size, rt_error *error)
+{
+    rt_heap *heap = rt_heap_new();
+    block *header = heap ? calloc(1, sizeof(block) + size) : NULL;
+    if (!header) {
+        rt_heap_free(heap);
+        rt_set_error(error, "out of memory");
+        return NULL;
+    }
+    link_after(&heap->ring, header);
+    *(rt_heap **)(header + 1) = heap;
+    return header + 1;
+}
+
+void *rt_fill_owner(void *owner, bool (*work)(void *owner, rt_error *error), rt_error *error)
+{
+    if (!owner || rt_heap_guard(*(rt_heap **)owner, work, owner, error))
+        return owner;
+    rt_free_owner(owner);
+    return NULL;
+}
+
+void rt_free_owner(void *owner)
+{
+    if (owner)
+        rt_heap_free(*(rt_heap **)owner);
+}
+
 static _Noreturn void run_out(const rt_heap *heap)
 {
     longjmp(*heap->root->escape, 1);

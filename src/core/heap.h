@@ -21,6 +21,12 @@ void rt_heap_free(rt_heap *heap);
 bool rt_heap_guard(rt_heap *heap, bool (*work)(void *context, rt_error *error), void *context,
                    rt_error *error);
 
+/* An owner is a zeroed struct whose first member is the heap that it lies in. Filling one runs
+ * `work` on it under that heap's guard; if it fails, or the owner is NULL, the result is NULL. */
+void *rt_new_owner(size_t size, rt_error *error);
+void *rt_fill_owner(void *owner, bool (*work)(void *owner, rt_error *error), rt_error *error);
+void rt_free_owner(void *owner);
+
 /* Zeroed. */
 void *rt_alloc(rt_heap *heap, size_t count, size_t size);
 /* Like realloc: added space is not zeroed. */

@@ -32,6 +32,14 @@ bool rt_same_file(const char *a, const char *b)
                         : strcmp(a, b) == 0;
 }
 
+bool rt_is_among_files(const char *path, const char *const *others, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (rt_same_file(others[i], path))
+            return true;
+    return false;
+}
+
 static int compare_paths(const void *left, const void *right)
 {
     return strcmp(*(const char *const *)left, *(const char *const *)right);

@@ -7,6 +7,7 @@
 /* Fails unless the path is an ordinary file. */
 bool rt_file_size(const char *path, uint64_t *size, rt_error *error);
 bool rt_same_file(const char *a, const char *b);
+bool rt_is_among_files(const char *path, const char *const *others, size_t count);
 /* The paths in a folder, in order, then NULL. Of anything else, its own path. */
 const char *const *rt_list_files(rt_heap *heap, const char *path);
 /* With the folders above it. A failure shows when the folder is used. */

@@ -23,14 +23,21 @@ bool rt_open_lines(rt_lines *lines, rt_file *file, char comment, rt_error *error
     return true;
 }
 
+char *rt_take_line(rt_lines *lines)
+{
+    char *line = lines->next;
+    if (!*line)
+        return NULL;
+    char *end = line + strcspn(line, "\r\n");
+    lines->next = end + (*end != 0) + (end[0] == '\r' && end[1] == '\n');
+    lines->number++;
+    *end = 0;
+    return line;
+}
+
 bool rt_next_line(rt_lines *lines)
 {
-    while (*lines->next) {
-        char *line = lines->next;
-        char *end = line + strcspn(line, "\r\n");
-        lines->next = end + (*end != 0) + (end[0] == '\r' && end[1] == '\n');
-        lines->number++;
-        *end = 0;
+    for (char *line; (line = rt_take_line(lines));) {
         char *comment = strchr(line, lines->comment);
         if (comment)
             *comment = 0;
@@ -50,6 +57,25 @@ char *rt_next_word(rt_lines *lines)
     return word;
 }
 
+char *rt_trim(char *text)
+{
+    size_t length = strlen(text);
+    while (length && strchr(blanks, text[length - 1]))
+        text[--length] = 0;
+    return text + strspn(text, blanks);
+}
+
+char *rt_rest_of_line(rt_lines *lines)
+{
+    char *rest = rt_trim(lines->rest);
+    size_t length = strlen(rest);
+    lines->rest = rest + length;
+    if (length < 2 || !strchr("\"'", *rest) || rest[length - 1] != *rest)
+        return rest;
+    rest[length - 1] = 0;
+    return rest + 1;
+}
+
 void rt_set_line_error(const rt_lines *lines, rt_error *error, const char *format, ...)
 {
     char cause[sizeof error->message - 128];
@@ -58,6 +84,16 @@ void rt_set_line_error(const rt_lines *lines, rt_error *error, const char *forma
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     rt_set_error(error, "%s:%u: %s", lines->path, lines->number, cause);
+}
+
+const char *rt_next_item(rt_heap *heap, const char **list)
+{
+    static const char separators[] = ", \t";
+    if (!*list)
+        return NULL;
+    const char *item = *list + strspn(*list, separators);
+    *list = item + strcspn(item, separators);
+    return *item ? rt_format(heap, "%.*s", (int)(*list - item), item) : NULL;
 }
 
 bool rt_parse_number(const char *word, int base, uint32_t *number)

@@ -29,3 +29,9 @@ uint32_t rt_percentile(uint32_t *values, size_t count, unsigned percent)
     }
     return 0;
 }
+
+rt_spread rt_spread_of(uint32_t *values, size_t count)
+{
+    return (rt_spread){rt_percentile(values, count, 0), rt_percentile(values, count, 50),
+                       rt_percentile(values, count, 99), rt_percentile(values, count, 100)};
+}

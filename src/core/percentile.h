@@ -8,4 +8,10 @@
 /* The least value that `percent` of them do not exceed, or 0 if there are none. Reorders them. */
 uint32_t rt_percentile(uint32_t *values, size_t count, unsigned percent);
 
+typedef struct rt_spread {
+    uint32_t min, median, p99, max;
+} rt_spread;
+
+rt_spread rt_spread_of(uint32_t *values, size_t count);
+
 #endif

@@ -114,14 +114,6 @@ static void write_heading(const page *on, const rt_result *result)
     }
 }
 
-static uint32_t paused_fields(const rt_run_result *run, rt_pause_reason reason)
-{
-    uint32_t fields = 0;
-    for (size_t i = 0; i < run->pauses.count; i++)
-        fields += run->pauses.items[i].reason == reason ? run->pauses.items[i].fields : 0;
-    return fields;
-}
-
 static void write_stalls(const page *on)
 {
     const rt_pause *longest = NULL;
@@ -147,7 +139,7 @@ static void write_verdict(const page *on)
 {
     const rt_run_result *run = on->run;
     figure frames = counted(run->frames, "frame");
-    bool is_partial = run->stopped || paused_fields(run, RT_PAUSE_STALL);
+    bool is_partial = run->stopped || rt_paused_fields(run, RT_PAUSE_STALL);
     use(on, !run->found ? DOUBTFUL : run->dropped || run->late ? BAD : is_partial ? PLAIN : GOOD);
     if (!run->found)
         fputs("? no frame wait found, so this profile is by field", on->out);
@@ -233,7 +225,7 @@ static void write_pacing(const page *on)
     fputs(*joiner == ',' ? "\n" : "", on->out);
     joiner = "  pauses: ";
     for (rt_pause_reason reason = RT_PAUSE_START_UP; reason < RT_PAUSE_REASONS; reason++) {
-        uint32_t fields = paused_fields(run, reason);
+        uint32_t fields = rt_paused_fields(run, reason);
         if (!fields)
             continue;
         fprintf(on->out, "%s%s %s", joiner, rt_pause_words[reason].text,
@@ -431,10 +423,10 @@ static void write_models(const page *on, const rt_result *result)
                 grouped(run->frames).text, grouped(run->late).text, grouped(run->dropped).text,
                 load(run->load.median).text, load(run->load.p99).text, load(run->load.max).text,
                 errors,
-                run->stopped                         ? "  stopped"
-                : !run->found                        ? "  by field"
-                : paused_fields(run, RT_PAUSE_STALL) ? "  stalled"
-                                                     : "");
+                run->stopped                            ? "  stopped"
+                : !run->found                           ? "  by field"
+                : rt_paused_fields(run, RT_PAUSE_STALL) ? "  stalled"
+                                                        : "");
         use(on, PLAIN);
     }
     fputc('\n', on->out);

@@ -1,114 +1,16 @@
-/* Input scripts, and the unattended player. */
+/* Deciding the input of each field, and giving it to the machine. */
 #include "run/input.h"
-
-#include "core/lines.h"
 
 #include <string.h>
 
-enum { DEFAULT_HOLD = 6 };
-
-typedef struct press {
-    uint32_t first, last, period, hold;
-    rt_buttons buttons;
-} press;
-
-static bool read_number(rt_lines *lines, const char *after, uint32_t least, uint32_t *number,
-                        rt_error *error)
-{
-    const char *word = rt_next_word(lines);
-    if (!rt_parse_number(word, 10, number))
-        return RT_FAIL_LINE(lines, error, "`%s` needs a whole number of fields, not `%s`", after,
-                            word);
-    return *number >= least || RT_FAIL_LINE(lines, error, "`%s` needs at least %u", after, least);
-}
-
-static bool add_button(const rt_lines *lines, const char *const *names, const char *name,
-                       rt_buttons *buttons, rt_error *error)
-{
-    char known[768] = "";
-    size_t length = 0;
-    for (unsigned bit = 0; names[bit]; bit++) {
-        if (rt_same_word(name, names[bit])) {
-            buttons->words[bit / 64] |= UINT64_C(1) << bit % 64;
-            return true;
-        }
-    }
-    for (unsigned bit = 0; names[bit] && length < sizeof known; bit++)
-        length += (size_t)snprintf(known + length, sizeof known - length, "%s%s", bit ? ", " : "",
-                                   names[bit]);
-    return RT_FAIL_LINE(lines, error, "`%s` is not a button; they are %s", name, known);
-}
-
-/* BUTTON[+BUTTON]... [for N] */
-static bool read_buttons(rt_lines *lines, const char *const *names, press *action, rt_error *error)
-{
-    for (char *joiner = lines->rest; (joiner = strpbrk(joiner, "+,"));)
-        *joiner = ' ';
-    const char *word = rt_next_word(lines);
-    for (; *word && !rt_same_word(word, "for"); word = rt_next_word(lines))
-        if (!add_button(lines, names, word, &action->buttons, error))
-            return false;
-    if (!(action->buttons.words[0] | action->buttons.words[1]))
-        return RT_FAIL_LINE(lines, error, "`press` needs a button");
-    if (*word && !read_number(lines, "for", 1, &action->hold, error))
-        return false;
-    return !*lines->rest || RT_FAIL_LINE(lines, error, "unexpected `%s` at the end", lines->rest);
-}
-
-static bool read_press(rt_lines *lines, const char *const *names, press *action, rt_error *error)
-{
-    *action = (press){.last = UINT32_MAX, .period = UINT32_MAX, .hold = DEFAULT_HOLD};
-    const char *word = rt_next_word(lines);
-    bool repeats = rt_same_word(word, "every");
-    if (!repeats && !rt_same_word(word, "at"))
-        return RT_FAIL_LINE(lines, error, "a line starts with `at` or `every`, not `%s`", word);
-    if (!read_number(lines, word, repeats, repeats ? &action->period : &action->first, error))
-        return false;
-    word = rt_next_word(lines);
-    if (repeats && rt_same_word(word, "from")) {
-        if (!read_number(lines, word, 0, &action->first, error))
-            return false;
-        word = rt_next_word(lines);
-    }
-    if (repeats && rt_same_word(word, "to")) {
-        if (!read_number(lines, word, action->first, &action->last, error))
-            return false;
-        word = rt_next_word(lines);
-    }
-    if (!rt_same_word(word, "press"))
-        return RT_FAIL_LINE(lines, error, "expected `press`, not `%s`", word);
-    return read_buttons(lines, names, action, error);
-}
-
-static void apply(rt_input *input, const press *action)
-{
-    uint64_t field = 0;
-    for (uint64_t start = action->first; start <= action->last && start < input->fields;
-         start += action->period)
-        for (field = RT_MAX(field, start); field < RT_MIN(start + action->hold, input->fields);
-             field++)
-            for (size_t word = 0; word < RT_COUNT(action->buttons.words); word++)
-                input->buttons[field].words[word] |= action->buttons.words[word];
-}
-
-bool rt_load_input(rt_heap *heap, const rt_machine_type *type, const char *name, uint32_t fields,
+bool rt_load_input(rt_machine *machine, const rt_symbols *symbols, const char *name,
                    rt_input *input, rt_error *error)
 {
-    *input = (rt_input){.type = type, .is_auto = name && strcmp(name, "auto") == 0};
-    if (!name || input->is_auto)
-        return true;
-    rt_file file;
-    rt_lines lines;
-    if (!rt_read_file(heap, name, &file, error) || !rt_open_lines(&lines, &file, '#', error))
+    input->is_auto = name && strcmp(name, "auto") == 0;
+    if (name && !input->is_auto &&
+        !rt_read_script(input->heap, name, machine, symbols, &input->script, error))
         return false;
-    input->buttons = RT_NEW(heap, rt_buttons, fields);
-    input->fields = fields;
-    while (rt_next_line(&lines)) {
-        press action;
-        if (!read_press(&lines, type->buttons, &action, error))
-            return false;
-        apply(input, &action);
-    }
+    input->counts_frames = input->script.counts_frames;
     return true;
 }
 
@@ -141,20 +43,136 @@ static uint32_t play(const rt_machine_type *type, uint32_t field)
     bool in_menus = field < MENU_FIELDS;
     uint32_t since_start = field % (in_menus ? MENU_START : PLAY_START);
     if (since_start < 2 * ACTION_FIELDS)
-        return since_start % ACTION_FIELDS < DEFAULT_HOLD
+        return since_start % ACTION_FIELDS < RT_DEFAULT_HOLD
                    ? pick(type->start_buttons, field / ACTION_FIELDS)
                    : 0;
     uint32_t first_action = 1U << rt_lowest_bit(type->action_buttons);
     uint32_t turn = field / ACTION_FIELDS;
     uint32_t buttons = in_menus ? 0 : pick(type->direction_buttons, field / MOVE_FIELDS);
-    if (field % ACTION_FIELDS < DEFAULT_HOLD)
+    if (field % ACTION_FIELDS < RT_DEFAULT_HOLD)
         buttons |= in_menus || turn % 4 ? first_action : pick(type->action_buttons, turn);
     return buttons;
 }
 
-rt_buttons rt_buttons_at(const rt_input *input, uint32_t field)
+/* Scripts */
+
+static bool is_met(const rt_condition *until, const rt_machine *machine)
 {
-    if (input->is_auto)
-        return (rt_buttons){{play(input->type, field)}};
-    return field < input->fields ? input->buttons[field] : (rt_buttons){{0}};
+    uint32_t value = 0;
+    for (unsigned i = 0; i < until->variable.bytes; i++)
+        value |= (uint32_t)machine->type->byte_at(machine, until->variable.location + i) << 8 * i;
+    return until->orders & (value < until->value   ? RT_LESS
+                            : value > until->value ? RT_GREATER
+                                                   : RT_EQUAL);
+}
+
+static void perform(rt_input *input, const rt_action *action, uint32_t time, rt_buttons *buttons)
+{
+    uint32_t since = RT_MIN(time, action->last) - action->first;
+    uint32_t latest = action->first + since - since % action->period;
+    if (action->verb == RT_PRESS && time - latest < action->hold)
+        for (size_t word = 0; word < RT_COUNT(buttons->words); word++)
+            buttons->words[word] |= action->buttons.words[word];
+    else if (action->verb == RT_END)
+        input->ended = true;
+    else if (action->verb != RT_PRESS && time == latest)
+        *RT_PUSH(input->heap, input->deeds) = (rt_deed){input->decided, action};
+}
+
+/* The buttons of the present part, at the present tick. */
+static rt_buttons perform_part(rt_input *input, const rt_script_part *part, uint32_t time)
+{
+    rt_buttons buttons = {{0}};
+    while (input->next_action < part->actions.count &&
+           part->actions.items[input->next_action].first <= time)
+        *RT_PUSH(input->heap, input->active) = &part->actions.items[input->next_action++];
+    size_t kept = 0;
+    for (size_t i = 0; i < input->active.count; i++) {
+        const rt_action *action = input->active.items[i];
+        perform(input, action, time, &buttons);
+        if (time < (uint64_t)action->last + action->hold)
+            input->active.items[kept++] = action;
+    }
+    input->active.count = kept;
+    return buttons;
+}
+
+static rt_buttons follow_script(rt_input *input, const rt_machine *machine)
+{
+    for (;; input->part++) {
+        const rt_script_part *part = &input->script.parts.items[input->part];
+        const rt_condition *until = &part->until;
+        uint32_t time = input->ticks - input->part_start;
+        rt_buttons buttons = perform_part(input, part, time);
+        if (!until->text || time < part->length || input->ended)
+            return buttons;
+        if (!is_met(until, machine)) {
+            input->ended = time - part->length >= until->limit;
+            if (input->ended)
+                input->failure =
+                    rt_format(input->heap, "%s:%u: `wait until %s` was not met in %u %s",
+                              rt_base_name(input->script.path), until->line, until->text,
+                              until->limit, input->counts_frames ? "frames" : "fields");
+            return buttons;
+        }
+        input->part_start = input->ticks;
+        input->next_action = input->active.count = 0;
+    }
+}
+
+const rt_condition *rt_pending_wait(const rt_input *input)
+{
+    const rt_script_part *parts = input->script.parts.items;
+    return parts && parts[input->part].until.text ? &parts[input->part].until : NULL;
+}
+
+/* The log */
+
+/* How many of the entries, which each start with their field, come before `field`. */
+static size_t count_before(const void *entries, size_t count, size_t size, uint32_t field)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = (low + count) / 2;
+        if (*(const uint32_t *)((const char *)entries + middle * size) < field)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+#define COUNT_BEFORE(log, field) count_before((log).items, (log).count, sizeof *(log).items, field)
+
+static rt_buttons buttons_at(const rt_input *input, uint32_t field)
+{
+    size_t count = COUNT_BEFORE(input->presses, field + 1);
+    return count ? input->presses.items[count - 1].buttons : (rt_buttons){{0}};
+}
+
+void rt_decide_input(rt_input *input, const rt_machine *machine, bool ticks)
+{
+    if (ticks) {
+        rt_buttons before = buttons_at(input, input->decided);
+        rt_buttons now = input->is_auto ? (rt_buttons){{play(machine->type, input->ticks)}}
+                         : input->script.parts.count ? follow_script(input, machine)
+                                                     : input->held;
+        if (memcmp(&before, &now, sizeof now) != 0)
+            *RT_PUSH(input->heap, input->presses) = (rt_press){input->decided, input->ticks, now};
+        input->ticks++;
+    }
+    /* A run has at least one field. */
+    input->decided += !input->ended || !input->decided;
+}
+
+void rt_apply_input(const rt_input *input, rt_machine *machine, uint32_t field)
+{
+    for (size_t i = COUNT_BEFORE(input->deeds, field);
+         i < input->deeds.count && input->deeds.items[i].field == field; i++) {
+        const rt_action *action = input->deeds.items[i].action;
+        for (unsigned k = 0; action->verb == RT_POKE && k < action->variable.bytes; k++)
+            machine->type->poke(machine, action->variable.location + k,
+                                (uint8_t)(action->value >> 8 * k));
+    }
+    machine->type->set_buttons(machine, buttons_at(input, field));
 }

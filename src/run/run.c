@@ -31,7 +31,8 @@ rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_media 
     rt_run *run = RT_NEW(heap, rt_run, 1);
     run->heap = heap;
     run->machine = machine;
-    run->interval = UINT32_MAX;
+    run->interval = SHORTEST_INTERVAL;
+    run->input.heap = heap;
     run->observer.marks = RT_NEW(heap, uint8_t, machine->location_count);
     run->observer.opcodes = RT_NEW(heap, uint8_t, machine->location_count);
     run->observer.heap = heap;
@@ -40,12 +41,7 @@ rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_media 
     return run;
 }
 
-void rt_plan_snapshots(rt_run *run, uint32_t fields)
-{
-    run->interval = RT_MAX(fields / RT_MAX_SNAPSHOTS + 1, SHORTEST_INTERVAL);
-}
-
-static uint8_t *new_picture(const rt_model *model, rt_heap *heap)
+uint8_t *rt_new_picture(const rt_model *model, rt_heap *heap)
 {
     return RT_NEW(heap, uint8_t, (size_t)model->picture_width * model->picture_height * 3);
 }
@@ -53,17 +49,44 @@ static uint8_t *new_picture(const rt_model *model, rt_heap *heap)
 void rt_take_no_shortcuts(rt_run *run)
 {
     run->machine->shortcuts = false;
-    run->machine->picture = new_picture(run->machine->model, run->heap);
+    run->machine->picture = rt_new_picture(run->machine->model, run->heap);
+}
+
+rt_snapshot *rt_take_snapshot(rt_run *run)
+{
+    if (run->field == run->interval * RT_MAX_SNAPSHOTS) {
+        for (size_t i = 1; i < RT_MAX_SNAPSHOTS / 2; i++) {
+            rt_snapshot spare = run->snapshots[i];
+            run->snapshots[i] = run->snapshots[2 * i];
+            run->snapshots[2 * i] = spare;
+        }
+        run->snapshot_count /= 2;
+        run->interval *= 2;
+    }
+    if (run->field % run->interval)
+        return NULL;
+    rt_snapshot *snapshot = &run->snapshots[run->field / run->interval];
+    if (snapshot < &run->snapshots[run->snapshot_count])
+        return snapshot;
+    if (!snapshot->state)
+        snapshot->state = rt_resize(run->heap, NULL, run->machine->state_size, 1);
+    memcpy(snapshot->state, run->machine->state, run->machine->state_size);
+    run->snapshot_count++;
+    return snapshot;
+}
+
+const rt_snapshot *rt_snapshot_before(const rt_run *run, uint32_t *field)
+{
+    uint32_t index = RT_MIN(*field / run->interval, run->snapshot_count - 1);
+    *field = index * run->interval;
+    return &run->snapshots[index];
 }
 
 bool rt_run_field(rt_run *run)
 {
     rt_machine *machine = run->machine;
-    uint32_t index = run->field / run->interval;
-    if (run->field % run->interval == 0 && index < RT_MAX_SNAPSHOTS && !run->snapshots[index])
-        run->snapshots[index] = memcpy(rt_resize(run->heap, NULL, machine->state_size, 1),
-                                       machine->state, machine->state_size);
-    machine->type->set_buttons(machine, rt_buttons_at(&run->input, run->field++));
+    rt_take_snapshot(run);
+    rt_apply_input(&run->input, machine, run->field++);
     run->stopped = machine->type->run_field(machine);
     return !run->stopped;
 }
@@ -71,24 +94,25 @@ bool rt_run_field(rt_run *run)
 void rt_seek(rt_run *run, uint32_t field)
 {
     rt_machine *machine = run->machine;
-    uint32_t index = RT_MIN(field / run->interval, RT_MAX_SNAPSHOTS - 1);
+    uint32_t start = field;
+    const rt_snapshot *snapshot = rt_snapshot_before(run, &start);
     run->observer.faults = NULL;
+    run->observer.messages = NULL;
     run->observer.on_events = NULL;
     run->observer.on_first_sight = NULL;
-    if (run->field > field || run->field < index * run->interval) {
-        memcpy(machine->state, run->snapshots[index], machine->state_size);
+    if (run->field > field || run->field < start) {
+        memcpy(machine->state, snapshot->state, machine->state_size);
         machine->type->restored(machine);
-        run->field = index * run->interval;
+        run->field = start;
         run->stopped = NULL;
     }
     while (run->field < field)
         rt_run_field(run);
 }
 
-uint8_t *rt_replay_picture(rt_run *run, uint32_t field, rt_heap *heap)
+uint8_t *rt_replay_picture(rt_run *run, uint32_t field, uint8_t *picture)
 {
     rt_machine *machine = run->machine;
-    uint8_t *picture = new_picture(machine->model, heap);
     /* A program that stops leaves part of the field before on the screen. */
     rt_seek(run, field ? field - 1 : 0);
     uint8_t *old = machine->picture;

@@ -6,6 +6,11 @@
 
 enum { RT_MAX_SNAPSHOTS = 64 };
 
+typedef struct rt_snapshot {
+    void *state;
+    void *note; /* whatever the observer keeps of that moment */
+} rt_snapshot;
+
 typedef struct rt_run {
     rt_heap *heap;
     rt_machine *machine;
@@ -14,7 +19,13 @@ typedef struct rt_run {
     uint32_t field;      /* the next to run */
     const char *stopped; /* why it cannot go on, or NULL */
     uint32_t interval;   /* fields between snapshots */
-    void *snapshots[RT_MAX_SNAPSHOTS];
+    uint32_t snapshot_count;
+    rt_snapshot snapshots[RT_MAX_SNAPSHOTS];
+    /* Of a run that starts from a state: the machine's own clock and field then, and the events
+     * that led to its call stack. */
+    rt_cycle first_cycle;
+    uint32_t first_field;
+    RT_ARRAY(rt_event) first_stack;
 } rt_run;
 
 /* The machine that `name` names or, if that is NULL, the one that the file is for. */
@@ -23,16 +34,22 @@ const rt_machine_type *rt_choose_machine(const rt_file *file, const char *name, 
 /* Powers on. A NULL model is the one that the program asks for. */
 rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_media *media,
                      const rt_model *model, rt_error *error);
-/* Spreads the snapshots over a run of this length. Call before the first field. */
-void rt_plan_snapshots(rt_run *run, uint32_t fields);
+/* The snapshot of the start of the next field, or NULL if it gets none. When they run out, every
+ * other one is given up. */
+rt_snapshot *rt_take_snapshot(rt_run *run);
+/* The latest that is not after the start of `field`, and the field that it is of. */
+const rt_snapshot *rt_snapshot_before(const rt_run *run, uint32_t *field);
 /* From now on nothing is skipped, and every picture is drawn. */
 void rt_take_no_shortcuts(rt_run *run);
 /* False if the program stopped in this field. */
 bool rt_run_field(rt_run *run);
 
+/* Memory for one picture, in RGB. */
+uint8_t *rt_new_picture(const rt_model *model, rt_heap *heap);
+
 /* Goes to the start of a field that has been run before, unobserved. */
 void rt_seek(rt_run *run, uint32_t field);
-/* The picture of a field that has been run before: RGB, from `heap`. */
-uint8_t *rt_replay_picture(rt_run *run, uint32_t field, rt_heap *heap);
+/* Draws the picture of a field that has been run before, and returns it. */
+uint8_t *rt_replay_picture(rt_run *run, uint32_t field, uint8_t *picture);
 
 #endif

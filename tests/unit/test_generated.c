@@ -93,10 +93,9 @@ static outcome measure(rt_heap *heap, const rt_file *file, bool shortcuts)
     const rt_machine_type *type = rt_machine_types[0];
     outcome seen = {.run = rt_start_run(heap, type, &(rt_media){.program = *file}, NULL, &error)};
     assert_non_null(seen.run);
-    assert_true(rt_load_input(heap, type, "auto", FIELDS, &seen.run->input, &error));
+    seen.run->input.is_auto = true;
     rt_symbols symbols = {0};
     rt_program program = rt_new_program(heap, seen.run->machine, &symbols);
-    rt_plan_snapshots(seen.run, FIELDS);
     if (!shortcuts)
         rt_take_no_shortcuts(seen.run);
     rt_measurement *measured = rt_measure(seen.run, &program, FIELDS, &(rt_options){0});

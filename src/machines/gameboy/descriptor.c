@@ -1,6 +1,8 @@
 /* The Game Boy as the rest of the product sees it. */
 #include "machines/gameboy/gameboy.h"
 
+#include <string.h>
+
 enum { DMG, CGB };
 enum { SUPPORTS_CGB = 0x80, BLANK_DOTS = GB_FIELD_DOTS - GB_VISIBLE_DOTS };
 enum { DIRECTIONS = 0x0F, BUTTON_A = 0x10, BUTTON_B = 0x20, BUTTON_START = 0x80 };
@@ -13,6 +15,20 @@ static const rt_model models[] = {
     [CGB] = {"cgb", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, 0, GB_WIDTH, GB_HEIGHT,
              false},
 };
+
+/* Emulators put MBC3's clock after the RAM. It is left out, for a run has no time of day. */
+static bool load_save(gameboy *gb, const rt_file *save, rt_error *error)
+{
+    enum { LONGEST_CLOCK_BYTES = 48 };
+    uint32_t bytes = gb->cartridge.ram_bytes;
+    if (!bytes)
+        return RT_FAIL(error, "%s: the cartridge has no RAM to load it into", save->path);
+    if (save->size < bytes || save->size > bytes + gb->cartridge.has_clock * LONGEST_CLOCK_BYTES)
+        return RT_FAIL(error, "%s: holds %zu bytes, and this cartridge saves %u", save->path,
+                       save->size, bytes);
+    memcpy(&gb->state.memory[GB_AT_SRAM], save->bytes, bytes);
+    return true;
+}
 
 static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *model,
                           rt_error *error)
@@ -38,7 +54,7 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
         .watch = &gb->state.watch,
     };
     gb_boot(gb);
-    return &gb->machine;
+    return !media->save.bytes || load_save(gb, &media->save, error) ? &gb->machine : NULL;
 }
 
 static const char *run_field(rt_machine *machine)

@@ -229,6 +229,9 @@ void gb_dispatch_interrupt(gameboy *gb);
 /* marks.c */
 void gb_on_mark(gameboy *gb);
 
+/* messages.c. For an `ld d,d` that is about to run. */
+void gb_log_message(gameboy *gb);
+
 /* run.c */
 const char *gb_run_field(gameboy *gb);
 void gb_run_due(gameboy *gb, rt_cycle time);

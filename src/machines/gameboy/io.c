@@ -199,6 +199,8 @@ static uint8_t program_bits(unsigned reg)
 
 uint8_t gb_io_read(gameboy *gb, unsigned reg)
 {
+    if (reg == GB_P1 && !gb->state.watch.depth)
+        gb->machine.observer->polled = gb->state.now;
     rt_cycle stable_until = 0;
     uint8_t value = gb_io_peek(gb, reg, &stable_until);
     rt_spin_read(&gb->spin, stable_until);

@@ -3,7 +3,7 @@
 
 #include "machines/marks.h"
 
-enum { RST_38_VECTOR = 0x38 };
+enum { RST_38_VECTOR = 0x38, LD_D_D = 0x52 };
 
 static void postpone(rt_stamp *stamp, rt_cycle since, rt_cycle cycles)
 {
@@ -41,6 +41,8 @@ void gb_on_mark(gameboy *gb)
     rt_arrival arrival = {state->now, location, state->cpu.sp, code,
                           sm83_condition(&state->cpu, sm83_condition_of(code))};
     rt_passage passage = rt_pass_mark(&gb->machine, &arrival);
+    if (code == LD_D_D)
+        gb_log_message(gb);
     if (passage == RT_STAYS && gb->machine.shortcuts)
         skip_passes(gb, location);
     else if (passage == RT_LEAVES)

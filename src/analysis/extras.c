@@ -1,0 +1,104 @@
+/* The parts of a result that only some reports want, and that the options ask for. */
+#include "analysis/measurement.h"
+
+#include "core/lines.h"
+#include "run/state.h"
+
+#include <string.h>
+
+enum { MOST_FINGERPRINTS = 12 };
+
+static void add_detail(rt_measurement *measured, uint32_t number, rt_heap *heap,
+                       rt_run_result *result, bool was_asked_for)
+{
+    for (size_t i = 0; i < result->details.count; i++)
+        if (result->details.items[i].number == number)
+            return;
+    rt_frame_detail detail = rt_detail_frame(measured, result, number, heap);
+    detail.was_asked_for = was_asked_for;
+    *RT_PUSH(heap, result->details) = detail;
+}
+
+static bool add_asked_details(rt_measurement *measured, const char *list, rt_heap *heap,
+                              rt_run_result *result, rt_error *error)
+{
+    for (const char *word; (word = rt_next_item(measured->heap, &list));) {
+        uint32_t number = result->worst.count ? result->worst.items->frame : 0;
+        if (!rt_same_word(word, "worst") && !rt_parse_number(word + (*word == '#'), 10, &number))
+            return RT_FAIL(error, "--frame needs a frame's number or `worst`, not `%s`", word);
+        if (number >= result->measured)
+            return RT_FAIL(error, "--frame: on %s, this run has %s 0 to %u, and no %u",
+                           result->model->name, result->found ? "frames" : "only fields,",
+                           result->measured - 1, number);
+        add_detail(measured, number, heap, result, true);
+    }
+    return true;
+}
+
+static bool add_listings(rt_measurement *measured, const char *name, rt_heap *heap,
+                         rt_run_result *result, rt_error *error)
+{
+    for (uint32_t i = 0; i < result->functions.count; i++) {
+        if (!rt_is_named(result->functions.items[i].name, name))
+            continue;
+        rt_listing listing = rt_list_function(measured, result, i, heap);
+        *RT_PUSH(heap, result->listings) = listing;
+    }
+    return result->listings.count || RT_FAIL(error, "--function: no function named `%s` ran on %s",
+                                             name, result->model->name);
+}
+
+/* The frames are multiples of a power of two, so that runs of different lengths share some. */
+static void add_fingerprints(rt_measurement *measured, rt_heap *heap, rt_run_result *result)
+{
+    const rt_model *model = result->model;
+    size_t bytes = (size_t)model->picture_width * model->picture_height * 3;
+    uint8_t *picture = rt_new_picture(model, measured->heap);
+    uint32_t step = 1;
+    while (result->frames / step > MOST_FINGERPRINTS)
+        step *= 2;
+    for (uint32_t number = step; number + 1 < result->frames; number += step) {
+        uint32_t field = measured->frames.frames.list.items[number].field;
+        rt_replay_picture(measured->run, field, picture);
+        *RT_PUSH(heap, result->fingerprints) =
+            (rt_fingerprint){number, rt_checksum(picture, bytes)};
+    }
+}
+
+/* A script's screenshot is of the field that has just ended. */
+static void add_screenshots(rt_measurement *measured, rt_heap *heap, rt_run_result *result)
+{
+    const rt_input *input = &measured->run->input;
+    for (const rt_deed *deed = input->deeds.items; deed < input->deeds.items + input->deeds.count;
+         deed++)
+        if (deed->action->verb == RT_SCREENSHOT && deed->field <= result->fields)
+            *RT_PUSH(heap, result->screenshots) =
+                (rt_screenshot){rt_format(heap, "%s", deed->action->name),
+                                rt_replay_picture(measured->run, RT_MAX(deed->field, 1) - 1,
+                                                  rt_new_picture(result->model, heap))};
+}
+
+bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap *heap,
+                   rt_run_result *result, rt_error *error)
+{
+    const rt_outputs *outputs = &options->outputs;
+    if (!add_asked_details(measured, options->frames, heap, result, error) ||
+        (options->function && !add_listings(measured, options->function, heap, result, error)))
+        return false;
+    bool shows_calls = outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_SPEEDSCOPE];
+    for (size_t i = 0; shows_calls && i < result->worst.count; i++)
+        add_detail(measured, result->worst.items[i].frame, heap, result, false);
+    if (outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_CSV]) {
+        RT_RESERVE(heap, result->rows, result->measured);
+        result->rows.count = result->measured;
+        memcpy(result->rows.items, rt_measured_frames(measured)->list.items,
+               result->measured * sizeof(rt_frame));
+    }
+    if (options->fingerprints || outputs->json)
+        add_fingerprints(measured, heap, result);
+    add_screenshots(measured, heap, result);
+    if (options->screenshot || outputs->screenshot)
+        result->picture = rt_replay_picture(measured->run, result->fields - 1,
+                                            rt_new_picture(result->model, heap));
+    return true;
+}

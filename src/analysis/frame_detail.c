@@ -1,0 +1,84 @@
+/* One frame in full: each of its cycles in order, and its call tree. */
+#include "analysis/replay.h"
+
+typedef struct recorder {
+    rt_measurement *measured;
+    rt_heap *heap;
+    rt_stretch stretch;
+    size_t path_count; /* of the result, with the path above the roots */
+    rt_frame_detail *detail;
+    rt_node *nodes; /* by path */
+    bool started, ended;
+} recorder;
+
+/* Calls are counted as the difference of the tracker's counts. */
+static void count_calls(recorder *to, bool *done, int sign)
+{
+    for (size_t i = 1; i < to->path_count && !*done; i++)
+        to->nodes[i].calls += (uint32_t)(sign * to->measured->tracker.paths.list.items[i].calls);
+    *done = true;
+}
+
+static void record_slice(void *context, uint32_t path, rt_time_kind kind, rt_cycle until)
+{
+    recorder *to = context;
+    const rt_tracker *tracker = &to->measured->tracker;
+    if (until < to->stretch.from)
+        return;
+    /* A stretch that starts with its snapshot has had its first calls before its first slice. */
+    if (!to->started && tracker->now == to->stretch.from)
+        for (const rt_entry *entry = tracker->top; entry > tracker->stack; entry--)
+            if (entry->entered == tracker->now && entry->kind != RT_WAITING &&
+                entry->path < to->path_count)
+                to->nodes[entry->path].calls++;
+    count_calls(to, &to->started, -1);
+    if (until >= to->stretch.to)
+        count_calls(to, &to->ended, 1);
+    rt_cycle start = RT_MAX(tracker->now, to->stretch.from);
+    rt_cycle end = RT_MIN(until, to->stretch.to);
+    if (start >= end)
+        return;
+    while (path >= to->path_count)
+        path = tracker->paths.list.items[path].parent;
+    rt_slice slice = {(uint32_t)(start - to->stretch.from), (uint32_t)(end - start), path - 1,
+                      kind};
+    rt_node *node = &to->nodes[path];
+    *(kind == RT_TIME_IDLE ? &node->idle : &node->self) += slice.cycles;
+    size_t count = to->detail->slices.count;
+    rt_slice *last = count ? &to->detail->slices.items[count - 1] : NULL;
+    if (last && last->path == slice.path && last->kind == slice.kind)
+        last->cycles += slice.cycles;
+    else
+        *RT_PUSH(to->heap, to->detail->slices) = slice;
+}
+
+rt_frame_detail rt_detail_frame(rt_measurement *measured, const rt_run_result *result,
+                                uint32_t number, rt_heap *heap)
+{
+    const rt_frame_list *frames = rt_measured_frames(measured);
+    const rt_frame *frame = &frames->list.items[number];
+    rt_heap *scratch = rt_heap_child(measured->heap);
+    rt_frame_detail detail = {.number = number, .frame = *frame};
+    size_t count = result->paths.count + 1;
+    recorder to = {measured, heap,    rt_stretch_of(frame),
+                   count,    &detail, .nodes = RT_NEW(scratch, rt_node, count)};
+    detail.beam = rt_replay_slices(measured, to.stretch, record_slice, &to);
+
+    const rt_paths *paths = &measured->tracker.paths;
+    const uint64_t *typical =
+        rt_typical_costs(&frames->ledger, false, paths->list.count, &frame->scene, scratch);
+    for (size_t i = count - 1; i; i--) {
+        rt_node *parent = &to.nodes[paths->list.items[i].parent];
+        to.nodes[i].cost += to.nodes[i].self;
+        parent->cost += to.nodes[i].cost;
+        parent->idle += to.nodes[i].idle;
+    }
+    for (uint32_t i = 1; i < count; i++) {
+        to.nodes[i].path = i - 1;
+        to.nodes[i].typical = (uint32_t)typical[i];
+        if (to.nodes[i].cost || to.nodes[i].idle)
+            *RT_PUSH(heap, detail.nodes) = to.nodes[i];
+    }
+    rt_heap_free(scratch);
+    return detail;
+}

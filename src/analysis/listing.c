@@ -1,0 +1,198 @@
+/* One function in full, over the whole run: what its calls cost, and each instruction and line. */
+#include "analysis/replay.h"
+
+#include "core/lines.h"
+#include "core/percentile.h"
+
+#include <string.h>
+
+/* Calls. One costs what it and its callees do, without interrupts and idle time. */
+
+typedef struct open_call {
+    rt_cycle entered;
+    uint64_t cost;
+    uint32_t field;
+} open_call;
+
+typedef struct call_timer {
+    rt_measurement *measured;
+    uint32_t function;
+    rt_listing *listing;
+    RT_ARRAY(uint32_t) costs;
+    open_call open[RT_MAX_DEPTH + 2]; /* by depth; those with no cost are not in use */
+} call_timer;
+
+static void close_call(call_timer *timer, open_call *call)
+{
+    if (!call->cost)
+        return;
+    uint32_t cost = (uint32_t)RT_MIN(call->cost, UINT32_MAX);
+    *RT_PUSH(timer->measured->heap, timer->costs) = cost;
+    if (cost > timer->listing->call.max) {
+        timer->listing->call.max = cost;
+        timer->listing->worst_field = call->field;
+    }
+    call->cost = 0;
+}
+
+static void time_calls(void *context, uint32_t path, rt_time_kind kind, rt_cycle until)
+{
+    call_timer *timer = context;
+    const rt_tracker *tracker = &timer->measured->tracker;
+    (void)path;
+    for (const rt_entry *entry = tracker->top; kind != RT_TIME_IDLE; entry--) {
+        if (entry->kind != RT_WAITING &&
+            tracker->paths.list.items[entry->path].function == timer->function) {
+            open_call *call = &timer->open[entry - tracker->stack];
+            if (call->entered != entry->entered)
+                close_call(timer, call);
+            if (!call->cost)
+                *call = (open_call){entry->entered, 0, tracker->field};
+            call->cost += until - tracker->now;
+        }
+        if (entry == tracker->stack || entry->kind == RT_INTERRUPTED)
+            return;
+    }
+}
+
+static void summarise_calls(rt_measurement *measured, rt_stretch whole, uint32_t function,
+                            rt_listing *listing)
+{
+    call_timer *timer = RT_NEW(measured->heap, call_timer, 1);
+    const rt_tracker *tracker = &measured->tracker;
+    *timer = (call_timer){.measured = measured, .function = function, .listing = listing};
+    rt_replay_slices(measured, whole, time_calls, timer);
+    /* A call that the run starts or ends in is not whole. */
+    for (size_t depth = 0; depth < RT_COUNT(timer->open); depth++) {
+        const rt_entry *entry = &tracker->stack[depth];
+        if (entry > tracker->top || entry->entered != timer->open[depth].entered)
+            close_call(timer, &timer->open[depth]);
+    }
+    listing->whole_calls = timer->costs.count;
+    listing->call = rt_spread_of(timer->costs.items, timer->costs.count);
+}
+
+/* Instructions */
+
+typedef struct lister {
+    rt_measurement *measured;
+    rt_location first;
+    rt_listed_instruction *instructions; /* by offset; those with no text never ran */
+} lister;
+
+static void list_instruction(void *context, const rt_instruction *instruction, bool is_wait)
+{
+    lister *to = context;
+    rt_listed_instruction *listed = &to->instructions[instruction->location - to->first];
+    rt_disassemble(to->measured->run->machine, instruction->location, listed->text);
+    listed->length = instruction->next - instruction->location;
+    listed->is_wait = is_wait;
+}
+
+static void count_instruction(void *context, rt_location location, rt_cycle start, uint32_t cycles)
+{
+    lister *to = context;
+    (void)start;
+    to->instructions[location - to->first].count++;
+    to->instructions[location - to->first].cycles += cycles;
+}
+
+static void list_instructions(rt_measurement *measured, rt_stretch whole, uint32_t function,
+                              rt_listing *listing, rt_heap *heap)
+{
+    rt_location entry = measured->program->functions.items[function].entry;
+    rt_location end = rt_function_end(measured, function);
+    lister to = {measured, entry, RT_NEW(measured->heap, rt_listed_instruction, end - entry)};
+    rt_replay_steps(measured, whole,
+                    &(rt_step_filter){entry, end, false, list_instruction, count_instruction, &to});
+    for (rt_location location = entry; location < end; location++) {
+        rt_listed_instruction *listed = &to.instructions[location - entry];
+        if (!*listed->text)
+            continue;
+        const rt_symbol *label = rt_symbol_at(measured->program->symbols, location);
+        listed->where = rt_where_is(measured, location, heap);
+        if (label && label->kind == RT_SYMBOL_LOCAL)
+            listed->label = rt_printable(heap, label->name);
+        *RT_PUSH(heap, listing->instructions) = *listed;
+    }
+}
+
+/* Source */
+
+/* It is looked for from each symbol file's folder, the one above that and the current one, and in
+ * their `src`. */
+static bool read_source(const rt_symbols *symbols, const char *name, rt_heap *heap, rt_file *file)
+{
+    static const char *const folders[] = {"", "src/", "../", "../src/"};
+    const char *path = rt_portable_path(rt_format(heap, "%s", name));
+    rt_error ignored;
+    for (size_t i = 0; i <= symbols->paths.count; i++) {
+        const char *anchor = i < symbols->paths.count ? symbols->paths.items[i] : "";
+        for (size_t k = 0; k < RT_COUNT(folders); k++) {
+            const char *folder = rt_path_beside(heap, anchor, folders[k]);
+            if (rt_read_file(heap, rt_path_beside(heap, folder, path), file, &ignored))
+                return true;
+        }
+    }
+    return false;
+}
+
+static const char *without_tabs(const char *line, rt_heap *heap)
+{
+    enum { TAB_COLUMNS = 4 };
+    char *text = RT_NEW(heap, char, strlen(line) * TAB_COLUMNS + 1);
+    for (size_t length = 0; *line; line++)
+        do
+            text[length++] = (char)(*line == '\t' ? ' ' : *line);
+        while (*line == '\t' && length % TAB_COLUMNS);
+    rt_make_printable(text);
+    return text;
+}
+
+/* The lines of the file that the function starts in, from its first to its last. */
+static void list_source(const rt_measurement *measured, rt_listing *listing, rt_heap *heap)
+{
+    const rt_listed_instruction *instructions = listing->instructions.items;
+    const char *name = instructions ? instructions->where.file : NULL;
+    rt_file file;
+    rt_lines lines;
+    rt_error ignored;
+    if (!name || !read_source(measured->program->symbols, name, measured->heap, &file) ||
+        !rt_open_lines(&lines, &file, 0, &ignored))
+        return;
+    uint32_t first = UINT32_MAX;
+    uint32_t last = 0;
+    for (size_t i = 0; i < listing->instructions.count; i++) {
+        const rt_where *where = &instructions[i].where;
+        if (!where->file || strcmp(where->file, name) != 0)
+            return;
+        first = RT_MIN(first, where->line);
+        last = RT_MAX(last, where->line);
+    }
+    for (const char *text; lines.number < last && (text = rt_take_line(&lines));)
+        if (lines.number >= first)
+            *RT_PUSH(heap, listing->lines) =
+                (rt_listed_line){.line = lines.number, .text = without_tabs(text, heap)};
+    /* A file that is too short is not the one that was compiled. */
+    if (lines.number < last)
+        listing->lines.count = 0;
+    for (size_t i = 0; listing->lines.count && i < listing->instructions.count; i++) {
+        rt_listed_line *line = &listing->lines.items[instructions[i].where.line - first];
+        line->count = RT_MAX(line->count, instructions[i].count);
+        line->cycles += instructions[i].cycles;
+        line->is_wait |= instructions[i].is_wait;
+    }
+}
+
+rt_listing rt_list_function(rt_measurement *measured, const rt_run_result *result, uint32_t index,
+                            rt_heap *heap)
+{
+    rt_cycle start = measured->run->first_cycle;
+    rt_stretch whole = {0, start, start + result->cycles};
+    uint32_t function = result->functions.items[index].number;
+    rt_listing listing = {.function = index};
+    summarise_calls(measured, whole, function, &listing);
+    list_instructions(measured, whole, function, &listing, heap);
+    list_source(measured, &listing, heap);
+    return listing;
+}

@@ -1,0 +1,199 @@
+/* Replays, call by call and instruction by instruction. */
+#include "analysis/replay.h"
+
+#include "machines/marks.h"
+
+static bool runs_on(rt_run *run, const rt_stretch *stretch)
+{
+    return run->machine->type->now(run->machine) < stretch->to && !run->stopped;
+}
+
+/* Slices */
+
+typedef struct note {
+    rt_tracker tracker;
+    rt_wait wait; /* the open one */
+    uint64_t waits;
+} note;
+
+void rt_note_tracker(rt_measurement *measured, rt_snapshot *snapshot)
+{
+    const rt_tracker *tracker = &measured->tracker;
+    if (!snapshot->note)
+        snapshot->note = rt_resize(measured->run->heap, NULL, 1, sizeof(note));
+    note *kept = snapshot->note;
+    kept->tracker = *tracker;
+    kept->waits = tracker->timeline.first_wait + tracker->timeline.waits.count;
+    if (rt_open_wait(tracker))
+        kept->wait = *rt_open_wait(tracker);
+}
+
+/* Leaves only the open wait on the timeline, which has had `waits` of them. */
+static void clear_timeline(rt_tracker *tracker, const rt_wait *open, uint64_t waits)
+{
+    rt_timeline *timeline = &tracker->timeline;
+    timeline->spans.count = timeline->charges.count = timeline->waits.count = 0;
+    timeline->first_wait = waits - (open != NULL);
+    if (open)
+        timeline->waits.items[timeline->waits.count++] = *open;
+}
+
+/* What has grown since, such as the tree of paths, stays as it is. */
+static void restore_tracker(rt_tracker *tracker, const note *kept)
+{
+    rt_tracker restored = kept->tracker;
+    restored.paths = tracker->paths;
+    restored.timeline = tracker->timeline;
+    restored.charged = tracker->charged;
+    restored.interrupts = tracker->interrupts;
+    *tracker = restored;
+    clear_timeline(tracker, tracker->wait == RT_NO_WAIT ? NULL : &kept->wait, kept->waits);
+}
+
+typedef struct slicer {
+    rt_measurement *measured;
+    rt_slice_listener *listener;
+    void *context;
+} slicer;
+
+static void on_charge(void *context, uint32_t path, rt_cycle until)
+{
+    const slicer *to = context;
+    rt_frames *frames = &to->measured->frames;
+    const rt_tracker *tracker = &to->measured->tracker;
+    rt_role role =
+        tracker->wait < frames->roles.count ? frames->roles.items[tracker->wait] : RT_UNJUDGED;
+    to->listener(to->context, path, rt_kind_of_time(frames, &tracker->paths.list.items[path], role),
+                 until);
+}
+
+uint32_t rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice_listener *listener,
+                          void *context)
+{
+    rt_run *run = measured->run;
+    const rt_machine *machine = run->machine;
+    rt_tracker *tracker = &measured->tracker;
+    uint32_t field = stretch.field;
+    restore_tracker(tracker, rt_snapshot_before(run, &field)->note);
+    rt_seek(run, field);
+    slicer to = {measured, listener, context};
+    tracker->on_charge = on_charge;
+    tracker->listener = &to;
+    run->observer.context = tracker;
+    run->observer.on_events = rt_track_events;
+    rt_cycle beam = 0;
+    while (runs_on(run, &stretch)) {
+        if (run->field == stretch.field) {
+            rt_beam at = machine->type->beam(machine);
+            beam = at.line * machine->model->cycles_per_line + at.cycle + stretch.from -
+                   machine->type->now(machine);
+        }
+        rt_run_field(run);
+        const rt_timeline *timeline = &tracker->timeline;
+        clear_timeline(tracker, rt_open_wait(tracker),
+                       timeline->first_wait + timeline->waits.count);
+    }
+    tracker->on_charge = NULL;
+    tracker->listener = NULL;
+    return (uint32_t)(beam % machine->model->cycles_per_field);
+}
+
+/* Steps. The replay has marks of its own: each instruction that is wanted reports its start, and so
+ * does each that can follow one. The rest keep only what lets a wait be skipped. */
+
+typedef struct stepper {
+    const rt_program *program;
+    const rt_step_filter *filter;
+    rt_stretch stretch;
+    const uint8_t *marks, *opcodes; /* the run's own */
+    uint8_t *wanted;                /* from the filter's first location on */
+    rt_location running;            /* or RT_NOWHERE */
+    rt_cycle started, stolen;
+} stepper;
+
+static bool may_be_idle(const rt_program *program, rt_location location)
+{
+    for (size_t i = 0; i < program->sites.count; i++) {
+        const rt_site *site = &program->sites.items[i];
+        if (site->may_end_frames && location >= site->loop.lowest && location <= site->loop.highest)
+            return true;
+    }
+    return false;
+}
+
+static void mark_instruction(void *context, const rt_instruction *instruction)
+{
+    stepper *watch = context;
+    const rt_step_filter *filter = watch->filter;
+    rt_machine *machine = watch->program->machine;
+    rt_location location = instruction->location;
+    bool is_within = location >= filter->first && location < filter->end;
+    bool is_wait = is_within && may_be_idle(watch->program, location);
+    if (is_within && filter->on_first_sight)
+        filter->on_first_sight(filter->context, instruction, is_wait);
+    uint8_t *mark = rt_mark_at(machine, location);
+    if (is_within && (!is_wait || filter->with_waits)) {
+        watch->wanted[location - filter->first] = true;
+        *mark |= RT_MARK_ENTER;
+        if (instruction->next != RT_NOWHERE)
+            *rt_mark_at(machine, instruction->next) |= RT_MARK_ENTER;
+        if (instruction->flow == RT_FLOW_JUMP && instruction->target != RT_NOWHERE)
+            *rt_mark_at(machine, instruction->target) |= RT_MARK_ENTER;
+    } else if (watch->opcodes[location] == machine->type->byte_at(machine, location)) {
+        *mark |= watch->marks[location] & ~(RT_MARK_ENTER | RT_MARK_JUMP);
+    }
+}
+
+static bool ends_instruction(const rt_event *event)
+{
+    return event->kind <= RT_EVENT_INTERRUPT || event->kind == RT_EVENT_HALT;
+}
+
+static void time_instructions(void *context, const rt_event *events, size_t count)
+{
+    stepper *watch = context;
+    const rt_step_filter *filter = watch->filter;
+    for (const rt_event *event = events; event < events + count; event++) {
+        watch->stolen += event->kind == RT_EVENT_STOLEN ? event->value : 0;
+        if (!ends_instruction(event))
+            continue;
+        if (watch->running != RT_NOWHERE)
+            filter->on_step(filter->context, watch->running, watch->started,
+                            (uint32_t)(event->cycle - watch->started - watch->stolen));
+        bool counts = event->kind == RT_EVENT_ENTER && event->location >= filter->first &&
+                      event->location < filter->end &&
+                      watch->wanted[event->location - filter->first] &&
+                      event->cycle >= watch->stretch.from && event->cycle < watch->stretch.to;
+        watch->running = counts ? event->location : RT_NOWHERE;
+        watch->started = event->cycle;
+        watch->stolen = 0;
+    }
+}
+
+void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step_filter *filter)
+{
+    rt_run *run = measured->run;
+    rt_observer *observer = &run->observer;
+    rt_heap *scratch = rt_heap_child(measured->heap);
+    rt_seek(run, stretch.field);
+    rt_observer kept = *observer;
+    stepper watch = {
+        measured->program,    filter,       stretch,
+        kept.marks,           kept.opcodes, RT_NEW(scratch, uint8_t, filter->end - filter->first),
+        .running = RT_NOWHERE};
+    *observer = (rt_observer){.heap = scratch,
+                              .marks = RT_NEW(scratch, uint8_t, run->machine->location_count),
+                              .opcodes = RT_NEW(scratch, uint8_t, run->machine->location_count),
+                              .context = &watch,
+                              .on_events = time_instructions,
+                              .on_first_sight = mark_instruction};
+    run->machine->type->restored(run->machine);
+    while (runs_on(run, &stretch))
+        rt_run_field(run);
+    /* An instruction that ends a field has seen no other start. */
+    rt_cycle end = run->machine->type->now(run->machine);
+    time_instructions(&watch, &(rt_event){.kind = RT_EVENT_HALT, .cycle = end}, 1);
+    *observer = kept;
+    run->machine->type->restored(run->machine);
+    rt_heap_free(scratch);
+}

@@ -1,0 +1,48 @@
+/* Closer looks at a run that has been measured, by running parts of it again from its snapshots.
+ *
+ * Each leaves the machine and the tracker somewhere in the run, so read what is wanted of their
+ * last state first. */
+#ifndef RT_ANALYSIS_REPLAY_H
+#define RT_ANALYSIS_REPLAY_H
+
+#include "analysis/measurement.h"
+
+/* A stretch of a run, by the machine's clock. It starts in `field`. */
+typedef struct rt_stretch {
+    uint32_t field;
+    rt_cycle from, to;
+} rt_stretch;
+
+static inline rt_stretch rt_stretch_of(const rt_frame *frame)
+{
+    return (rt_stretch){frame->field, frame->start, frame->start + frame->cycles};
+}
+
+/* Keeps the tracker as it is now, with the snapshot of this moment. */
+void rt_note_tracker(rt_measurement *measured, rt_snapshot *snapshot);
+
+/* The cycles of `measured->tracker` from its `now` to `until` go to `path`. */
+typedef void rt_slice_listener(void *context, uint32_t path, rt_time_kind kind, rt_cycle until);
+
+/* Tells of every cycle from the snapshot before the stretch to the end of the field that it ends
+ * in, in order, with the tracker's stack as it was. Returns where the beam was as the stretch
+ * began, in cycles from the start of line 0. */
+uint32_t rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice_listener *listener,
+                          void *context);
+
+/* One instruction has run. Its cycles leave out those that were stolen from it. */
+typedef void rt_step_listener(void *context, rt_location location, rt_cycle start, uint32_t cycles);
+
+typedef struct rt_step_filter {
+    rt_location first, end;
+    bool with_waits; /* loops that may be frame waits too, which is slow */
+    /* Called, if not NULL, when each instruction is about to run for the first time. */
+    void (*on_first_sight)(void *context, const rt_instruction *instruction, bool is_wait);
+    rt_step_listener *on_step;
+    void *context;
+} rt_step_filter;
+
+/* Tells of each instruction between two locations that starts within the stretch. */
+void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step_filter *filter);
+
+#endif

@@ -1,0 +1,126 @@
+/* Reading the files that the options name, and switching a machine on. */
+#include "analysis/setup.h"
+
+#include "core/lines.h"
+#include "run/firmware.h"
+#include "run/state.h"
+
+static bool read_input_file(rt_heap *heap, rt_setup *setup, const char *path, rt_file *file,
+                            rt_error *error)
+{
+    if (path)
+        *RT_PUSH(heap, setup->paths) = rt_format(heap, "%s", path);
+    return !path || rt_read_file(heap, path, file, error);
+}
+
+static bool load_media(rt_heap *heap, rt_setup *setup, rt_error *error)
+{
+    const rt_options *options = setup->options;
+    rt_media *media = &setup->media;
+    media->is_raw = options->load;
+    if (options->load && !options->machine)
+        return RT_FAIL(error,
+                       "--load needs --machine, for a plain binary does not say which it is for");
+    if (options->load && !rt_parse_number(options->load, 16, &media->load_address))
+        return RT_FAIL(error, "--load needs an address in hexadecimal, not `%s`", options->load);
+    if (!read_input_file(heap, setup, options->program, &media->program, error) ||
+        !read_input_file(heap, setup, options->save, &media->save, error) ||
+        !read_input_file(heap, setup, options->state, &setup->state, error))
+        return false;
+    setup->type = rt_choose_machine(&media->program, options->machine, error);
+    if (!setup->type ||
+        !rt_find_firmware(heap, setup->type, options->firmware, &media->firmware, error))
+        return false;
+    for (unsigned i = 0; i < RT_MAX_FIRMWARE_PARTS; i++)
+        if (media->firmware.parts[i].bytes)
+            *RT_PUSH(heap, setup->paths) = media->firmware.parts[i].path;
+    if (options->input)
+        *RT_PUSH(heap, setup->paths) = rt_format(heap, "%s", options->input);
+    return true;
+}
+
+static bool choose_models(rt_heap *heap, rt_setup *setup, rt_error *error)
+{
+    const rt_machine_type *type = setup->type;
+    const char *known = "all";
+    for (unsigned i = type->model_count; i--;)
+        known = rt_format(heap, "%s, %s", type->models[i].name, known);
+    const char *list = setup->options->models;
+    for (const char *name; (name = rt_next_item(heap, &list));) {
+        size_t before = setup->models.count;
+        for (const rt_model *model = type->models; model < type->models + type->model_count;
+             model++)
+            if (rt_same_word(name, "all") ? !model->by_name_only : rt_same_word(name, model->name))
+                *RT_PUSH(heap, setup->models) = model;
+        if (setup->models.count == before)
+            return RT_FAIL(error, "--model: the %s has no model `%s`; choose from %s", type->title,
+                           name, known);
+    }
+    const rt_model *usual = NULL;
+    if (setup->state.bytes &&
+        !(usual = rt_model_of_state(&setup->state, type, &setup->media, error)))
+        return false;
+    if (!setup->models.count)
+        *RT_PUSH(heap, setup->models) = usual;
+    return true;
+}
+
+bool rt_load_setup(rt_heap *heap, const rt_options *options, rt_setup *setup, rt_error *error)
+{
+    *setup = (rt_setup){.options = options};
+    if (!options->program)
+        return RT_FAIL(error, "no program was given");
+    if (options->pace > RT_MAX_PACE)
+        return RT_FAIL(error, "--pace is from 1 to %d", RT_MAX_PACE);
+    if (options->save && options->state)
+        return RT_FAIL(error, "give --save or --state, not both: a state holds the saved data too");
+    return load_media(heap, setup, error) && choose_models(heap, setup, error);
+}
+
+static bool length_of_run(const rt_options *options, const rt_run *run, uint32_t *fields,
+                          rt_error *error)
+{
+    const rt_model *model = run->machine->model;
+    double wanted = options->fields             ? options->fields
+                    : run->input.script.has_end ? RT_MAX_FIELDS
+                                                : RT_DEFAULT_FIELDS;
+    if (options->seconds != 0) {
+        if (options->fields)
+            return RT_FAIL(error, "give the length as --fields or as --seconds, not both");
+        wanted = options->seconds * model->clock_hz / model->cycles_per_field + 0.5;
+    }
+    if (!(wanted >= 1 && wanted < RT_MAX_FIELDS + 1))
+        return RT_FAIL(error, "a run is from 1 to %d fields long", RT_MAX_FIELDS);
+    *fields = (uint32_t)wanted;
+    return true;
+}
+
+static bool find_declared_wait(rt_program *program, const char *text, rt_error *error)
+{
+    const rt_symbol *symbol = rt_symbol_named(program->symbols, text);
+    rt_place place;
+    if (symbol)
+        program->declared = symbol->location;
+    else if (rt_parse_place(text, &place))
+        program->declared = program->machine->type->location_of(program->machine, place);
+    return program->declared != RT_NOWHERE ||
+           RT_FAIL(error, "--wait: `%s` is neither a symbol nor an address of this program%s", text,
+                   program->symbols->paths.count ? "" : "; no symbol file was found beside it");
+}
+
+bool rt_start_subject(rt_heap *heap, const rt_setup *setup, const rt_model *model,
+                      rt_subject *subject, rt_error *error)
+{
+    const rt_options *options = setup->options;
+    rt_run *run = subject->run = rt_start_run(heap, setup->type, &setup->media, model, error);
+    if (!run || (setup->state.bytes && !rt_load_state(run, &setup->state, error)) ||
+        !rt_load_symbols(heap, run->machine, options->program, options->symbols, &subject->symbols,
+                         error) ||
+        !rt_load_input(run->machine, &subject->symbols, options->input, &run->input, error) ||
+        !length_of_run(options, run, &subject->fields, error))
+        return false;
+    subject->program = rt_new_program(heap, run->machine, &subject->symbols);
+    if (options->no_shortcuts)
+        rt_take_no_shortcuts(run);
+    return !options->wait || find_declared_wait(&subject->program, options->wait, error);
+}
