@@ -14,6 +14,7 @@ C11_HEADERS = set(
 OTHER_HEADERS = {
     "jansson.h": "report/",
     "png.h": "report/",
+    "SDL.h": "cli/window/",
     "zlib.h": "run/",
     "dirent.h": "core/host.c",
     "pthread.h": "core/host.c",

@@ -53,13 +53,12 @@ static void add_fingerprints(rt_measurement *measured, rt_heap *heap, rt_run_res
 {
     const rt_model *model = result->model;
     size_t bytes = (size_t)model->picture_width * model->picture_height * 3;
-    uint8_t *picture = rt_new_picture(model, measured->heap);
     uint32_t step = 1;
     while (result->frames / step > MOST_FINGERPRINTS)
         step *= 2;
     for (uint32_t number = step; number + 1 < result->frames; number += step) {
         uint32_t field = measured->frames.frames.list.items[number].field;
-        rt_replay_picture(measured->run, field, picture);
+        const uint8_t *picture = rt_replay_picture(measured->run, field, measured->heap);
         *RT_PUSH(heap, result->fingerprints) =
             (rt_fingerprint){number, rt_checksum(picture, bytes)};
     }
@@ -74,8 +73,7 @@ static void add_screenshots(rt_measurement *measured, rt_heap *heap, rt_run_resu
         if (deed->action->verb == RT_SCREENSHOT && deed->field <= result->fields)
             *RT_PUSH(heap, result->screenshots) =
                 (rt_screenshot){rt_format(heap, "%s", deed->action->name),
-                                rt_replay_picture(measured->run, RT_MAX(deed->field, 1) - 1,
-                                                  rt_new_picture(result->model, heap))};
+                                rt_replay_picture(measured->run, RT_MAX(deed->field, 1) - 1, heap)};
 }
 
 bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap *heap,
@@ -98,7 +96,6 @@ bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap 
         add_fingerprints(measured, heap, result);
     add_screenshots(measured, heap, result);
     if (options->screenshot || outputs->screenshot)
-        result->picture = rt_replay_picture(measured->run, result->fields - 1,
-                                            rt_new_picture(result->model, heap));
+        result->picture = rt_replay_picture(measured->run, result->fields - 1, heap);
     return true;
 }

@@ -60,6 +60,9 @@ typedef RT_ARRAY(const char *) rt_stack;
 /* Loads are in hundredths of a percent of the budget. */
 enum { RT_FULL_LOAD = 10000, RT_TREND_BUCKETS = 32, RT_INSTRUCTION_TEXT = 32 };
 
+/* No call path is longer. */
+enum { RT_DEEPEST_PATH = 1024 };
+
 static inline uint64_t rt_budget_of(const rt_model *model, const rt_frame *frame)
 {
     return (uint64_t)frame->pace * model->cycles_per_field;

@@ -1,108 +1,157 @@
 /* The command line. */
 #include "cli/arguments.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-const char help_text[] =
+const char *const help_text[] = {
     "Runs a game headless, and says whether its frames fit, which were worst and why,\n"
     "where the time goes, and which timing faults it has.\n"
     "\n"
     "Usage:\n"
     "  rastertime [run] PROGRAM [options]\n"
+    "  rastertime play PROGRAM         play in a window, with a live budget bar\n"
+    "  rastertime init PROGRAM         write a first rastertime.ini\n"
+    "  rastertime check [FILE]         run the scenarios of rastertime.ini, and enforce its "
+    "limits\n"
+    "  rastertime diff OLD NEW         compare two programs, or two JSON results\n"
     "  rastertime rules                list the timing faults that are looked for\n"
     "  rastertime firmware [add PATH]  list the firmware in use, or keep a copy of your own\n"
-    "  rastertime --help | --version\n"
-    "\n"
+    "  rastertime --help | --version\n",
+
     "What to run:\n"
     "  --machine NAME       gameboy or c64; by default it is known from the file\n"
     "  --model M[,M]|all    dmg, cgb; pal, ntsc, ntsc-old; by default, what the program asks for\n"
-    "  --fields N           how long to run; by default 3600, about a minute\n"
+    "  --fields N           how long to run; by default to the script's `end`, or else 3600\n"
     "  --seconds S          the same, in the machine's seconds\n"
     "  --input FILE|auto    an input script, or a player that presses on by itself\n"
     "  --symbols FILE       a symbol file; by default, those beside the program\n"
     "  --firmware PATH      a ROM, or a folder of them, for this run\n"
     "  --load ADDRESS       place a plain binary there, and start it\n"
-    "\n"
+    "  --save FILE          a cartridge's save file; it is never written\n"
+    "  --state FILE         start from a saved state\n",
+
     "How to judge it:\n"
     "  --pace N             the fields that a frame is meant to take; by default inferred\n"
     "  --wait PLACE         the frame wait, as a symbol or [BANK:]ADDRESS; by default found\n"
-    "  --no-shortcuts       skip nothing; slower, with the same result\n"
-    "\n"
+    "  --no-shortcuts       skip nothing; slower, with the same result\n",
+
     "What to write:\n"
-    "  --all                list every finding and interrupt, notes included\n"
+    "  --all                list everything that is otherwise left out, notes included\n"
+    "  --frame N[,N]|worst  a frame's call tree and timeline\n"
+    "  --function NAME      a function's calls, and its source or instructions with their cycles\n"
     "  --json FILE|-        the whole result; with -, in place of the summary\n"
     "  --screenshot FILE    the last picture, as a PNG\n"
-    "\n"
-    "Exit status: 0 done; 2 bad usage or input; 3 the program crashed or needs what is lacking.\n";
+    "  --save-state FILE    the state as the run ends\n"
+    "  --export FORMAT:FILE trace, speedscope, callgrind or csv\n",
 
-#define FAIL(error, ...) (snprintf((error)->message, sizeof(error)->message, __VA_ARGS__), false)
+    "For one command:\n"
+    "  play   --record FILE         write what is played as an input script\n"
+    "  play, init  --force          write over that script, or over rastertime.ini\n"
+    "  check  --only NAME[,NAME]    run only these scenarios\n"
+    "  check  --junit FILE, --markdown FILE   reports for CI\n"
+    "  diff   --max-regression P%   fail if cost rises by more, or drops rise at all\n",
 
-/* One of the pointers says where the option goes. */
+    "Exit status: 0 done; 1 a limit failed; 2 bad usage or input; 3 the program crashed or needs\n"
+    "what is lacking.\n",
+    NULL};
+
+enum {
+    RUN = 1 << COMMAND_RUN,
+    CHECK = 1 << COMMAND_CHECK,
+    DIFF = 1 << COMMAND_DIFF,
+    PLAY = 1 << COMMAND_PLAY,
+    INIT = 1 << COMMAND_INIT,
+};
+
+static const char *const command_names[] = {"run", "check", "diff", "play", "init"};
+
+/* An option that not every command which runs a program takes. With neither pointer, it is the
+ * library's. */
 typedef struct option {
     const char *name;
+    unsigned commands;
     bool *flag;
     const char **text;
-    uint32_t *count;
-    double *amount;
 } option;
 
-static bool set_value(const option *known, const char *value, rt_error *error)
+static option option_named(const char *name, arguments *parsed)
 {
-    if (!value || !*value)
-        return FAIL(error, "%s needs a value", known->name);
-    if (known->text) {
-        *known->text = value;
-        return true;
-    }
-    char *end = NULL;
-    double number = strtod(value, &end);
-    bool is_whole = strspn(value, "0123456789") == strlen(value);
-    if (*end || !(number > 0) || (known->count && !is_whole))
-        return FAIL(error, "%s needs a %snumber above 0, not `%s`", known->name,
-                    known->count ? "whole " : "", value);
-    if (known->count)
-        *known->count = number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
-    else
-        *known->amount = number;
-    return true;
+    const option table[] = {
+        {"--all", RUN | CHECK | DIFF, .flag = &parsed->all},
+        {"--force", PLAY | INIT, .flag = &parsed->force},
+        {"--record", PLAY, .text = &parsed->record},
+        {"--only", CHECK, .text = &parsed->only},
+        {"--junit", CHECK, .text = &parsed->junit},
+        {"--markdown", CHECK, .text = &parsed->markdown},
+        {"--max-regression", DIFF, .text = &parsed->max_regression},
+        {"--frame", .commands = RUN},
+        {"--function", .commands = RUN},
+        {"--json", .commands = RUN},
+        {"--export", .commands = RUN},
+        {"--screenshot", .commands = RUN | PLAY},
+        {"--save-state", .commands = RUN | PLAY},
+    };
+    for (size_t i = 0; i < sizeof table / sizeof *table; i++)
+        if (strcmp(name, table[i].name) == 0)
+            return table[i];
+    return (option){name, .commands = rt_kind_of_option(name) ? RUN | DIFF | PLAY | INIT : 0};
 }
 
 /* Moves `*words` past the option's value, if it has one of its own. */
 static bool parse_option(char ***words, arguments *parsed, rt_error *error)
 {
-    rt_options *options = &parsed->options;
-    const option table[] = {
-        {"--machine", .text = &options->machine},
-        {"--model", .text = &options->models},
-        {"--fields", .count = &options->fields},
-        {"--seconds", .amount = &options->seconds},
-        {"--input", .text = &options->input},
-        {"--symbols", .text = &options->symbols},
-        {"--firmware", .text = &options->firmware},
-        {"--load", .text = &options->load},
-        {"--pace", .count = &options->pace},
-        {"--wait", .text = &options->wait},
-        {"--no-shortcuts", .flag = &options->no_shortcuts},
-        {"--all", .flag = &parsed->all},
-        {"--json", .text = &parsed->json},
-        {"--screenshot", .text = &parsed->screenshot},
-    };
     const char *word = **words;
-    size_t length = strcspn(word, "=");
-    for (const option *known = table; known < table + sizeof table / sizeof *table; known++) {
-        if (strlen(known->name) != length || strncmp(word, known->name, length) != 0)
-            continue;
-        if (known->flag) {
-            *known->flag = true;
-            return !word[length] || FAIL(error, "%s takes no value", known->name);
-        }
-        if (word[length])
-            return set_value(known, word + length + 1, error);
-        const char *next = (*words)[1];
-        return set_value(known, next && strncmp(next, "--", 2) != 0 ? *++*words : NULL, error);
-    }
-    return FAIL(error, "there is no option `%s`; see rastertime --help", word);
+    const char *equals = strchr(word, '=');
+    char name[32];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    option known = option_named(name, parsed);
+    if (!known.commands)
+        return FAIL(error, "there is no option `%s`; see rastertime --help", word);
+    if (!(known.commands >> parsed->command & 1))
+        return FAIL(error, "`%s` does not take %s%s", command_names[parsed->command], name,
+                    parsed->command == COMMAND_CHECK && rt_kind_of_option(name)
+                        ? "; scenarios are set in rastertime.ini"
+                        : "");
+    bool is_flag = known.flag || rt_kind_of_option(name) == RT_FLAG_OPTION;
+    if (is_flag && equals)
+        return FAIL(error, "%s takes no value", name);
+    const char *next = (*words)[1];
+    const char *value = is_flag                               ? "yes"
+                        : equals                              ? equals + 1
+                        : next && strncmp(next, "--", 2) != 0 ? *++*words
+                                                              : "";
+    if (known.flag)
+        *known.flag = true;
+    else if (known.text && *value)
+        *known.text = value;
+    else if (known.text)
+        return FAIL(error, "%s needs a value", name);
+    return known.flag || known.text || rt_set_option(&parsed->options, name, value, error);
+}
+
+static bool add_file(const char *word, arguments *parsed, rt_error *error)
+{
+    const char **files = parsed->files;
+    if (files[parsed->command == COMMAND_DIFF])
+        return FAIL(error, "%s at a time: got `%s` and `%s`",
+                    parsed->command == COMMAND_DIFF    ? "two builds"
+                    : parsed->command == COMMAND_CHECK ? "one file"
+                                                       : "one program",
+                    files[0], word);
+    files[files[0] != NULL] = word;
+    return true;
+}
+
+static bool check_files(arguments *parsed, rt_error *error)
+{
+    if (parsed->command == COMMAND_CHECK)
+        return true;
+    if (parsed->command == COMMAND_DIFF)
+        return parsed->files[1] || FAIL(error, "usage: rastertime diff OLD NEW [options]");
+    if (parsed->options.program && !add_file(parsed->options.program, parsed, error))
+        return false;
+    parsed->options.program = parsed->files[0];
+    return parsed->options.program || FAIL(error, "no program was given; see rastertime --help");
 }
 
 bool parse_arguments(int count, char **words, arguments *parsed, rt_error *error)
@@ -118,22 +167,20 @@ bool parse_arguments(int count, char **words, arguments *parsed, rt_error *error
         return count == 2 || parsed->options.firmware ||
                FAIL(error, "usage: rastertime firmware [add PATH]");
     }
-    for (words += count > 1 && strcmp(words[1], "run") == 0 ? 2 : 1; *words; words++) {
+    bool is_named = false;
+    for (command each = COMMAND_RUN; count > 1 && each <= COMMAND_INIT && !is_named; each++) {
+        is_named = strcmp(words[1], command_names[each]) == 0;
+        parsed->command = is_named ? each : COMMAND_RUN;
+    }
+    for (words += 1 + is_named; *words; words++) {
         bool asks_help = strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0;
         if (asks_help || strcmp(*words, "--version") == 0) {
             parsed->command = asks_help ? COMMAND_HELP : COMMAND_VERSION;
             return true;
         }
-        if (**words == '-') {
-            if (!parse_option(&words, parsed, error))
-                return false;
-        } else if (parsed->options.program) {
-            return FAIL(error, "one program at a time: got `%s` and `%s`", parsed->options.program,
-                        *words);
-        } else {
-            parsed->options.program = *words;
-        }
+        if (!(**words == '-' ? parse_option(&words, parsed, error)
+                             : add_file(*words, parsed, error)))
+            return false;
     }
-    parsed->options.screenshot = parsed->screenshot;
-    return parsed->options.program || FAIL(error, "no program was given; see rastertime --help");
+    return check_files(parsed, error);
 }

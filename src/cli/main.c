@@ -6,12 +6,19 @@
 #include <string.h>
 #include <time.h>
 
-enum { EXIT_BAD_INPUT = 2, EXIT_STOPPED = 3 };
+static const char default_check[] = "rastertime.ini";
 
-static bool complain(const char *what, const char *why)
+/* Is the status. */
+static int complain(const char *what, const char *why, int status)
 {
+    fflush(stdout);
     fprintf(stderr, "rastertime: %s%s%s\n", what, why ? ": " : "", why ? why : "");
-    return false;
+    return status;
+}
+
+static int refuse(const rt_error *error)
+{
+    return complain(error->message, NULL, EXIT_BAD_INPUT);
 }
 
 /* The progress line appears only once a run has kept someone waiting. */
@@ -31,126 +38,174 @@ static void show_progress(void *context, uint32_t done, uint32_t fields)
             (unsigned)((uint64_t)done * 100 / fields));
 }
 
-static FILE *open_output(const rt_result *result, const char *path)
+static rt_result *profile(rt_options options, rt_error *error)
 {
-    if (rt_result_uses_file(result, path)) {
-        complain(path, "this is an input of the run, and will not be overwritten");
-        return NULL;
+    progress line = {CLOCKS_PER_SEC / 2, false};
+    if (rt_is_terminal(stderr)) {
+        options.progress = show_progress;
+        options.progress_context = &line;
     }
-    FILE *out = fopen(path, "wb");
-    if (!out)
-        complain(path, strerror(errno));
-    return out;
+    rt_result *result = rt_profile(&options, error);
+    if (line.shown)
+        fputs("\r\033[K", stderr);
+    return result;
 }
 
-static bool close_output(FILE *out, const char *path, bool written)
-{
-    return (fclose(out) == 0 && written) || complain(path, strerror(errno));
-}
-
-static bool save_json(const rt_result *result, const char *path)
-{
-    FILE *out = open_output(result, path);
-    return out && close_output(out, path, rt_write_json(result, out));
-}
-
-/* With several models, each picture has its model before the extension. */
-static bool save_screenshots(const rt_result *result, const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    int stem = (int)(dot && !strpbrk(dot, "/\\") ? (size_t)(dot - path) : strlen(path));
-    for (size_t run = 0; run < rt_result_runs(result); run++) {
-        char name[FILENAME_MAX];
-        snprintf(name, sizeof name, "%.*s-%s%s", stem, path, rt_result_model(result, run),
-                 path + stem);
-        const char *chosen = rt_result_runs(result) > 1 ? name : path;
-        FILE *out = open_output(result, chosen);
-        if (!out || !close_output(out, chosen, rt_write_screenshot(result, run, out)))
-            return false;
-    }
-    return true;
-}
-
-static bool wants_colour(void)
+static rt_text_style style_of(const arguments *parsed)
 {
     const char *refusal = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
-    return rt_is_terminal(stdout) && !(refusal && *refusal) &&
-           !(terminal && strcmp(terminal, "dumb") == 0);
+    return (rt_text_style){rt_is_terminal(stdout) && !(refusal && *refusal) &&
+                               !(terminal && strcmp(terminal, "dumb") == 0),
+                           parsed->all};
 }
 
-static int report(const rt_result *result, const arguments *parsed)
+static int report(const rt_result *result, const arguments *parsed, rt_error *error)
 {
-    bool json_only = parsed->json && strcmp(parsed->json, "-") == 0;
+    const rt_outputs *outputs = &parsed->options.outputs;
+    bool json_only = outputs->json && strcmp(outputs->json, "-") == 0;
     bool written =
-        json_only ? rt_write_json(result, stdout)
-                  : rt_write_text(result, (rt_text_style){wants_colour(), parsed->all}, stdout);
-    if (parsed->json && !json_only)
-        written &= save_json(result, parsed->json);
-    if (parsed->screenshot)
-        written &= save_screenshots(result, parsed->screenshot);
+        json_only ? rt_write_json(result, stdout) : rt_write_text(result, style_of(parsed), stdout);
+    if (!rt_save_outputs(result, outputs, error))
+        return refuse(error);
     if (!written)
         return EXIT_BAD_INPUT;
+    if (!json_only && (outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_SPEEDSCOPE]))
+        puts("\nThe export covers the whole run. It times single calls only in the five worst "
+             "frames, and in those that --frame names.");
     for (size_t run = 0; run < rt_result_runs(result); run++) {
         const char *stopped = rt_result_stopped(result, run);
-        if (stopped && json_only)
-            complain(parsed->options.program, stopped);
         if (stopped)
-            return EXIT_STOPPED;
+            return json_only ? complain(parsed->options.program, stopped, EXIT_STOPPED)
+                             : EXIT_STOPPED;
     }
     return EXIT_SUCCESS;
 }
 
-static int run(arguments *parsed)
+static int run(const arguments *parsed, rt_error *error)
 {
-    progress line = {CLOCKS_PER_SEC / 2, false};
-    rt_error error;
-    if (rt_is_terminal(stderr)) {
-        parsed->options.progress = show_progress;
-        parsed->options.progress_context = &line;
-    }
-    rt_result *result = rt_profile(&parsed->options, &error);
-    if (line.shown)
-        fputs("\r\033[K", stderr);
-    if (!result) {
-        complain(error.message, NULL);
-        return EXIT_BAD_INPUT;
-    }
-    int status = report(result, parsed);
+    rt_result *result = profile(parsed->options, error);
+    int status = result ? report(result, parsed, error) : refuse(error);
     rt_result_free(result);
     return status;
 }
 
-static int manage_firmware(const char *added)
+static int check(const arguments *parsed, rt_error *error)
 {
-    rt_error error;
-    if (added ? rt_add_firmware(added, stdout, &error) : rt_write_firmware(stdout, &error))
-        return EXIT_SUCCESS;
-    complain(error.message, NULL);
-    return EXIT_BAD_INPUT;
+    rt_check_options options = {parsed->files[0] ? parsed->files[0] : default_check, parsed->only};
+    rt_check *done = rt_run_check(&options, error);
+    if (!done)
+        return refuse(error);
+    rt_write_check(done, style_of(parsed), stdout);
+    int status = !rt_save_check(done, parsed->junit, parsed->markdown, error) ? refuse(error)
+                 : rt_check_passed(done)                                      ? EXIT_SUCCESS
+                                                                              : EXIT_LIMIT_FAILED;
+    rt_check_free(done);
+    return status;
+}
+
+static int diff(const arguments *parsed, rt_error *error)
+{
+    rt_diff_options options = {parsed->files[0], parsed->files[1], parsed->options,
+                               parsed->max_regression};
+    rt_comparison *comparison = rt_compare(&options, error);
+    if (!comparison)
+        return refuse(error);
+    rt_write_comparison(comparison, style_of(parsed), stdout);
+    int status = rt_comparison_passed(comparison) ? EXIT_SUCCESS : EXIT_LIMIT_FAILED;
+    rt_comparison_free(comparison);
+    return status;
+}
+
+bool claim_file(const char *path, bool force, rt_error *error)
+{
+    FILE *file = fopen(path, force ? "ab" : "wbx");
+    if (file)
+        return fclose(file) == 0;
+    return FAIL(error, "%s: %s", path,
+                errno == EEXIST ? "already exists; --force writes over it" : strerror(errno));
+}
+
+static int write_first_check(const rt_options *options, const rt_result *result)
+{
+    FILE *out = fopen(default_check, "wb");
+    bool written = out && rt_write_first_check(options, result, out);
+    if (!out || fclose(out) != 0 || !written)
+        return complain(default_check, strerror(errno), EXIT_BAD_INPUT);
+    printf("Wrote %s. `rastertime check` runs it.\n", default_check);
+    return EXIT_SUCCESS;
+}
+
+/* With no input of its own it takes the unattended player, to get past the title screen. */
+static int init(const arguments *parsed, rt_error *error)
+{
+    rt_options options = parsed->options;
+    options.input = options.input ? options.input : "auto";
+    rt_result *result = profile(options, error);
+    int status = result && claim_file(default_check, parsed->force, error)
+                     ? write_first_check(&options, result)
+                     : refuse(error);
+    rt_result_free(result);
+    return status;
+}
+
+static int open_window(const arguments *parsed, rt_error *error)
+{
+#ifdef RT_HAS_WINDOW
+    int status = play(parsed, error);
+    return status ? complain(error->message, NULL, status) : status;
+#else
+    (void)parsed;
+    (void)error;
+    return complain("play", "this build has no window; install SDL2 and build again",
+                    EXIT_BAD_INPUT);
+#endif
+}
+
+static int list_rules(const arguments *parsed, rt_error *error)
+{
+    (void)parsed;
+    (void)error;
+    rt_write_rules(stdout);
+    return EXIT_SUCCESS;
+}
+
+static int manage_firmware(const arguments *parsed, rt_error *error)
+{
+    const char *added = parsed->options.firmware;
+    bool done = added ? rt_add_firmware(added, stdout, error) : rt_write_firmware(stdout, error);
+    return done ? EXIT_SUCCESS : refuse(error);
+}
+
+static int introduce(const arguments *parsed, rt_error *error)
+{
+    (void)error;
+    if (parsed->command == COMMAND_VERSION)
+        puts("rastertime " RT_VERSION);
+    for (size_t i = 0; parsed->command == COMMAND_HELP && help_text[i]; i++)
+        printf("%s%s", i ? "\n" : "", help_text[i]);
+    return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)
 {
+    static int (*const commands[])(const arguments *, rt_error *) = {
+        [COMMAND_RUN] = run,
+        [COMMAND_CHECK] = check,
+        [COMMAND_DIFF] = diff,
+        [COMMAND_PLAY] = open_window,
+        [COMMAND_INIT] = init,
+        [COMMAND_RULES] = list_rules,
+        [COMMAND_FIRMWARE] = manage_firmware,
+        [COMMAND_HELP] = introduce,
+        [COMMAND_VERSION] = introduce,
+    };
     arguments parsed;
     rt_error error;
-    int status = EXIT_SUCCESS;
-    if (!parse_arguments(argc, argv, &parsed, &error)) {
-        complain(error.message, NULL);
-        return EXIT_BAD_INPUT;
-    }
-    if (parsed.command == COMMAND_HELP)
-        fputs(help_text, stdout);
-    else if (parsed.command == COMMAND_VERSION)
-        puts("rastertime " RT_VERSION);
-    else if (parsed.command == COMMAND_RULES)
-        rt_write_rules(stdout);
-    else if (parsed.command == COMMAND_FIRMWARE)
-        status = manage_firmware(parsed.options.firmware);
-    else
-        status = run(&parsed);
+    if (!parse_arguments(argc, argv, &parsed, &error))
+        return refuse(&error);
+    int status = commands[parsed.command](&parsed, &error);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
-    complain("standard output", strerror(errno));
-    return EXIT_BAD_INPUT;
+    return complain("standard output", strerror(errno), EXIT_BAD_INPUT);
 }

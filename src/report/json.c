@@ -1,9 +1,9 @@
 /* A result as JSON. docs/result.schema.json describes it. */
+#include "report/json.h"
+
 #include "report/words.h"
 
 #include <jansson.h>
-
-enum { FORMAT = 1 };
 
 /* json_pack's "I". */
 #define I(number) ((json_int_t)(number))
@@ -65,6 +65,11 @@ static json_t *where_json(const rt_where *where)
                      where->file ? json_integer(where->line) : json_null());
 }
 
+static json_t *optional(uint32_t number)
+{
+    return number == RT_NONE ? json_null() : json_integer(number);
+}
+
 static json_t *percent(uint32_t load)
 {
     return json_real(load * 100.0 / RT_FULL_LOAD);
@@ -120,15 +125,11 @@ static json_t *function_json(const void *item)
 
 static json_t *path_json(const void *item)
 {
-    static const char *const kinds[] = {[RT_PATH_CALL] = "call",
-                                        [RT_PATH_WAIT] = "wait",
-                                        [RT_PATH_DEVICE_WAIT] = "wait",
-                                        [RT_PATH_STOLEN] = "stolen"};
     const rt_path_result *path = item;
-    return json_pack("{so sI ss sI sI}", "parent",
-                     path->parent == RT_NONE ? json_null() : json_integer(path->parent), "function",
-                     I(path->function), "kind", kinds[path->kind], "calls", I(path->calls), "self",
-                     I(path->self));
+    return json_pack("{so sI ss sI sI sI sI}", "parent", optional(path->parent), "function",
+                     I(path->function), "kind", rt_path_kind_keys[path->kind], "calls",
+                     I(path->calls), "self", I(path->self), "idle", I(path->idle), "frame_self",
+                     I(path->frame_self));
 }
 
 static json_t *finding_json(const void *item)
@@ -204,6 +205,78 @@ static json_t *frames_json(const rt_run_result *run)
                      "by_field", merge(costs, json_pack("{so}", "worst", worst)));
 }
 
+static json_t *section_json(const void *item)
+{
+    const rt_section *section = item;
+    return merge(json_pack("{so sI sI sI sI sI so}", "name", text(section->name), "field",
+                           I(section->field), "fields", I(section->fields), "count",
+                           I(section->frames), "late", I(section->late), "dropped",
+                           I(section->dropped), "worst_frame", optional(section->worst_frame)),
+                 costs_json(&section->cost, &section->load));
+}
+
+static json_t *message_json(const void *item)
+{
+    const rt_message *message = item;
+    return json_pack("{sI sI sI so}", "cycle", I(message->cycle), "field", I(message->beam.field),
+                     "line", I(message->beam.line), "text", text(message->text));
+}
+
+static json_t *fingerprint_json(const void *item)
+{
+    const rt_fingerprint *fingerprint = item;
+    return json_pack("{sI sI}", "frame", I(fingerprint->frame), "picture", I(fingerprint->picture));
+}
+
+static json_t *node_json(const void *item)
+{
+    const rt_node *node = item;
+    return json_pack("{sI sI sI sI sI sI}", "path", I(node->path), "calls", I(node->calls), "self",
+                     I(node->self), "cost", I(node->cost), "idle", I(node->idle), "typical",
+                     I(node->typical));
+}
+
+static json_t *details_json(const rt_run_result *run)
+{
+    json_t *details = json_array();
+    for (size_t i = 0; i < run->details.count && run->details.items[i].was_asked_for; i++) {
+        const rt_frame_detail *detail = &run->details.items[i];
+        const rt_frame *frame = &detail->frame;
+        details = append(details, json_pack("{sI sI sI sI sI so}", "frame", I(detail->number),
+                                            "field", I(frame->field), "cycles", I(frame->cycles),
+                                            "cost", I(frame->cost), "line",
+                                            I(detail->beam / run->model->cycles_per_line), "paths",
+                                            ARRAY(detail->nodes, node_json)));
+    }
+    return details;
+}
+
+static json_t *instruction_json(const void *item)
+{
+    const rt_listed_instruction *listed = item;
+    return merge(json_pack("{ss sb sI sI}", "instruction", listed->text, "wait", listed->is_wait,
+                           "count", I(listed->count), "cycles", I(listed->cycles)),
+                 where_json(&listed->where));
+}
+
+static json_t *listing_json(const void *item)
+{
+    const rt_listing *listing = item;
+    return json_pack("{sI sI so so}", "function", I(listing->function), "calls",
+                     I(listing->whole_calls), "call", spread_json(&listing->call, cycles),
+                     "instructions", ARRAY(listing->instructions, instruction_json));
+}
+
+static json_t *play_json(const rt_result *result, const rt_run_result *run)
+{
+    return json_pack(
+        "{so so so so so sI so so so}", "save", text(result->save), "state", text(result->state),
+        "unmet_wait", text(run->unmet_wait), "sections", ARRAY(run->sections, section_json),
+        "messages", ARRAY(run->messages, message_json), "unlisted_messages",
+        I(run->unlisted_messages), "fingerprints", ARRAY(run->fingerprints, fingerprint_json),
+        "frame_details", details_json(run), "listings", ARRAY(run->listings, listing_json));
+}
+
 static json_t *run_json(const rt_result *result, const rt_run_result *run)
 {
     json_t *head =
@@ -220,7 +293,7 @@ static json_t *run_json(const rt_result *result, const rt_run_result *run)
         ARRAY(run->interrupts, interrupt_json), "functions", ARRAY(run->functions, function_json),
         "paths", ARRAY(run->paths, path_json), "findings", ARRAY(run->findings, finding_json),
         "unlisted_findings", I(run->unlisted_findings));
-    return merge(merge(head, frames_json(run)), tail);
+    return merge(merge(merge(head, frames_json(run)), tail), play_json(result, run));
 }
 
 bool rt_write_json(const rt_result *result, FILE *out)
@@ -228,7 +301,7 @@ bool rt_write_json(const rt_result *result, FILE *out)
     json_t *runs = json_array();
     for (size_t i = 0; i < result->runs.count; i++)
         runs = append(runs, run_json(result, &result->runs.items[i]));
-    json_t *whole = json_pack("{si so}", "format", FORMAT, "runs", runs);
+    json_t *whole = json_pack("{si so}", "format", RT_JSON_FORMAT, "runs", runs);
     bool written = whole && json_dumpf(whole, out, JSON_INDENT(1) | JSON_REAL_PRECISION(10)) == 0 &&
                    fputc('\n', out) != EOF;
     json_decref(whole);

@@ -1,6 +1,8 @@
 /* What every report calls things. */
 #include "report/words.h"
 
+#include <jansson.h>
+
 const rt_word rt_time_words[RT_TIME_KINDS] = {
     [RT_TIME_CODE] = {"code", "code"},       [RT_TIME_INTERRUPTS] = {"interrupts", "interrupts"},
     [RT_TIME_STOLEN] = {"stolen", "stolen"}, [RT_TIME_DEVICE_WAIT] = {"device_wait", "device wait"},
@@ -14,3 +16,28 @@ const rt_word rt_pause_words[RT_PAUSE_REASONS] = {
     [RT_PAUSE_LONG_WAIT] = {"long-wait", "long waits"},
     [RT_PAUSE_STALL] = {"stall", "stalled"},
 };
+
+const char *const rt_path_kind_keys[] = {[RT_PATH_CALL] = "call",
+                                         [RT_PATH_WAIT] = "wait",
+                                         [RT_PATH_DEVICE_WAIT] = "wait",
+                                         [RT_PATH_STOLEN] = "stolen"};
+
+const char *rt_path_name(const rt_run_result *run, uint32_t path)
+{
+    const rt_path_result *info = &run->paths.items[path];
+    return info->kind == RT_PATH_CALL     ? run->functions.items[info->function].name
+           : info->kind == RT_PATH_STOLEN ? "(stolen)"
+                                          : "(wait)";
+}
+
+void rt_write_escaped(const char *text, void (*escape)(char character, FILE *out), FILE *out)
+{
+    json_t *valid = json_string(text);
+    for (; *text; text++) {
+        if (*text & 0x80)
+            fputc(valid ? *text : '?', out);
+        else
+            escape(*text, out);
+    }
+    json_decref(valid);
+}

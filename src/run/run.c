@@ -110,9 +110,10 @@ void rt_seek(rt_run *run, uint32_t field)
         rt_run_field(run);
 }
 
-uint8_t *rt_replay_picture(rt_run *run, uint32_t field, uint8_t *picture)
+uint8_t *rt_replay_picture(rt_run *run, uint32_t field, rt_heap *heap)
 {
     rt_machine *machine = run->machine;
+    uint8_t *picture = rt_new_picture(machine->model, heap);
     /* A program that stops leaves part of the field before on the screen. */
     rt_seek(run, field ? field - 1 : 0);
     uint8_t *old = machine->picture;

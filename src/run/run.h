@@ -49,7 +49,7 @@ uint8_t *rt_new_picture(const rt_model *model, rt_heap *heap);
 
 /* Goes to the start of a field that has been run before, unobserved. */
 void rt_seek(rt_run *run, uint32_t field);
-/* Draws the picture of a field that has been run before, and returns it. */
-uint8_t *rt_replay_picture(rt_run *run, uint32_t field, uint8_t *picture);
+/* The picture of a field that has been run before: RGB, from `heap`. */
+uint8_t *rt_replay_picture(rt_run *run, uint32_t field, rt_heap *heap);
 
 #endif

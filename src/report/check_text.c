@@ -1,0 +1,81 @@
+/* A check in the terminal, and the file that `init` writes. */
+#include "analysis/options.h"
+#include "report/outcomes.h"
+#include "report/page.h"
+
+#include <string.h>
+
+static void write_run(const rt_page *on, const rt_checked_run *checked)
+{
+    const rt_run_result *run = checked->run;
+    rt_say(on, checked->failures ? RT_BAD : RT_GOOD, "%s %s (%s)", checked->failures ? "✗" : "✓",
+           checked->scenario->name, run->model->name);
+    if (run->found)
+        fprintf(on->out, "  %s · typical %s · p99 %s · worst %s of budget",
+                rt_counted(run->frames, "frame").text, rt_load(run->load.median).text,
+                rt_load(run->load.p99).text, rt_load(run->load.max).text);
+    rt_say(on, RT_DIM, "  (%s%s, %s timing, firmware: %s)\n",
+           checked->result->input ? "input " : "no input",
+           checked->result->input ? checked->result->input : "", run->type->timing,
+           checked->result->firmware);
+    for (size_t i = 0; i < checked->outcomes.count; i++) {
+        const rt_outcome *outcome = &checked->outcomes.items[i];
+        if (!outcome->failure && !on->style.all)
+            continue;
+        rt_say(on, outcome->failure ? RT_BAD : RT_GOOD, "    %s %s", outcome->failure ? "✗" : "✓",
+               rt_outcome_title(outcome).text);
+        fprintf(on->out, "%s: %s\n",
+                outcome->limit && outcome->limit->is_default ? " (default)" : "",
+                rt_outcome_reason(checked, outcome).text);
+        if (outcome->failure)
+            rt_say(on, RT_DIM, "      %s\n", rt_outcome_command(checked, outcome).text);
+    }
+}
+
+bool rt_write_check(const rt_check *check, rt_text_style style, FILE *out)
+{
+    rt_page on = {out, style, NULL};
+    for (size_t i = 0; i < check->runs.count; i++)
+        write_run(&on, &check->runs.items[i]);
+    if (check->failed_runs)
+        rt_say(&on, RT_BAD, "\n%zu of %s failed.\n", check->failed_runs,
+               rt_counted(check->runs.count, "run").text);
+    else
+        rt_say(&on, RT_GOOD, "\n%s passed.\n", rt_counted(check->runs.count, "run").text);
+    return !ferror(out);
+}
+
+bool rt_write_first_check(const rt_options *options, const rt_result *result, FILE *out)
+{
+    const rt_run_result *run = result->runs.items;
+    rt_options written = *options;
+    written.pace = RT_MAX(run->pace, 1);
+    written.models = options->models ? options->models : run->model->name;
+    fputs(
+        "# `rastertime check` runs each [scenario] on each of its models, and fails if a limit\n"
+        "# does. Keys are the long options, and limits. Paths start from this file's folder.\n"
+        "# To check real play: rastertime play PROGRAM --record play.txt, and `input = play.txt`.\n"
+        "\n[play]\n",
+        out);
+    for (const rt_option *option = rt_known_options; option->name; option++) {
+        char number[RT_NUMBER_TEXT];
+        const char *value = option->is_output ? NULL : rt_option_value(&written, option, number);
+        if (value)
+            fprintf(out, strpbrk(value, "#;") ? "%s = \"%s\"\n" : "%s = %s\n", option->name, value);
+    }
+    if (!run->found)
+        fputs("\n# No frame wait was found, so the check will fail until it is named.\n"
+              "# wait = SYMBOL\n",
+              out);
+    else
+        fprintf(out,
+                "\n# When this was written: %s dropped, %s late; typical %s, p99 %s, worst %s.\n",
+                rt_grouped(run->dropped).text, rt_grouped(run->late).text,
+                rt_load(run->load.median).text, rt_load(run->load.p99).text,
+                rt_load(run->load.max).text);
+    fputs("max-dropped = 0\nmax-late = 0\nmax-errors = 0\n"
+          "# max-cost = 90%\n# max-p99 = 120 lines\n# max-cost.FUNCTION = 5000 cycles\n"
+          "# max-pause = 2 s\n# max-warnings = 0\n# allow = RULE in FUNCTION\n",
+          out);
+    return !ferror(out);
+}

@@ -1,0 +1,227 @@
+/* `diff`: getting the two results, and the comparison in the terminal. */
+#include "analysis/compare.h"
+#include "analysis/setup.h"
+#include "report/json.h"
+#include "report/page.h"
+
+#include <string.h>
+
+enum { CHANGES_SHOWN = 8, NAME_COLUMN = 30 };
+
+static const char *const figure_names[RT_FIGURES] = {"dropped", "late", "stalled",
+                                                     "typical", "p99",  "worst"};
+
+/* A program is run on the models, and at the length, of a saved result that it is compared with. */
+static void follow_saved(rt_heap *heap, const rt_result *saved, rt_options *options)
+{
+    const char *models = "";
+    for (size_t i = 0; i < saved->runs.count; i++)
+        models = rt_format(heap, "%s,%s", models, saved->runs.items[i].model->name);
+    options->models = options->models ? options->models : models;
+    bool has_script = options->input && strcmp(options->input, "auto") != 0;
+    if (!options->fields && options->seconds == 0 && !has_script)
+        options->fields = saved->runs.items->fields;
+}
+
+static bool compare(void *context, rt_error *error)
+{
+    rt_comparison *comparison = context;
+    const char *paths[RT_SIDES] = {comparison->options.before, comparison->options.after};
+    rt_options shared = comparison->options.run;
+    rt_options options[RT_SIDES];
+    size_t programs = 0;
+    shared.fingerprints = true;
+    for (unsigned side = 0; side < RT_SIDES; side++) {
+        if (!rt_same_word(rt_extension(paths[side]), ".json"))
+            continue;
+        comparison->results[side] = rt_read_json(comparison->heap, paths[side], error);
+        if (!comparison->results[side])
+            return false;
+        follow_saved(comparison->heap, comparison->results[side], &shared);
+    }
+    for (unsigned side = 0; side < RT_SIDES; side++) {
+        options[programs] = shared;
+        options[programs].program = paths[side];
+        programs += !comparison->results[side];
+    }
+    if (programs == RT_SIDES && shared.symbols)
+        return RT_FAIL(error,
+                       "--symbols cannot serve two builds; keep each one's symbols beside it");
+    size_t failed = 0;
+    const rt_result *made = rt_profile_all(comparison->heap, options, programs, &failed, error);
+    if (!made)
+        return false;
+    for (unsigned side = 0; side < RT_SIDES; side++)
+        if (!comparison->results[side])
+            comparison->results[side] = made++;
+    return rt_compare_results(comparison, error);
+}
+
+rt_comparison *rt_compare(const rt_diff_options *options, rt_error *error)
+{
+    rt_comparison *comparison = rt_new_owner(sizeof *comparison, error);
+    if (comparison)
+        comparison->options = *options;
+    return rt_fill_owner(comparison, compare, error);
+}
+
+static void write_doubts(const rt_page *on, const rt_comparison *comparison,
+                         const rt_run_comparison *pair)
+{
+    static const char *const sides[] = {"the old run", "the new run"};
+    const char *inputs[RT_SIDES];
+    for (unsigned side = 0; side < RT_SIDES; side++) {
+        const rt_run_result *run = pair->runs[side];
+        const rt_result *result = comparison->results[side];
+        inputs[side] = result->input ? result->input : "none";
+        if (run->stopped)
+            rt_say(on, RT_BAD, "✗ %s stopped: %s\n", sides[side], run->stopped);
+        if (run->unmet_wait)
+            rt_say(on, RT_DOUBTFUL, "? %s never got past `wait until %s`\n", sides[side],
+                   run->unmet_wait);
+        if (!run->found)
+            rt_say(on, RT_DOUBTFUL, "? %s has no frame wait, so its costs are by field\n",
+                   sides[side]);
+        if (!result->symbol_files.count)
+            rt_say(on, RT_DOUBTFUL, "? %s has no symbols, so code that has moved looks new\n",
+                   sides[side]);
+    }
+    if (strcmp(inputs[RT_BEFORE], inputs[RT_AFTER]) != 0)
+        rt_say(on, RT_DOUBTFUL, "? the input differs: %s, then %s\n", inputs[RT_BEFORE],
+               inputs[RT_AFTER]);
+    if (!pair->pictures) {
+        rt_say(on, RT_DOUBTFUL,
+               "? there are no pictures to tell whether they played the same game\n");
+    } else if (pair->parted == RT_NONE) {
+        fprintf(on->out, "They played the same game: the pictures match at frame %s.\n",
+                rt_grouped(pair->last_same).text);
+    } else {
+        rt_say(on, RT_DOUBTFUL, "? they stopped playing the same game");
+        if (pair->last_same != RT_NONE)
+            fprintf(on->out, " after frame %s", rt_grouped(pair->last_same).text);
+        fprintf(on->out, ": the pictures differ from frame %s on, so the figures may too\n",
+                rt_grouped(pair->parted).text);
+    }
+}
+
+static void write_figures(const rt_page *on, const rt_run_comparison *pair)
+{
+    uint64_t budget = rt_usual_budget(pair->runs[RT_BEFORE]);
+    rt_say(on, RT_BOLD, "\n%-12s %17s %17s %9s\n", "Frames", "before", "after", "change");
+    fprintf(on->out, "  %-10s %17s %17s\n", "count", rt_grouped(pair->runs[RT_BEFORE]->frames).text,
+            rt_grouped(pair->runs[RT_AFTER]->frames).text);
+    for (unsigned i = 0; i < RT_FIGURES; i++) {
+        const uint64_t *figures = pair->figures[i];
+        double rise = (double)figures[RT_AFTER] - (double)figures[RT_BEFORE];
+        bool is_cost = i >= RT_FIGURE_TYPICAL;
+        if (i == RT_FIGURE_STALLED && !figures[RT_BEFORE] && !figures[RT_AFTER])
+            continue;
+        fprintf(on->out, "  %-10s", figure_names[i]);
+        for (unsigned side = 0; side < RT_SIDES; side++) {
+            if (is_cost)
+                fprintf(on->out, " %11s %5s", rt_grouped(figures[side]).text,
+                        rt_share(figures[side], budget).text);
+            else
+                fprintf(on->out, " %17s", rt_grouped(figures[side]).text);
+        }
+        rt_ink ink = rise > 0 ? RT_BAD : RT_GOOD;
+        if (rise != 0 && is_cost && figures[RT_BEFORE])
+            rt_say(on, ink, " %+8.1f%%", rise * 100 / (double)figures[RT_BEFORE]);
+        else if (rise != 0)
+            rt_say(on, ink, " %+9.0f", rise);
+        fputc('\n', on->out);
+    }
+}
+
+static rt_words signed_cycles(double cycles)
+{
+    rt_words words;
+    snprintf(words.text, sizeof words.text, "%c%.40s", cycles < 0 ? '-' : '+',
+             rt_grouped((uint64_t)((cycles < 0 ? -cycles : cycles) + 0.5)).text);
+    return words;
+}
+
+static void write_changes(const rt_page *on, const rt_run_comparison *pair)
+{
+    uint64_t budget = rt_usual_budget(pair->runs[RT_BEFORE]);
+    size_t shown = 0;
+    for (; shown < pair->changes.count && (on->style.all || shown < CHANGES_SHOWN); shown++) {
+        const rt_change *change = &pair->changes.items[shown];
+        double rise = change->cycles[RT_AFTER] - change->cycles[RT_BEFORE];
+        if (rise > -0.5 && rise < 0.5)
+            break;
+        if (!shown)
+            rt_say(on, RT_BOLD, "\n%-*s %9s %9s %9s  %s\n", NAME_COLUMN + 2,
+                   "Own cycles in a mean frame", "before", "after", "change", "worst, with calls");
+        fprintf(on->out, "  %-*s", NAME_COLUMN, change->name);
+        for (unsigned side = 0; side < RT_SIDES; side++)
+            fprintf(on->out, " %9s",
+                    change->ran[side] ? rt_grouped((uint64_t)(change->cycles[side] + 0.5)).text
+                                      : "-");
+        rt_say(on, rise > 0 ? RT_BAD : RT_GOOD, " %9s", signed_cycles(rise).text);
+        fprintf(on->out, "  %5s → %-5s", rt_share(change->worst[RT_BEFORE], budget).text,
+                rt_share(change->worst[RT_AFTER], budget).text);
+        if (change->caller)
+            rt_say(on, RT_DIM, "  from %s", change->caller);
+        fputc('\n', on->out);
+    }
+    fputs(shown ? "" : "\nNo function's cost has changed.\n", on->out);
+}
+
+static void write_findings(const rt_page *on, const rt_run_comparison *pair)
+{
+    bool any = false;
+    for (unsigned side = RT_SIDES; side--;) {
+        size_t count = 0;
+        const rt_finding_list *list = &pair->only[side];
+        while (count < list->count &&
+               (on->style.all || list->items[count]->fault.severity > RT_NOTE))
+            count++;
+        if (count)
+            rt_say(on, RT_BOLD, "\n%s: %s\n", side == RT_AFTER ? "New" : "Gone",
+                   rt_counted(count, "finding").text);
+        for (size_t i = 0; i < count; i++)
+            rt_write_finding(on, list->items[i]);
+        any |= count != 0;
+    }
+    fputs(any ? "" : "\nNo error or warning is new or gone.\n", on->out);
+}
+
+static void write_verdict(const rt_page *on, const rt_run_comparison *pair, const char *limit)
+{
+    if (pair->is_measurable && !pair->regressions) {
+        rt_say(on, RT_GOOD, "\n✓ within --max-regression %s\n", limit);
+        return;
+    }
+    rt_say(on, RT_BAD, "\n✗ --max-regression %s", limit);
+    const char *joiner = " is exceeded by: ";
+    for (unsigned i = 0; pair->is_measurable && i < RT_FIGURES; i++) {
+        if (pair->regressions >> i & 1) {
+            fprintf(on->out, "%s%s", joiner, figure_names[i]);
+            joiner = ", ";
+        }
+    }
+    fputs(pair->is_measurable ? "\n"
+                              : " cannot be measured without two whole runs that have frames\n",
+          on->out);
+}
+
+bool rt_write_comparison(const rt_comparison *comparison, rt_text_style style, FILE *out)
+{
+    for (size_t i = 0; i < comparison->runs.count; i++) {
+        const rt_run_comparison *pair = &comparison->runs.items[i];
+        rt_page on = {out, style, pair->runs[RT_AFTER]};
+        rt_say(&on, RT_BOLD, "%s%s → %s", i ? "\n\n" : "", comparison->results[RT_BEFORE]->program,
+               comparison->results[RT_AFTER]->program);
+        fprintf(out, " · %s (%s) · %s → %s · %s timing\n\n", on.run->type->title,
+                on.run->model->name, rt_grouped(pair->runs[RT_BEFORE]->fields).text,
+                rt_counted(on.run->fields, "field").text, on.run->type->timing);
+        write_doubts(&on, comparison, pair);
+        write_figures(&on, pair);
+        write_changes(&on, pair);
+        write_findings(&on, pair);
+        if (comparison->options.max_regression)
+            write_verdict(&on, pair, comparison->options.max_regression);
+    }
+    return !ferror(out);
+}

@@ -1,0 +1,47 @@
+/* A row for each frame, as RFC 4180 has it. Where no frames were found, a row for each field. */
+#include "report/export.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void escape_csv(char character, FILE *out)
+{
+    fprintf(out, character == '"' ? "\"\"" : "%c", character);
+}
+
+/* An apostrophe keeps a spreadsheet from taking it for a formula. */
+static void write_name(const char *name, FILE *out)
+{
+    fputs(strchr("=+-@", *name) ? "\"'" : "\"", out);
+    rt_write_escaped(name, escape_csv, out);
+    fputc('"', out);
+}
+
+bool rt_write_csv(const rt_result *result, const rt_run_result *run, FILE *out)
+{
+    (void)result;
+    fputs("frame,field,fields,cycle,pace,cost,percent,late,dropped,unfinished", out);
+    for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
+        fprintf(out, ",%s", rt_time_words[kind].key);
+    fputs(",section\r\n", out);
+    size_t sections = 0;
+    for (uint32_t i = 0; i < run->rows.count; i++) {
+        const rt_frame *frame = &run->rows.items[i];
+        uint32_t load = rt_load_of(run->model, frame);
+        if (run->found)
+            fprintf(out, "%u", i);
+        fprintf(out, ",%u,%u,%" PRIu64 ",%u,%u,%u.%02u,%d,%u,%d,%u,%u,%u,%u,%u,", frame->field,
+                frame->fields, frame->start - run->first_cycle, frame->pace, frame->cost,
+                load / 100, load % 100, run->found && load > RT_FULL_LOAD, frame->dropped,
+                frame->unfinished, frame->time[RT_TIME_CODE], frame->time[RT_TIME_INTERRUPTS],
+                frame->time[RT_TIME_STOLEN], frame->time[RT_TIME_DEVICE_WAIT],
+                frame->cycles - frame->cost);
+        while (sections < run->sections.count &&
+               run->sections.items[sections].field <= frame->field)
+            sections++;
+        if (sections)
+            write_name(run->sections.items[sections - 1].name, out);
+        fputs("\r\n", out);
+    }
+    return true;
+}

@@ -1,0 +1,112 @@
+/* The Trace Event Format, for Chrome's performance panel and Perfetto. Its clock is the machine's
+ * own, in microseconds. */
+#include "report/export.h"
+
+#include <inttypes.h>
+
+typedef enum track { CALLS = 1, FRAMES, SECTIONS, MARKS } track;
+
+typedef struct writer {
+    const rt_run_result *run;
+    FILE *out;
+    rt_cycle start;                     /* of the frame whose calls are being written */
+    uint32_t open[RT_DEEPEST_PATH + 1]; /* the cycles at which they started */
+    unsigned depth;
+} writer;
+
+static uint64_t nanoseconds(const writer *to, rt_cycle cycle)
+{
+    uint32_t hz = to->run->model->clock_hz;
+    return cycle / hz * 1000000000 + cycle % hz * 1000000000 / hz;
+}
+
+/* Leaves the event's `args` open. One that takes no time is an instant. */
+static void begin_event(const writer *to, track on, const char *name, rt_cycle start, rt_cycle end)
+{
+    uint64_t time = nanoseconds(to, start);
+    uint64_t length = nanoseconds(to, end) - time;
+    fputs(",\n{\"name\":", to->out);
+    rt_write_json_text(name, to->out);
+    fprintf(to->out,
+            ",\"cat\":\"rastertime\",\"ph\":%s,\"pid\":1,\"tid\":%d,\"ts\":%" PRIu64
+            ".%03u,\"dur\":%" PRIu64 ".%03u,\"args\":{",
+            length ? "\"X\"" : "\"I\",\"s\":\"t\"", on, time / 1000, (unsigned)(time % 1000),
+            length / 1000, (unsigned)(length % 1000));
+}
+
+static void write_call(void *context, uint32_t path, uint32_t cycle, bool starts)
+{
+    writer *to = context;
+    if (starts) {
+        to->open[to->depth++] = cycle;
+        return;
+    }
+    uint32_t start = to->open[--to->depth];
+    begin_event(to, CALLS, rt_path_name(to->run, path), to->start + start, to->start + cycle);
+    fprintf(to->out, "\"cycles\":%u}}", cycle - start);
+}
+
+/* A frame's bar is as long as its cost, so that the slow ones stand out. */
+static void write_frames(const writer *to)
+{
+    const rt_run_result *run = to->run;
+    for (uint32_t i = 0; i < run->rows.count; i++) {
+        const rt_frame *frame = &run->rows.items[i];
+        rt_cycle start = frame->start - run->first_cycle;
+        bool is_late = frame->cost > rt_budget_of(run->model, frame);
+        begin_event(to, FRAMES,
+                    !run->found ? "field"
+                    : is_late   ? "late frame"
+                                : "frame",
+                    start, start + frame->cost);
+        fprintf(to->out, "\"frame\":%u,\"cost\":%u,\"dropped\":%u}}", i, frame->cost,
+                frame->dropped);
+    }
+}
+
+static void write_marks(const writer *to)
+{
+    const rt_run_result *run = to->run;
+    for (size_t i = 0; i < run->sections.count; i++) {
+        const rt_section *section = &run->sections.items[i];
+        uint32_t count = run->found ? section->frames : section->fields;
+        if (!count || !run->rows.count)
+            continue;
+        const rt_frame *first = &run->rows.items[section->first_frame];
+        begin_event(to, SECTIONS, section->name, first->start - run->first_cycle,
+                    first[count - 1].start + first[count - 1].cycles - run->first_cycle);
+        fprintf(to->out, "\"frames\":%u,\"dropped\":%u}}", section->frames, section->dropped);
+    }
+    for (size_t i = 0; i < run->messages.count; i++) {
+        const rt_message *message = &run->messages.items[i];
+        begin_event(to, MARKS, message->text, message->cycle, message->cycle);
+        fprintf(to->out, "\"cycle\":%" PRIu64 "}}", message->cycle);
+    }
+}
+
+bool rt_write_trace(const rt_result *result, const rt_run_result *run, FILE *out)
+{
+    static const char *const tracks[] = {[CALLS] = "Calls, in the worst and the chosen frames",
+                                         [FRAMES] = "Cost of every frame",
+                                         [SECTIONS] = "Sections",
+                                         [MARKS] = "Messages"};
+    writer to = {.run = run, .out = out};
+    fputs("{\"traceEvents\":[\n{\"name\":\"process_name\",\"cat\":\"__metadata\",\"ph\":\"M\","
+          "\"pid\":1,\"tid\":1,\"ts\":0,\"args\":{\"name\":",
+          out);
+    rt_write_json_text(result->program, out);
+    fputs("}}", out);
+    for (track each = CALLS; each <= MARKS; each++)
+        fprintf(out,
+                ",\n{\"name\":\"thread_name\",\"cat\":\"__metadata\",\"ph\":\"M\",\"pid\":1,"
+                "\"tid\":%d,\"ts\":0,\"args\":{\"name\":\"%s\"}}",
+                each, tracks[each]);
+    write_frames(&to);
+    write_marks(&to);
+    for (size_t i = 0; i < run->details.count; i++) {
+        to.start = run->details.items[i].frame.start - run->first_cycle;
+        rt_walk_flames(run, &run->details.items[i], write_call, &to);
+    }
+    fputs("\n]}\n", out);
+    return true;
+}

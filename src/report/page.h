@@ -1,0 +1,47 @@
+/* What the reports for a terminal share: colours, figures and places. */
+#ifndef RT_REPORT_PAGE_H
+#define RT_REPORT_PAGE_H
+
+#include "report/words.h"
+
+typedef enum rt_ink { RT_PLAIN, RT_BOLD, RT_DIM, RT_GOOD, RT_DOUBTFUL, RT_BAD } rt_ink;
+
+typedef struct rt_page {
+    FILE *out;
+    rt_text_style style;
+    const rt_run_result *run;
+} rt_page;
+
+void rt_use_ink(const rt_page *on, rt_ink ink);
+void rt_say(const rt_page *on, rt_ink ink, const char *format, ...) RT_PRINTF(3, 4);
+void rt_write_place(const rt_page *on, const rt_where *where);
+
+typedef struct rt_words {
+    char text[48];
+} rt_words;
+
+/* With commas between the thousands, whatever the locale. */
+rt_words rt_grouped(uint64_t number);
+rt_words rt_counted(uint64_t number, const char *noun);
+/* To the nearest percent, but never rounded onto 0 or 100. */
+rt_words rt_share(uint64_t part, uint64_t whole);
+rt_words rt_load(uint32_t load);
+
+static inline double rt_seconds(const rt_run_result *run, rt_cycle cycles)
+{
+    return (double)cycles / run->model->clock_hz;
+}
+
+/* Of a frame at the pace of most. */
+static inline uint64_t rt_usual_budget(const rt_run_result *run)
+{
+    return (uint64_t)RT_MAX(run->pace, 1) * run->model->cycles_per_field;
+}
+
+/* text.c */
+void rt_write_finding(const rt_page *on, const rt_finding *finding);
+/* frame_text.c, function_text.c */
+void rt_write_frame(const rt_page *on, const rt_frame_detail *detail);
+void rt_write_listing(const rt_page *on, const rt_listing *listing);
+
+#endif
