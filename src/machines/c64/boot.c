@@ -16,7 +16,14 @@ enum {
     KEYS = 0x277,
     IRQ_PAGE = 0x315
 };
-enum { DIRECT_MODE = 0x80, SCREEN = 0x400, BASIC_TEXT = 0x801, SYS_TOKEN = 0x9E };
+enum {
+    DIRECT_MODE = 0x80,
+    VECTORS = 0x300,
+    VECTORS_END = 0x334,
+    SCREEN = 0x400,
+    BASIC_TEXT = 0x801,
+    SYS_TOKEN = 0x9E
+};
 enum { LONGEST_BOOT_FIELDS = 3000, LONGEST_RUN_FIELDS = 30 };
 
 bool c64_recognises(const rt_file *file)
@@ -138,7 +145,8 @@ static void start_program(c64 *board, rt_heap *heap, uint32_t start, const c64_f
     size_t size = file->size - header;
     uint32_t lowest = RT_MIN(start, SCREEN);
     /* A program that loads over the stack or the vectors takes over as it is loaded. */
-    if (start < SCREEN && !is_raw) {
+    board->loads_low = start < SCREEN && !is_raw;
+    if (board->loads_low) {
         type(board, "LOAD\"*\",8");
         run_firmware(board, lowest, LONGEST_BOOT_FIELDS, true);
         type(board, ",1\r");
@@ -151,9 +159,11 @@ static void start_program(c64 *board, rt_heap *heap, uint32_t start, const c64_f
         memcpy(RT_NEW(heap, uint8_t, C64_MATRIX_BYTES), &ram[SCREEN], C64_MATRIX_BYTES);
     place(board, start, file->bytes + header, size);
     memcpy(&ram[SCREEN], screen, C64_MATRIX_BYTES);
-    bool is_basic = !is_raw && start <= BASIC_TEXT && start + size > BASIC_TEXT;
+
+    bool is_basic = !is_raw && start <= BASIC_TEXT &&
+                    (start + size > BASIC_TEXT || (start < VECTORS_END && start + size > VECTORS));
     type(board, is_basic ? "RUN\r" : rt_format(heap, "SYS%u\r", start));
-    if (!is_basic || starts_with_sys(board))
+    if (!is_basic || board->loads_low || starts_with_sys(board))
         run_firmware(board, lowest, LONGEST_RUN_FIELDS, false);
     for (uint32_t address = RT_MAX(start, SCREEN);
          address < RT_MIN(start + size, SCREEN + C64_MATRIX_BYTES); address++)

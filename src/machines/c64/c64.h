@@ -116,13 +116,14 @@ struct c64 {
     const uint8_t *video[4];                   /* the VIC's four pages */
     uint16_t matrix, graphics, graphics_bytes; /* as guarded */
     bool is_ultimax;
+    bool loads_low; /* the program starts itself by loading over the firmware's memory */
     bool has_old_cias, has_open_roms;
     rt_spin spin;
     m6502 spin_registers;
     c64_polls polls;
     c64_cartridge cartridge;
     c64_disk disk;
-    char stopped[320];
+    char stopped[400];
     uint8_t firmware[C64_FIRMWARE_BYTES];
     uint8_t trapped_kernal[C64_ROM_BYTES];
     uint8_t entries[2 * C64_ROM_BYTES]; /* whether Open ROMs has a routine at each address */
@@ -246,6 +247,8 @@ void c64_prepare_kernal(c64 *board);
 void c64_allow_vectors(c64 *board);
 /* For a jump at or above `checked_from`. Returns where it should go. */
 uint16_t c64_check_entry(c64 *board, uint16_t target);
+/* For the byte that follows a TALK. */
+uint8_t c64_meant_channel(const c64 *board, uint8_t sent);
 /* Serves the trap that the processor has jammed on. False if it is a real jam. */
 bool c64_serve_trap(c64 *board);
 /* Where an interrupt that starts at `vector` is going, past the KERNAL. */

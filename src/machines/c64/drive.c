@@ -153,7 +153,7 @@ uint8_t c64_command_drive(c64 *board, uint8_t byte)
     }
     if (!drive->listens && !drive->talks)
         return C64_ABSENT;
-    drive->channel = byte % C64_CHANNELS;
+    drive->channel = (drive->talks ? c64_meant_channel(board, byte) : byte) % C64_CHANNELS;
     drive->is_opening = drive->listens && byte >= OPEN;
     if (drive->listens && byte >= CLOSE)
         drive->channels[drive->channel].source = C64_CLOSED;

@@ -156,6 +156,23 @@ uint16_t c64_check_entry(c64 *board, uint16_t target)
     return target;
 }
 
+/* Its CHKIN sends the number of the file, where the drive needs the secondary address. */
+uint8_t c64_meant_channel(const c64 *board, uint8_t sent)
+{
+    enum {
+        OPEN_FILES = 0x98,
+        FILE_NUMBERS = 0x259,
+        SECONDARY_ADDRESSES = 0x26D,
+        MOST_FILES = 10,
+        BY_CHKIN = 0xF0
+    };
+    const uint8_t *ram = board->state->ram;
+    for (unsigned i = 0; board->has_open_roms && i < RT_MIN(ram[OPEN_FILES], MOST_FILES); i++)
+        if ((ram[FILE_NUMBERS + i] | BY_CHKIN) == sent)
+            return ram[SECONDARY_ADDRESSES + i];
+    return sent;
+}
+
 /* Traps */
 
 static void point_to_colours(c64_state *state)

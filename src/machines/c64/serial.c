@@ -10,7 +10,8 @@ enum { LOOKS = 4, LAST_BYTE_CYCLES = 200, LAST_STEP = 16 };
 
 enum {
     IDLE,
-    AWAITS_CLOCK, /* as a listener, to step HEARS */
+    WITHDRAWS,    /* from a command for another device */
+    AWAITS_CLOCK, /* as a listener, up to HEARS */
     AWAITS_TALKER,
     IS_READY,
     ANSWERS_LAST,
@@ -39,8 +40,9 @@ static void hear_bit(c64 *board, unsigned theirs, unsigned changes)
         wire->byte = (uint8_t)(wire->byte >> 1 | (theirs & DATA ? 0 : 0x80));
         wire->step++;
     } else if (changes & CLOCK && wire->step == 8) {
-        (theirs & ATTENTION ? c64_command_drive : c64_send_to_drive)(board, wire->byte);
-        go(wire, AWAITS_TALKER, DATA);
+        uint8_t status =
+            (theirs & ATTENTION ? c64_command_drive : c64_send_to_drive)(board, wire->byte);
+        go(wire, status & C64_ABSENT ? WITHDRAWS : AWAITS_TALKER, DATA);
     }
 }
 
@@ -50,6 +52,8 @@ static void listen(c64 *board, unsigned theirs, unsigned changes)
     rt_cycle now = board->state->now;
     if (wire->phase == HEARS) {
         hear_bit(board, theirs, changes);
+    } else if (wire->phase == WITHDRAWS && wire->looks >= LOOKS / 2) {
+        go(wire, IDLE, 0);
     } else if (wire->phase == AWAITS_CLOCK && theirs & CLOCK) {
         go(wire, AWAITS_TALKER, DATA);
     } else if (wire->phase == AWAITS_TALKER && !(theirs & CLOCK)) {
