@@ -61,7 +61,8 @@ static int16_t read_input(unsigned port, unsigned device, unsigned index, unsign
 /* The core's own function of this name. */
 #define CORE(name) (__extension__(__typeof__(name) *) dlsym(core, #name))
 
-static bool run_core(void *core, const rt_file *file, const rt_input *input, uint32_t fields)
+/* `ours` only reads the script, and is not run. */
+static bool run_core(void *core, const rt_file *file, rt_run *ours, uint32_t fields)
 {
     void (*run)(void) = CORE(retro_run);
     CORE(retro_set_environment)(environment);
@@ -74,7 +75,11 @@ static bool run_core(void *core, const rt_file *file, const rt_input *input, uin
             &(struct retro_game_info){file->path, file->bytes, file->size, NULL}))
         return false;
     for (uint32_t field = 0; field < fields; field++) {
-        buttons = (uint32_t)rt_buttons_at(input, field).words[0];
+        const rt_input *input = &ours->input;
+        rt_decide_input(&ours->input, ours->machine, true);
+        buttons = input->presses.count
+                      ? (uint32_t)input->presses.items[input->presses.count - 1].buttons.words[0]
+                      : 0;
         run();
     }
     return true;
@@ -90,17 +95,19 @@ static bool play(void *context, rt_error *error)
     const job *work = context;
     uint32_t fields = (uint32_t)strtoul(work->words[3], NULL, 10);
     rt_file file;
-    rt_input input;
     if (!rt_read_file(work->heap, work->words[2], &file, error))
         return false;
     const rt_machine_type *type = rt_choose_machine(&file, NULL, error);
-    if (!type || !rt_load_input(work->heap, type, work->words[4], fields, &input, error))
+    rt_run *ours =
+        type ? rt_start_run(work->heap, type, &(rt_media){.program = file}, NULL, error) : NULL;
+    if (!ours ||
+        !rt_load_input(ours->machine, &(rt_symbols){0}, work->words[4], &ours->input, error))
         return false;
     button_names = type->buttons;
     void *core = dlopen(work->words[1], RTLD_NOW);
     if (!core)
         return RT_FAIL(error, "%s", dlerror());
-    return run_core(core, &file, &input, fields) ||
+    return run_core(core, &file, ours, fields) ||
            RT_FAIL(error, "%s: the core did not load it", file.path);
 }
 

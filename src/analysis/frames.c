@@ -220,8 +220,9 @@ static void read_span(rt_frames *frames, const rt_span *span, uint64_t number,
     if (span->ends == RT_AT_FIELD) {
         end_field(frames, span, is_released ? NULL : wait);
     } else if (role == RT_ROLE_HANDLERS) {
-        if (span->ends == RT_AT_HANDLER && span->source == rt_busiest_source(wait) &&
-            span->field >= judge->free_field)
+        if (span->ends == RT_AT_HANDLER && span->field >= judge->free_field &&
+            rt_leads_frame(&frames->leader, judge->timeline, frames->paths, judge->model, span,
+                           charges + span->charge_count))
             frames->handler_frames[span->source] +=
                 cut(frames, span->field, wait->key + span->source, span->on_time, false);
     } else if ((role == RT_ROLE_FRAME || role == RT_ROLE_LONG) && wait->ended &&
@@ -246,7 +247,7 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
     for (; spans < timeline->spans.count && timeline->spans.items[spans].field < field; spans++) {
         const rt_span *span = &timeline->spans.items[spans];
         read_span(frames, span, timeline->first_span + spans,
-                  span->charge_count ? &timeline->charges.items[charges] : &(rt_charge){0, 0});
+                  timeline->charges.items ? &timeline->charges.items[charges] : &(rt_charge){0, 0});
         charges += span->charge_count;
         waits += span->ends == RT_AT_WAIT_END;
     }

@@ -3,6 +3,7 @@
 #define RT_ANALYSIS_FRAMES_H
 
 #include "analysis/judge.h"
+#include "analysis/leader.h"
 #include "analysis/ledger.h"
 #include "analysis/result.h"
 
@@ -16,6 +17,7 @@ typedef struct rt_frames {
     rt_heap *heap;
     rt_paths *paths;
     rt_judge judge;
+    rt_leader leader;
     rt_frame_list frames;
     rt_frame_list fields; /* each field as if it were a frame, until a frame is found */
     rt_pauses pauses;

@@ -5,6 +5,8 @@
 
 enum {
     LONGEST_RUN = 16,
+    FAVOURITE_FIELDS = 8,
+    MOST_RIVALS = 64, /* waits in those fields */
 
     WORK_RATIO = 4,          /* real work is at least this many times the steps between waits */
     IDLE_HANDLER_SHARE = 50, /* handlers that take under 1/50 of the time are only keeping house */
@@ -138,8 +140,53 @@ static bool is_proven(const rt_judge *judge, const rt_wait *wait)
     return wait->chosen || record_of(judge, wait)->proven;
 }
 
-static bool ends_in_blank(const rt_judge *judge, const rt_wait *wait)
+static bool may_be_preferred(const rt_judge *judge, const rt_wait *wait)
 {
+    return wait->ended && !wait->timed_out && wait->inputs != RT_INPUT_PLAYER &&
+           fields_spanned(wait) <= RT_MAX_PACE && is_proven(judge, wait);
+}
+
+static bool is_favourite(const rt_favourite *favourite, const rt_wait *wait)
+{
+    return wait->site == favourite->site && (!favourite->by_key || wait->key == favourite->key);
+}
+
+/* With no blank to go by, the frame wait is the one of a loop's that waits longest. A site that
+ * blocks more than once a field is told apart by its callers. */
+static void choose_favourite(rt_judge *judge, uint64_t first)
+{
+    const rt_wait *waits = wait_at(judge, first);
+    uint32_t end = waits->last_field + FAVOURITE_FIELDS;
+    size_t count = 0;
+    while (count < MOST_RIVALS && wait_at(judge, first + count) && waits[count].last_field < end)
+        count++;
+    rt_favourite best = judge->favourite;
+    rt_cycle most = 0;
+    for (size_t i = 0; i < RT_MIN(count, MOST_RIVALS / FAVOURITE_FIELDS); i++) {
+        rt_cycle by_site = 0;
+        rt_cycle by_key = 0;
+        unsigned blocked = 0;
+        for (const rt_wait *wait = waits; wait < waits + count; wait++) {
+            bool counts = wait->site == waits[i].site && may_be_preferred(judge, wait);
+            by_site += counts ? wait->idle : 0;
+            by_key += counts && wait->key == waits[i].key ? wait->idle : 0;
+            blocked += counts && wait->idle > rt_trivial_cycles(judge->model);
+        }
+        rt_favourite rival = {waits[i].site, waits[i].key, blocked > FAVOURITE_FIELDS * 3 / 2, 0};
+        rt_cycle waited = rival.by_key ? by_key : by_site;
+        waited += is_favourite(&judge->favourite, &waits[i]) ? waited : 0;
+        best = waited > most ? rival : best;
+        most = RT_MAX(most, waited);
+    }
+    judge->favourite = best;
+    judge->favourite.until = end - FAVOURITE_FIELDS / 2;
+}
+
+/* Whether it is the kind of wait that a loop with several makes its frames at. */
+static bool is_preferred(const rt_judge *judge, const rt_wait *wait)
+{
+    if (!judge->model->blank_cycles)
+        return is_favourite(&judge->favourite, wait) && !wait->timed_out;
     const rt_site_record *record = record_of(judge, wait);
     /* A handler can hold up one release, and a wait that falls through has none. */
     return (wait->blocked && wait->release.in_blank) ||
@@ -167,7 +214,7 @@ typedef struct chain {
     rt_wait *decisive; /* the last that blocked */
     uint64_t last_number;
     uint32_t scene;
-    bool proven, in_blank, raced;
+    bool proven, preferred, raced;
 } chain;
 
 static chain chain_of(const rt_judge *judge, uint64_t first, unsigned length)
@@ -180,10 +227,11 @@ static chain chain_of(const rt_judge *judge, uint64_t first, unsigned length)
             whole.decisive = wait;
         whole.scene = rt_hash(rt_pair(whole.scene, wait->key));
         whole.proven |= is_proven(judge, wait);
-        whole.in_blank |= wait->blocked && wait->release.in_blank;
+        whole.preferred |= judge->model->blank_cycles ? wait->blocked && wait->release.in_blank
+                                                      : is_preferred(judge, wait);
         whole.raced |= wait->raced;
     }
-    whole.in_blank |= ends_in_blank(judge, whole.decisive);
+    whole.preferred |= is_preferred(judge, whole.decisive);
     return whole;
 }
 
@@ -205,6 +253,16 @@ static bool runs_free(rt_judge *judge, const rt_wait *wait)
     return field < judge->free_until;
 }
 
+/* A wait that is preferred has the field, though another comes before it. */
+static bool preferred_follows(const rt_judge *judge, uint64_t number, uint32_t field)
+{
+    for (const rt_wait *next; !judge->model->blank_cycles && (next = wait_at(judge, ++number)) &&
+                              next->ended && next->release.field == field;)
+        if (is_preferred(judge, next))
+            return true;
+    return false;
+}
+
 static bool ends_frame(rt_judge *judge, const chain *whole)
 {
     const rt_wait *wait = whole->decisive;
@@ -216,13 +274,15 @@ static bool ends_frame(rt_judge *judge, const chain *whole)
         return ((wait->inputs == RT_INPUT_HANDLER && !wait->halted) ||
                 (wait->blocked && wait->release.in_blank)) &&
                field >= judge->proven_until && !next_candidate(judge, whole->last_number, field);
-    if (!judge->last_in_blank || whole->in_blank || wait->key == judge->last_key ||
+    if (!whole->preferred && preferred_follows(judge, whole->last_number, field))
+        return false;
+    if (!judge->last_preferred || whole->preferred || wait->key == judge->last_key ||
         (judge->passed_over && judge->passed_over != field))
         return true;
-    /* Between two waits for the blank, a wait for a line is the loop's second, though an overrun
+    /* Between two preferred waits, a wait for a line is the loop's second, though an overrun
      * has pushed it into a field of its own. */
     const rt_wait *next = next_candidate(judge, whole->last_number, field);
-    if (!next || !ends_in_blank(judge, next))
+    if (!next || !is_preferred(judge, next))
         return true;
     judge->passed_over = field;
     return false;
@@ -272,6 +332,8 @@ void rt_judge_wait(rt_judge *judge, uint64_t number)
     head->role = plain_role(judge, head);
     if (head->role != RT_UNJUDGED)
         return;
+    if (!judge->model->blank_cycles && head->last_field >= judge->favourite.until)
+        choose_favourite(judge, number);
     unsigned length = chain_length(judge, number);
     chain whole = chain_of(judge, number, length);
     rt_wait *decisive = whole.decisive;
@@ -288,7 +350,7 @@ void rt_judge_wait(rt_judge *judge, uint64_t number)
     decisive->raced = whole.raced;
     judge->last_site = decisive->site;
     judge->last_key = decisive->key;
-    judge->last_in_blank = whole.in_blank;
+    judge->last_preferred = whole.preferred;
     judge->passed_over = 0;
     if (whole.proven)
         judge->proven_until = decisive->release.field + RT_STALL_FIELDS;

@@ -12,14 +12,22 @@ enum {
     RT_LOOK_AHEAD_FIELDS = 48, /* of timeline that a judgement needs after the wait's start */
 };
 
+/* The wait that a loop spends longest in. */
+typedef struct rt_favourite {
+    uint32_t site, key;
+    bool by_key;
+    uint32_t until; /* the field in which it is chosen again */
+} rt_favourite;
+
 typedef struct rt_judge {
     rt_timeline *timeline;
     const rt_program *program;
     const rt_model *model;
     uint32_t free_field; /* the first that no frame has yet */
+    rt_favourite favourite;
     /* Of the last frame wait. */
     uint32_t last_site, last_key;
-    bool last_in_blank;
+    bool last_preferred;
     uint32_t passed_over;   /* the field since then whose waits were taken for second ones, or 0 */
     uint32_t proven_until;  /* a wait that has never waited ends no frame before this field */
     uint32_t blocked_field; /* of the last wait that blocked */

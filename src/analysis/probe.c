@@ -11,6 +11,7 @@ enum {
     ENDLESS_STEPS = 16,
     GUARD_STEPS = 16,
     DETOUR_STEPS = 16,
+    PARTS_STEPS = 16,
     PASSES = 4,
     KEPT_BYTES = 8, /* that it may change, off the stack: a seed and a count */
     MOST_BRANCHES = 16,
@@ -40,7 +41,7 @@ typedef struct walk {
 
 typedef struct probe {
     const uint8_t *marks;
-    uint32_t gate, stack;
+    uint32_t gate, stack, stack_end;
     rt_loop *loop;
     bool exploring; /* the last pass: each branch is tried the other way too */
     bool spinning;  /* the gate has needed no holding */
@@ -74,7 +75,7 @@ static bool is_steady_input(taint condition)
 
 static bool is_on_stack(const probe *test, const rt_access *access)
 {
-    return access->cell.is_ram &&
+    return access->cell.is_ram && access->address < test->stack_end &&
            access->address - (test->stack - STACK_BELOW) < STACK_BELOW + STACK_ABOVE;
 }
 
@@ -97,12 +98,14 @@ static bool follow(probe *test, walk *path, const rt_step *step)
     taint data = taint_of(path, step->flow == RT_FLOW_NEXT ? step->reads : 0);
     for (unsigned i = 0; i < step->access_count; i++) {
         const rt_access *access = &step->accesses[i];
-        if (!access->is_write) {
+        if (access->is_pointer) {
+            mix(&pointer, taint_of_read(test, path, access));
+        } else if (!access->is_write) {
             /* What a pointer was made from does not make what it points at an input. */
             data.from |= pointer.from & VARYING;
             mix(&data, taint_of_read(test, path, access));
-        } else if (pointer.from & VARYING ||
-                   (!access->cell.is_ram && access->cell.input != RT_INPUT_PLAYER)) {
+        } else if (pointer.from & VARYING || (!access->cell.is_ram && !access->cell.is_signal &&
+                                              access->cell.input != RT_INPUT_PLAYER)) {
             return false;
         } else if (access->store < RT_MAX_STORES) {
             bool is_new = !(path->stored >> access->store & 1) && !is_on_stack(test, access);
@@ -127,6 +130,15 @@ static void note_own_step(probe *test, const rt_step *step)
         loop->halts[loop->halt_count++] = step->code.location;
 }
 
+/* A line's number may be read in two parts, each with its own branch. */
+static bool may_absorb(probe *test, const walk *path, const rt_step *other)
+{
+    bool is_same = test->loop->inner == RT_NOWHERE || test->loop->inner == other->code.location;
+    test->loop->inner = other->code.location;
+    return is_same && !path->in_helper && path->steps <= PARTS_STEPS &&
+           !(test->marks[other->code.location] & rt_mark_stay(other->taken));
+}
+
 static bool take_step(probe *test, walk *path, rt_force force, rt_step *step)
 {
     if (++path->steps > ALL_STEPS || (!path->in_helper && ++path->own_steps > OWN_STEPS) ||
@@ -137,8 +149,8 @@ static bool take_step(probe *test, walk *path, rt_force force, rt_step *step)
     if ((is_other_gate || step->flow == RT_FLOW_HALT) && path->steps <= GUARD_STEPS &&
         test->next_wait == RT_NOWHERE && !test->exploring)
         test->next_wait = step->code.location;
-    /* A loop that holds another wait is not itself one. */
-    if (is_other_gate)
+    /* A loop that holds another wait is not itself one, unless the two share out one condition. */
+    if (is_other_gate && !may_absorb(test, path, step))
         return false;
     test->halts |= step->flow == RT_FLOW_HALT;
     if (path->in_helper) {
@@ -230,6 +242,8 @@ static bool comes_round(probe *test, walk *path, uint32_t flipped)
         test->branches_vary |= (condition.from & VARYING) != 0;
         if (!is_own && is_steady_input(condition))
             mix(&path->helpers, condition);
+        if (step.code.location == test->loop->inner)
+            continue;
         if (is_own && test->exploring && is_new_branch(test, step.address) &&
             !explore(test, before, &step, condition))
             return false;
@@ -301,18 +315,26 @@ static rt_verdict judge_gate(probe *test, const walk *path, const rt_step *gate)
     return is_main_loop ? RT_NOT_A_WAIT : RT_WAIT;
 }
 
+static bool is_second_part(const probe *test, const walk *path, const rt_step *gate)
+{
+    return gate->conditional && !test->halts && path->steps <= PARTS_STEPS &&
+           (condition_of(path, gate).from & OUTSIDE) == RT_INPUT_LINE;
+}
+
 rt_verdict rt_probe(const rt_trace *trace, const uint8_t *marks, bool taken, rt_loop *loop)
 {
     walk path = {.trace = *trace};
     probe test = {.marks = marks,
                   .gate = trace->registers.pc,
                   .stack = rt_trace_stack(trace),
+                  .stack_end = trace->cpu->stack_end,
                   .loop = loop,
                   .next_wait = RT_NOWHERE,
                   .spinning = true};
     rt_step gate;
-    *loop = (rt_loop){.polled = RT_NOWHERE, .lowest = RT_NOWHERE};
-    if (!run_passes(&test, &path, taken ? RT_FORCE_TAKEN : RT_FORCE_NOT_TAKEN, &gate)) {
+    *loop = (rt_loop){.polled = RT_NOWHERE, .lowest = RT_NOWHERE, .inner = RT_NOWHERE};
+    if (!run_passes(&test, &path, taken ? RT_FORCE_TAKEN : RT_FORCE_NOT_TAKEN, &gate) ||
+        (loop->inner != RT_NOWHERE && !is_second_part(&test, &path, &gate))) {
         loop->lowest = test.next_wait;
         return test.next_wait == RT_NOWHERE ? RT_NOT_A_WAIT : RT_LEADS_TO_WAIT;
     }

@@ -24,6 +24,7 @@ typedef struct rt_loop {
     uint32_t polled_address;
     rt_location polled;          /* the input that its gate reads, or RT_NOWHERE */
     rt_location lowest, highest; /* of its own instructions */
+    rt_location inner;           /* the gate of a wait that it goes through, or RT_NOWHERE */
     uint32_t pass_cycles;        /* of the processor */
     bool is_long;                /* it does more in a pass than look at its input */
     unsigned exit_count, halt_count;

@@ -50,9 +50,10 @@ uint32_t rt_function_for(rt_program *program, rt_location location)
                                  ? rt_symbol_owner(program->symbols, symbol)
                                  : NULL;
     if (!owner)
-        return add_function(
-            program, location,
-            (rt_function){location, symbol ? symbol->name : routine_name(program, location), -1});
+        return add_function(program, location,
+                            (rt_function){location,
+                                          symbol ? symbol->name : routine_name(program, location),
+                                          routine_name(program, location), -1});
     index = rt_function_for(program, owner->location);
     rt_map_put(program->heap, &program->function_at, location, index);
     return index;
@@ -61,7 +62,8 @@ uint32_t rt_function_for(rt_program *program, rt_location location)
 uint32_t rt_known_function(rt_program *program, rt_location location)
 {
     const rt_symbol *symbol = rt_symbol_at(program->symbols, location);
-    if (symbol ? symbol->kind != RT_SYMBOL_CONSTANT : routine_name(program, location) != NULL)
+    if (symbol ? symbol->kind != RT_SYMBOL_CONSTANT && symbol->kind != RT_SYMBOL_PLAIN
+               : routine_name(program, location) != NULL)
         return rt_function_for(program, location);
     return rt_map_get(&program->function_at, location);
 }
@@ -72,7 +74,7 @@ uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned
     uint32_t index = rt_map_get(&program->function_at, key);
     if (index != RT_NONE)
         return index;
-    return add_function(program, key, (rt_function){vector, NULL, (int)source});
+    return add_function(program, key, (rt_function){vector, NULL, false, (int)source});
 }
 
 static void mark_entries(rt_program *program, const rt_instruction *instruction, uint32_t function)
@@ -121,13 +123,28 @@ void rt_declare_wait(rt_program *program)
     *mark_at(program, program->declared) |= RT_MARK_ENTER;
 }
 
+/* The inner wait's site becomes that of both, and getting past its gate no longer ends it. */
+static uint32_t absorb(rt_program *program, const rt_loop *outer)
+{
+    uint32_t site = edge_at(program, outer->inner) / 2;
+    rt_loop *loop = &program->sites.items[site].loop;
+    loop->lowest = RT_MIN(loop->lowest, outer->lowest);
+    loop->highest = RT_MAX(loop->highest, outer->highest);
+    loop->pass_cycles = outer->pass_cycles;
+    *mark_at(program, outer->inner) &= ~RT_MARK_GUARD;
+    program->learnt_late = true;
+    return site;
+}
+
 static void add_loop(rt_program *program, rt_location gate, bool taken, const rt_loop *loop)
 {
     /* A flag that follows the beam is polled for video memory far more often than for the frame.
      * Such a wait has to show that it is long. */
     bool may_end_frames = !loop->inputs || loop->inputs & ~(RT_INPUT_STATUS | RT_INPUT_DEVICE);
-    uint32_t site =
-        add_site(program, (rt_site){RT_SITE_LOOP, gate, *loop, .may_end_frames = may_end_frames});
+    uint32_t site = loop->inner != RT_NOWHERE
+                        ? absorb(program, loop)
+                        : add_site(program, (rt_site){RT_SITE_LOOP, gate, *loop,
+                                                      .may_end_frames = may_end_frames});
     *mark_at(program, gate) |= rt_mark_stay(taken);
     put_edge(program, gate, site * 2);
     for (unsigned i = 0; i < loop->exit_count; i++) {
@@ -197,6 +214,16 @@ void rt_renew_probes(rt_program *program, uint32_t field)
     }
 }
 
+static rt_verdict probe_way(const rt_program *program, const rt_trace *trace, bool taken,
+                            rt_loop *loop)
+{
+    rt_verdict verdict = rt_probe(trace, program->machine->observer->marks, taken, loop);
+    bool holds_other =
+        verdict == RT_WAIT && loop->inner != RT_NOWHERE &&
+        program->sites.items[edge_at(program, loop->inner) / 2].loop.inputs != RT_INPUT_LINE;
+    return holds_other ? RT_NOT_A_WAIT : verdict;
+}
+
 static void probe_branch(rt_program *program, const rt_instruction *branch, uint32_t field)
 {
     rt_trace trace;
@@ -208,9 +235,14 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
     for (unsigned way = 0; way < (branch->conditional ? 2U : 1U); way++) {
         bool taken = goes_back != (way == 1);
         rt_loop loop;
-        rt_verdict verdict = rt_probe(&trace, program->machine->observer->marks, taken, &loop);
+        rt_loop other;
+        rt_verdict verdict = probe_way(program, &trace, taken, &loop);
         if (verdict == RT_WAIT) {
-            add_loop(program, branch->location, taken, &loop);
+            /* If both ways come round, the longer one is the work that the wait is for. */
+            bool is_other = !way && branch->conditional && loop.inputs & RT_INPUT_LINE &&
+                            probe_way(program, &trace, !taken, &other) == RT_WAIT &&
+                            other.pass_cycles < loop.pass_cycles;
+            add_loop(program, branch->location, taken != is_other, is_other ? &other : &loop);
             program->learnt_late |= is_retry;
             return;
         }

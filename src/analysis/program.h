@@ -10,6 +10,7 @@
 typedef struct rt_function {
     rt_location entry;
     const char *name; /* NULL if it has no symbol */
+    bool is_firmware; /* and named by the machine */
     int source;       /* of the interrupt that it is the root of, else -1 */
 } rt_function;
 

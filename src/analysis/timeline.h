@@ -16,7 +16,7 @@ typedef struct rt_charge {
 /* Why a span ends. */
 typedef enum rt_span_end {
     RT_AT_FIELD,
-    RT_AT_HANDLER, /* the first from its source in this field, while the main program waits */
+    RT_AT_HANDLER, /* one starts while the main program waits, and is not one of a rapid series */
     RT_AT_WAIT_END,
 } rt_span_end;
 
@@ -25,6 +25,8 @@ typedef struct rt_span {
     uint64_t wait; /* the number of the wait that it ends in, or RT_NO_WAIT */
     uint32_t field;
     uint32_t charge_count;
+    /* Of the handler that starts then. */
+    uint32_t line, handler_cycles; /* the latter is 0 until it returns */
     uint8_t ends;
     uint8_t source;
     bool on_time;     /* the handler did not have to wait for its own last run to end */

@@ -95,8 +95,19 @@ static inline bool is_given_up(const rt_entry *entry, uint32_t stack)
 static inline void unwind(rt_tracker *tracker, uint32_t stack)
 {
     while (RT_UNLIKELY(is_given_up(tracker->top, stack))) {
-        if (tracker->top->kind == RT_INTERRUPTED)
-            rt_take_over(tracker, tracker->top);
+        rt_entry *top = tracker->top;
+        if (top->kind == RT_INTERRUPTED && tracker->handlers > 1) {
+            /* The second half of a double interrupt returns for the first. */
+            log_interrupt(tracker, top);
+            end_handler(tracker, top);
+            *top = (rt_entry){.path = top->path,
+                              .stack = top[-1].stack,
+                              .return_address = top[-1].return_address,
+                              .kind = RT_JUMPED};
+            continue;
+        }
+        if (top->kind == RT_INTERRUPTED)
+            rt_take_over(tracker, top);
         pop(tracker);
     }
 }
@@ -124,6 +135,17 @@ static bool is_prompt(const rt_tracker *tracker, const rt_entry *entry)
     return tracker->now - entry->entered <= tracker->model->cycles_per_field / DISPATCH_SHARE;
 }
 
+/* Whether an interrupt has got no further than a vector's jump or the firmware's dispatcher. */
+static bool only_passes_on(const rt_tracker *tracker, const rt_entry *interrupt)
+{
+    const rt_machine *machine = tracker->program->machine;
+    const rt_function *function = &tracker->program->functions.items[interrupt->handler];
+    if (machine->type->has_fixed_vectors)
+        return is_prompt(tracker, interrupt);
+    return tracker->top == interrupt + 1 &&
+           path_of(tracker, tracker->top)->function == interrupt->handler && function->is_firmware;
+}
+
 static void tail_call(rt_tracker *tracker, uint32_t function)
 {
     rt_entry *entry = tracker->top;
@@ -133,7 +155,7 @@ static void tail_call(rt_tracker *tracker, uint32_t function)
         tracker->top = entry;
         return;
     }
-    if (entry->kind == RT_INTERRUPTED && is_prompt(tracker, entry))
+    if (entry->kind == RT_INTERRUPTED && only_passes_on(tracker, entry))
         entry->handler = function;
     if (tracker->top - entry == (entry == tracker->stack ? 1 : LONGEST_TAIL))
         tracker->top--;
@@ -175,7 +197,13 @@ static void jump(rt_tracker *tracker, const rt_event *event, uint32_t stack)
     rt_program *program = tracker->program;
     uint32_t function = rt_known_function(program, event->location);
     /* With symbols, a target that has none is a case of a switch. */
-    if (function == RT_NONE && (has_popped || dispatches) && !program->symbols->symbols.count)
+    bool is_vectored =
+        program->functions.items[path_of(tracker, tracker->top)->function].is_firmware &&
+        tracker->handlers;
+    if (function == RT_NONE &&
+        (is_vectored ||
+         ((has_popped || dispatches) && (!program->symbols->symbols.count ||
+                                         rt_is_plain_label(program->symbols, event->location)))))
         function = rt_function_for(program, event->location);
     if (function == RT_NONE)
         return;
@@ -284,6 +312,9 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
         tracker->display_on = event->detail;
         tracker->display_was_off = true;
         tracker->display_off_since = tracker->field;
+        break;
+    case RT_EVENT_MISS:
+        tracker->has_missed = true;
         break;
     case RT_EVENT_SUSPECT:
         tracker->suspect = tracker->top->path;

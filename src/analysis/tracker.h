@@ -29,7 +29,7 @@ typedef struct rt_entry {
     rt_cycle entered;
     /* Of an interrupt. */
     uint32_t line, latency;
-    uint32_t handler; /* the function that it has got to by jumps alone, at once */
+    uint32_t handler; /* its function, past the firmware's dispatcher or a vector's jump */
     rt_cycle handled; /* the tracker's, at its entry */
                       /* Of a wait. */
     uint32_t site;
@@ -63,6 +63,9 @@ typedef struct rt_tracker {
     rt_cycle away;     /* cycles in handlers, up to the start of the present one */
     rt_cycle away_since;
     rt_cycle handler_end[RT_MAX_SOURCES];
+    uint64_t handler_span; /* the number of the one that ends as the present handler starts, or
+                              RT_NO_WAIT */
+    rt_cycle last_handler_start, last_handler_end;
     unsigned sources_seen; /* a bit for each that has ended a span in this field */
 
     uint64_t wait;          /* the open one on the timeline, or RT_NO_WAIT */
@@ -72,6 +75,7 @@ typedef struct rt_tracker {
     int release_source;     /* -1 if there is none */
     unsigned fall_throughs; /* in this field */
     bool any_chosen;
+    bool has_missed; /* since the last wait that blocked */
 
     /* Told, if it is not NULL, that the cycles from `now` on are about to go to a path. */
     void (*on_charge)(void *listener, uint32_t path, rt_cycle until);

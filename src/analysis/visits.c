@@ -5,7 +5,7 @@ enum {
     LONG_SHARE = 64,         /* a wait of 1/64 of a field is longer than any for video memory */
     MOST_FALL_THROUGHS = 40, /* in a field: more than a loop can have to catch up on */
     TAKEOVER_FIELDS = 2,     /* a handler that waits out this many is the main program */
-    CYCLES_PER_STEP = 4,     /* of the clock, at most, for one of the processor */
+
 };
 
 static rt_site *site_of(const rt_tracker *tracker, const rt_entry *entry)
@@ -13,9 +13,14 @@ static rt_site *site_of(const rt_tracker *tracker, const rt_entry *entry)
     return &tracker->program->sites.items[entry->site];
 }
 
-static rt_cycle pass_cycles(const rt_site *site)
+static rt_cycle pass_cycles(const rt_tracker *tracker, const rt_site *site)
 {
-    return (rt_cycle)site->loop.pass_cycles * CYCLES_PER_STEP;
+    return (rt_cycle)site->loop.pass_cycles * tracker->program->machine->type->cpu->cycle_ticks;
+}
+
+static bool is_long(const rt_tracker *tracker, rt_cycle cycles)
+{
+    return cycles > tracker->model->cycles_per_field / LONG_SHARE;
 }
 
 /* Spans */
@@ -51,21 +56,29 @@ static rt_release release_now(const rt_tracker *tracker)
 }
 
 /* Handlers. A frame starts with the handler that releases its wait, for that is when its field
- * starts. Of several in a row it is the first, unless another source brings in a new field. */
+ * starts. Of several in a row it is the first, unless another source that follows the beam
+ * brings in a new field. */
 
 void rt_on_handler_start(rt_tracker *tracker, unsigned source)
 {
     tracker->away_since = tracker->now;
     rt_wait *wait = rt_open_wait(tracker);
-    if (!wait || tracker->sources_seen >> source & 1)
+    bool is_in_series = !is_long(tracker, tracker->now - tracker->last_handler_end) &&
+                        !is_long(tracker, tracker->last_handler_end - tracker->last_handler_start);
+    tracker->last_handler_start = tracker->now;
+    tracker->handler_span = RT_NO_WAIT;
+    if (!wait || (tracker->sources_seen >> source & 1 && is_in_series))
         return;
     tracker->sources_seen |= 1U << source;
     rt_cycle trivial = rt_trivial_cycles(tracker->model);
     rt_span *span = end_span(tracker, RT_AT_HANDLER);
     span->source = (uint8_t)source;
+    span->line = tracker->request.location;
+    tracker->handler_span = release_now(tracker).span;
     span->on_time = tracker->now - tracker->handler_end[source] > trivial;
     if (tracker->release_source < 0 || rt_main_clock(tracker) - tracker->release_main > trivial ||
-        (wait->release.field != tracker->field && tracker->release_source != (int)source)) {
+        (wait->release.field != tracker->field && tracker->release_source != (int)source &&
+         span->line != RT_NONE)) {
         wait->release = release_now(tracker);
         tracker->release_source = (int)source;
         tracker->release_main = rt_main_clock(tracker);
@@ -76,7 +89,11 @@ void rt_on_handler_end(rt_tracker *tracker, unsigned source)
 {
     rt_wait *wait = rt_open_wait(tracker);
     tracker->away += tracker->now - tracker->away_since;
-    tracker->handler_end[source] = tracker->now;
+    tracker->handler_end[source] = tracker->last_handler_end = tracker->now;
+    uint64_t span = tracker->handler_span - tracker->timeline.first_span;
+    if (tracker->handler_span != RT_NO_WAIT && span < tracker->timeline.spans.count)
+        tracker->timeline.spans.items[span].handler_cycles =
+            (uint32_t)(tracker->now - tracker->away_since);
     if (wait)
         wait->handlers[source] += tracker->now - tracker->away_since;
 }
@@ -123,11 +140,6 @@ void rt_begin_wait(rt_tracker *tracker, uint32_t site, uint32_t stack)
     };
 }
 
-static bool is_long(const rt_tracker *tracker, rt_cycle cycles)
-{
-    return cycles > tracker->model->cycles_per_field / LONG_SHARE;
-}
-
 /* A wait on a flag of the beam's that proves long may be for the frame after all. */
 static void promote_if_long(rt_tracker *tracker, const rt_entry *entry)
 {
@@ -146,13 +158,15 @@ static void finish_visit(rt_tracker *tracker, const rt_entry *entry, rt_wait *wa
     wait->ended = true;
     wait->last_field = tracker->field;
     wait->idle = clock - entry->entered_main;
-    wait->blocked = wait->idle > pass_cycles(site) || (wait->halted && wait->idle);
+    wait->blocked = wait->idle > pass_cycles(tracker, site) || (wait->halted && wait->idle);
+    wait->raced |= tracker->has_missed;
+    tracker->has_missed &= !wait->blocked;
     end_span(tracker, RT_AT_WAIT_END);
-    bool by_handler = tracker->release_source >= 0 &&
-                      clock - tracker->release_main <=
-                          rt_trivial_cycles(tracker->model) + 2 * pass_cycles(site) &&
-                      (wait->release.field == tracker->field ||
-                       (wait->release.in_blank && !(wait->inputs & ~RT_INPUT_HANDLER)));
+    bool by_handler =
+        tracker->release_source >= 0 &&
+        clock - tracker->release_main <=
+            rt_trivial_cycles(tracker->model) + 2 * pass_cycles(tracker, site) &&
+        (wait->release.field == tracker->field || !(wait->inputs & ~RT_INPUT_HANDLER));
     if (!by_handler)
         wait->release = release_now(tracker);
     tracker->last = *wait;
@@ -192,18 +206,22 @@ static bool is_within_wait(const rt_tracker *tracker, const rt_event *event)
            (event->stack < top->stack || site_of(tracker, top)->kind == RT_SITE_DECLARED);
 }
 
+static uint32_t edge_of(const rt_tracker *tracker, const rt_event *event)
+{
+    return rt_map_get(&tracker->program->edges, rt_pair(event->value, event->location));
+}
+
 void rt_on_stay(rt_tracker *tracker, const rt_event *event)
 {
     rt_entry *top = tracker->top;
     if (top->kind == RT_WAITING) {
         top->went_round = true;
-        if (site_of(tracker, top)->location == event->location || is_within_wait(tracker, event))
+        if (site_of(tracker, top)->location == event->location || is_within_wait(tracker, event) ||
+            top->site == edge_of(tracker, event) / 2)
             return;
         rt_end_wait(tracker, false);
     }
-    rt_begin_wait(tracker,
-                  rt_map_get(&tracker->program->edges, rt_pair(event->value, event->location)) / 2,
-                  event->stack);
+    rt_begin_wait(tracker, edge_of(tracker, event) / 2, event->stack);
 }
 
 /* A loop that is behind may go round its wait instead of through it. A guard that led to the last
@@ -231,7 +249,7 @@ void rt_on_leave(rt_tracker *tracker, const rt_event *event)
 {
     if (is_within_wait(tracker, event))
         return;
-    uint32_t edge = rt_map_get(&tracker->program->edges, rt_pair(event->value, event->location));
+    uint32_t edge = edge_of(tracker, event);
     if (tracker->program->sites.items[edge / 2].kind == RT_SITE_GUARD) {
         if (tracker->top->kind != RT_WAITING && !tracker->handlers)
             pass_guard(tracker, edge / 2, event);
@@ -295,8 +313,9 @@ static void watch_wait(rt_tracker *tracker)
     rt_entry *top = tracker->top;
     const rt_site *site = site_of(tracker, top);
     /* A loop can be left by a way that the probe did not find, or be overwritten. */
-    bool is_lost = site->kind == RT_SITE_LOOP && !top->went_round && !top->asleep &&
-                   rt_main_clock(tracker) - tracker->field_start_main > 2 * pass_cycles(site);
+    bool is_lost =
+        site->kind == RT_SITE_LOOP && !top->went_round && !top->asleep &&
+        rt_main_clock(tracker) - tracker->field_start_main > 2 * pass_cycles(tracker, site);
     top->went_round = false;
     if (is_lost)
         rt_end_wait(tracker, true);

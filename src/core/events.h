@@ -43,6 +43,7 @@ typedef enum rt_event_kind {
     RT_EVENT_WAKE,   /* by source `value`; `detail` holds the RT_INPUT_ that ended the halt */
     RT_EVENT_STOLEN, /* the processor loses the next `value` cycles to thief `detail` */
     RT_EVENT_DISPLAY, /* `detail` is whether it is now on */
+    RT_EVENT_MISS,    /* by a fault, the open wait or the next will last a field too long */
     RT_EVENT_SUSPECT, /* a fault may be reported later for this moment */
     RT_EVENT_FAULT,   /* number `value`, now or, if `detail`, at the last SUSPECT */
     RT_EVENT_FIELD,   /* a field ends */

@@ -10,7 +10,7 @@
 
 enum {
     RT_MAX_REGISTERS = 12,
-    RT_MAX_ACCESSES = 2, /* data accesses in one instruction */
+    RT_MAX_ACCESSES = 4, /* to data, in one instruction */
     RT_MAX_STORES = 32,  /* bytes that a trace can change */
     RT_MAX_WINDOWS = 3,  /* address ranges that can be banked */
 };
@@ -28,6 +28,7 @@ typedef struct rt_cell {
     rt_location location;
     uint8_t value;
     bool is_ram;
+    bool is_signal;  /* a store here only shows or selects something, as a wait may */
     uint8_t input;   /* the RT_INPUT_ that can change it, if any is known to */
     uint8_t window;  /* a bit for the banked window that it lies in */
     uint8_t selects; /* a bit for the window whose bank a store here selects */
@@ -37,7 +38,8 @@ typedef struct rt_access {
     uint32_t address;
     rt_cell cell;
     bool is_write;
-    uint8_t store; /* its index among the trace's stores, or RT_MAX_STORES */
+    bool is_pointer; /* it reads part of the address of the next */
+    uint8_t store;   /* its index among the trace's stores, or RT_MAX_STORES */
 } rt_access;
 
 typedef struct rt_step {
@@ -65,6 +67,8 @@ typedef struct rt_cpu {
     unsigned register_count;
     const char *const *register_names;
     unsigned stack_register;
+    uint32_t stack_end;   /* no stack reaches this address */
+    unsigned cycle_ticks; /* of the machine's clock, at most, for one of its own cycles */
     void (*step)(rt_trace *trace, rt_force force, rt_step *step);
     /* The instruction at the start of `bytes`, of which there are four. */
     void (*disassemble)(const uint8_t *bytes, uint32_t address, char *text, size_t size);

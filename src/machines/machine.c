@@ -26,6 +26,12 @@ rt_fault *rt_machine_fault(rt_machine *machine, rt_rule rule, rt_severity severi
     return count_fault(machine, rule, severity, location, NULL);
 }
 
+void rt_machine_oversleeps(rt_machine *machine)
+{
+    rt_emit(machine->observer,
+            (rt_event){.kind = RT_EVENT_MISS, .cycle = machine->type->now(machine)});
+}
+
 rt_beam rt_machine_suspect(rt_machine *machine)
 {
     rt_emit(machine->observer,

@@ -10,9 +10,9 @@ typedef struct rt_model {
     uint32_t clock_hz;
     uint32_t cycles_per_field;
     uint32_t cycles_per_line;
-    /* The blank is the time in which nothing is drawn from memory: this many cycles from the start
-     * of a field, and `blank_lead` before its end. */
-    uint32_t blank_cycles, blank_lead;
+    /* A field starts with its vertical blank, which is this long; 0 if programs make nothing of it.
+     */
+    uint32_t blank_cycles;
     unsigned picture_width, picture_height;
     bool by_name_only; /* `all` leaves it out, for its frames are another model's */
 } rt_model;
@@ -99,6 +99,9 @@ extern const rt_machine_type *const rt_machine_types[];
 /* Counts an occurrence of a fault. If that returns a fault, the caller describes it. */
 rt_fault *rt_machine_fault(rt_machine *machine, rt_rule rule, rt_severity severity,
                            rt_location location);
+
+/* A fault has just made the program miss what it waits for, or is about to wait for. */
+void rt_machine_oversleeps(rt_machine *machine);
 
 /* For a fault whose severity is known only later: note the moment now, and count it then. */
 rt_beam rt_machine_suspect(rt_machine *machine);

@@ -183,6 +183,28 @@ const rt_symbol *rt_symbol_at(const rt_symbols *symbols, rt_location location)
     return index == RT_NONE ? NULL : &symbols->symbols.items[index];
 }
 
+bool rt_is_plain_label(const rt_symbols *symbols, rt_location location)
+{
+    const rt_symbol *symbol = rt_symbol_at(symbols, location);
+    return symbol && symbol->kind == RT_SYMBOL_PLAIN;
+}
+
+/* A scope starts where its first variable does, and small constants look like addresses. */
+const rt_symbol *rt_variable_at(const rt_symbols *symbols, rt_location location)
+{
+    const rt_symbol *best = rt_symbol_at(symbols, location);
+    for (const rt_symbol *other = best;
+         other && other > symbols->symbols.items && (--other)->location == location;) {
+        size_t length = strlen(best->name);
+        if (other->kind >= RT_SYMBOL_PLAIN && strncmp(other->name, best->name, length) == 0 &&
+            other->name[length] == '.')
+            best = other;
+    }
+    bool is_among_constants = best && best->kind == RT_SYMBOL_CONSTANT &&
+                              best > symbols->symbols.items && best[-1].location == location;
+    return is_among_constants ? NULL : best;
+}
+
 const rt_symbol *rt_symbol_named(const rt_symbols *symbols, const char *name)
 {
     for (size_t i = 0; i < symbols->symbols.count; i++)

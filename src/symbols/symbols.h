@@ -43,9 +43,13 @@ bool rt_load_symbols(rt_heap *heap, const rt_machine *machine, const char *progr
 /* Each is NULL if there is none. */
 const rt_symbol *rt_symbol_at(const rt_symbols *symbols, rt_location location);
 const rt_symbol *rt_symbol_named(const rt_symbols *symbols, const char *name);
+/* The best name for a variable there. */
+const rt_symbol *rt_variable_at(const rt_symbols *symbols, rt_location location);
 /* The label that a local one belongs to. */
 const rt_symbol *rt_symbol_owner(const rt_symbols *symbols, const rt_symbol *local);
 const rt_source_line *rt_line_at(const rt_symbols *symbols, rt_location location);
+
+bool rt_is_plain_label(const rt_symbols *symbols, rt_location location);
 
 /* `BANK:ADDRESS` or `ADDRESS`, in hexadecimal. */
 bool rt_parse_place(const char *text, rt_place *place);

@@ -27,19 +27,20 @@ static inline uint8_t bus_fetch(m6502_bus *bus, uint16_t address)
 
 static uint8_t bus_read(m6502_bus *bus, uint16_t address, unsigned access)
 {
-    rt_cell cell;
+    rt_step *step = bus->step;
     bus_idle(bus, address);
-    if (access & M6502_DUMMY)
+    /* Only a BRK has more, and a trace ends there. */
+    if (access & M6502_DUMMY || step->access_count == RT_MAX_ACCESSES)
         return 0;
-    if (access & M6502_POINTER || bus->step->access_count == RT_MAX_ACCESSES)
-        return rt_trace_fetch(bus->trace, address, &cell);
-    return rt_trace_read(bus->trace, bus->step, address);
+    uint8_t value = rt_trace_read(bus->trace, step, address);
+    step->accesses[step->access_count - 1].is_pointer = access & M6502_POINTER;
+    return value;
 }
 
 static void bus_write(m6502_bus *bus, uint16_t address, uint8_t value, unsigned access)
 {
     bus_idle(bus, address);
-    if (!(access & M6502_DUMMY) && bus->step->access_count < RT_MAX_ACCESSES)
+    if (!(access & M6502_DUMMY))
         rt_trace_write(bus->trace, bus->step, address, value);
 }
 
@@ -105,6 +106,8 @@ const rt_cpu m6502_cpu = {
     .register_count = M6502_REGISTER_COUNT,
     .register_names = register_names,
     .stack_register = M6502_REGISTER_SP,
+    .stack_end = M6502_STACK + 0x100,
+    .cycle_ticks = 1,
     .step = run_step,
     .disassemble = m6502_disassemble,
 };

@@ -99,6 +99,8 @@ const rt_cpu sm83_cpu = {
     .register_count = SM83_REGISTER_COUNT,
     .register_names = register_names,
     .stack_register = SM83_REGISTER_SP,
+    .stack_end = 0x10000,
+    .cycle_ticks = 4,
     .step = run_step,
     .disassemble = sm83_disassemble,
 };

@@ -20,6 +20,8 @@ static uint8_t read_cia(c64 *board, unsigned chip, unsigned reg)
 {
     c64_state *state = board->state;
     c64_cia *cia = &state->cias[chip];
+    if (!chip && reg <= CIA_PORT_B && !state->in_handler)
+        board->machine.observer->polled = c64_time(board);
     if (chip && reg == CIA_PORT_A)
         c64_run_wire(board, true);
     if (reg <= CIA_PORT_B && !cia_timers_drive_port(cia))
@@ -139,6 +141,7 @@ static rt_cell peek_io(const c64 *board, uint16_t address, unsigned line)
                          : reg == VIC_REQUESTS ? VIC_ON_SPRITE_HIT | VIC_ON_GRAPHICS_HIT
                                                : 0;
         return (rt_cell){.value = vic_peek(board, reg, line) & ~hidden,
+                         .is_signal = reg == VIC_BORDER,
                          .input = is_line || reg == VIC_REQUESTS ? RT_INPUT_LINE
                                   : is_status                    ? RT_INPUT_STATUS
                                                                  : 0};

@@ -5,7 +5,6 @@
 
 enum { PAL, NTSC, NTSC_OLD, PAL_OLD };
 enum { PAL_HZ = 985248, NTSC_HZ = 1022727 };
-enum { FIRST_SHOWN = 51, FIRST_NOT_SHOWN = 248 }; /* lines; the latter has no badline after it */
 enum { FIRMWARE_BANK = 0xFF, RAM_BANK = 0xFE };
 enum { JOYSTICK = 0x0F, FIRE = 0x10, SECOND_PLAYER = 5, KEY_RETURN = 1 << 11, KEY_F1 = 1 << 14 };
 
@@ -18,19 +17,11 @@ static const vic_timing timings[] = {
     [PAL_OLD] = {63, 312, 54, 57, 300, 16},
 };
 
-#define MODEL(name, hz, cycles, lines, blank_line, height, by_name_only)                           \
-    {                                                                                              \
-        name, hz, (cycles) * (lines), cycles,                                                      \
-            ((lines) + FIRST_SHOWN - (blank_line)) % (lines) * (cycles),                           \
-            ((lines) + (blank_line)-FIRST_NOT_SHOWN) % (lines) * (cycles), VIC_PICTURE_WIDTH,      \
-            height, by_name_only                                                                   \
-    }
-
 static const rt_model models[] = {
-    [PAL] = MODEL("pal", PAL_HZ, 63, 312, 300, 272, false),
-    [NTSC] = MODEL("ntsc", NTSC_HZ, 65, 263, 13, 247, false),
-    [NTSC_OLD] = MODEL("ntsc-old", NTSC_HZ, 64, 262, 13, 247, false),
-    [PAL_OLD] = MODEL("pal-old", PAL_HZ, 63, 312, 300, 272, true),
+    [PAL] = {"pal", PAL_HZ, 63 * 312, 63, 0, VIC_PICTURE_WIDTH, 272, false},
+    [NTSC] = {"ntsc", NTSC_HZ, 65 * 263, 65, 0, VIC_PICTURE_WIDTH, 247, false},
+    [NTSC_OLD] = {"ntsc-old", NTSC_HZ, 64 * 262, 64, 0, VIC_PICTURE_WIDTH, 247, false},
+    [PAL_OLD] = {"pal-old", PAL_HZ, 63 * 312, 63, 0, VIC_PICTURE_WIDTH, 272, true},
 };
 
 static bool load_firmware(c64 *board, const rt_firmware *firmware, rt_error *error)

@@ -15,6 +15,7 @@ typedef struct m6502_bus {
     unsigned code_size;     /* how far the fast loop's stretch of code is known to be mapped */
     rt_cycle held_from;     /* when the last read began, if BA held it; else 0 */
     rt_cycle looked;        /* for interrupts, if that was early; else 0 */
+    rt_cycle nmi_since;     /* of the NMI whose vector it took; else 0 */
 } m6502_bus;
 
 /* Lets the rest of the machine see where the processor is. */
@@ -121,6 +122,7 @@ RT_INLINE uint16_t bus_vector(m6502_bus *bus, uint16_t vector)
     c64_run_due(publish(bus), bus->now - 1);
     if (state->nmi_since + 2 > bus->now)
         return vector;
+    bus->nmi_since = state->nmi_since;
     state->nmi_since = RT_NEVER;
     return M6502_NMI;
 }
@@ -155,19 +157,20 @@ static RT_NOINLINE void leave_handler(c64 *board, uint32_t slot)
     rt_context context;
     c64_note_context(board, &context);
     rt_spin_spoil(&board->spin);
-    c64_run_due(board, state->now - 1);
-    c64_check_handler(board, slot);
     rt_watch_return(&board->machine, slot, &context, c64_time(board));
     state->in_handler = state->watch.depth != 0;
 }
 
 RT_INLINE void bus_on_return(m6502_bus *bus, const m6502 *cpu, uint32_t slot)
 {
-    emit_flow(bus, RT_EVENT_RETURN, cpu->pc, slot, cpu->pc);
-    if (RT_UNLIKELY(slot >= bus->state->watch.return_stack)) {
+    bool may_end_handler = slot >= bus->state->watch.return_stack;
+    if (RT_UNLIKELY(may_end_handler)) {
         bus->state->cpu = *cpu;
-        leave_handler(publish(bus), slot);
+        c64_check_handler(publish(bus), slot);
     }
+    emit_flow(bus, RT_EVENT_RETURN, cpu->pc, slot, cpu->pc);
+    if (RT_UNLIKELY(may_end_handler))
+        leave_handler(bus->board, slot);
 }
 
 RT_INLINE void bus_on_jam(const m6502_bus *bus)
@@ -263,7 +266,6 @@ void c64_take_interrupt(c64 *board, uint8_t source, rt_cycle requested)
     rt_observer *observer = board->machine.observer;
     rt_context context;
     c64_note_context(board, &context);
-    c64_check_interrupt(board, source, requested);
     rt_spin_spoil(&board->spin);
     m6502_bus bus = careful_bus(board);
     /* Cycles that are stolen on the way in belong to the code that was interrupted, so the
@@ -274,6 +276,11 @@ void c64_take_interrupt(c64 *board, uint8_t source, rt_cycle requested)
     m6502_take_vector(cpu, &bus, source >= C64_NMI_CIA_2 ? M6502_NMI : M6502_IRQ, 0);
     state->now = bus.now;
     state->look = (c64_look){state->now, 0, 0};
+    if (bus.nmi_since) {
+        source = event.detail = state->nmi_source;
+        requested = bus.nmi_since;
+    }
+    c64_check_interrupt(board, source, requested);
 
     event.cycle = RT_MAX(state->now - M6502_INTERRUPT_CYCLES, state->stolen_until) - state->origin;
     event.location = c64_location(board, cpu->pc);

@@ -101,6 +101,7 @@ static void check_next_line(c64 *board)
         state->now - rules->raster_requested >= field ||
         state->slots.due[C64_SLOT_RASTER] < state->now + 2)
         return;
+    rt_machine_oversleeps(&board->machine);
     rt_fault *fault = rt_machine_fault(&board->machine, RT_RULE_MISSED_INTERRUPT, RT_ERROR,
                                        rules->compare_set_by);
     if (!fault)
@@ -166,10 +167,11 @@ void c64_check_handler(c64 *board, uint32_t slot)
 {
     c64_state *state = board->state;
     unsigned depth = state->watch.depth;
+    c64_run_due(board, state->now - 1);
     while (depth && state->watch.levels[depth].stack != slot)
         depth--;
     const rt_level *handler = &state->watch.levels[depth];
-    if (!depth || handler->source >= C64_NMI_CIA_2 || !board->machine.observer->faults)
+    if (!depth || handler->source >= C64_NMI_CIA_2)
         return;
     check_answer(board, handler, state->rules.levels[depth].requested);
     if (handler->source == C64_IRQ_RASTER)

@@ -43,6 +43,7 @@ static unsigned lines_since_exit(c64 *board, c64_poll *poll, unsigned most)
 static void report_miss(c64 *board, rt_location gate, unsigned back, const char *cause,
                         const char *why)
 {
+    rt_machine_oversleeps(&board->machine);
     rt_fault *fault = rt_machine_fault(&board->machine, RT_RULE_MISSED_LINE, RT_ERROR, gate);
     if (!fault)
         return;

@@ -10,9 +10,9 @@ enum { DIRECTIONS = 0x0F, BUTTON_A = 0x10, BUTTON_B = 0x20, BUTTON_START = 0x80 
 extern const rt_machine_type gb_machine_type;
 
 static const rt_model models[] = {
-    [DMG] = {"dmg", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, 0, GB_WIDTH, GB_HEIGHT,
+    [DMG] = {"dmg", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, GB_WIDTH, GB_HEIGHT,
              false},
-    [CGB] = {"cgb", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, 0, GB_WIDTH, GB_HEIGHT,
+    [CGB] = {"cgb", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, GB_WIDTH, GB_HEIGHT,
              false},
 };
 
