@@ -4,28 +4,47 @@ import argparse
 import os
 import random
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SUFFIXES = {".gb", ".gbc", ".cgb"}
+MACHINES = {
+    ".gb": "gameboy",
+    ".gbc": "gameboy",
+    ".cgb": "gameboy",
+    ".prg": "c64",
+    ".d64": "c64",
+    ".crt": "c64",
+}
+PAL_HZ = 985248
+PAL_FIELD_CYCLES = 19656
+C64_BOOT_CYCLES = 2_500_000
 
 
-def cpu_seconds(command: list[str]) -> float | None:
+@dataclass
+class Contender:
+    words: list[str]
+    status: int = 0  # with which it ends a whole run
+
+
+def cpu_seconds(contender: Contender) -> float | None:
     """User and system time of the whole process, or None if it failed."""
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(contender.words, stdout=quiet, stderr=quiet) as child:
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
-    return None if status else usage.ru_utime + usage.ru_stime
+    return usage.ru_utime + usage.ru_stime if child.returncode == contender.status else None
 
 
-def best_times(commands: list[list[str]], rounds: int) -> list[float] | None:
-    best = [float("inf")] * len(commands)
+def best_times(contenders: list[Contender], rounds: int) -> list[float] | None:
+    best = [float("inf")] * len(contenders)
     for _ in range(rounds):
-        for index, command in enumerate(commands):
-            seconds = cpu_seconds(command)
+        for index, contender in enumerate(contenders):
+            seconds = cpu_seconds(contender)
             if seconds is None:
                 return None
             best[index] = min(best[index], seconds)
@@ -36,16 +55,61 @@ def find_programs(paths: list[Path]) -> list[Path]:
     found: list[Path] = []
     for path in paths:
         inside = sorted(path.rglob("*")) if path.is_dir() else [path]
-        found += [file for file in inside if file.suffix.lower() in SUFFIXES and file.is_file()]
+        found += [file for file in inside if file.suffix.lower() in MACHINES and file.is_file()]
     return found
 
 
-def debian_peer() -> str:
+def gambatte(program: Path, fields: int, script: str | None) -> Contender:
     cores = sorted(Path("/usr/lib").glob("**/libretro/gambatte_libretro.so"))
     if not cores:
         sys.exit("bench: libretro-gambatte is not installed; give another peer with --peer")
-    host = ROOT / "build" / "bench" / "libretro_host"
-    return shlex.join([str(host), str(cores[0])]) + " {program} {fields} {input}"
+    words = [str(ROOT / "build" / "bench" / "libretro_host"), str(cores[0]), str(program)]
+    return Contender(words + [str(fields)] + ([script] if script else []))
+
+
+def vice(command: str, program: Path, fields: int) -> Contender:
+    """At its fastest: no sound, no drive, and a cache for the picture."""
+    words = "-silent -warp +sound +autostart-delay-random -autostartprgmode 1 -drive8type 0"
+    words += " +drive8truedrive -VICIIvcache"
+    words += " -trapdevice8" if program.suffix.lower() == ".d64" else ""
+    words += f" -limitcycles {C64_BOOT_CYCLES + fields * PAL_FIELD_CYCLES} -autostart"
+    return Contender([command, *words.split(), str(program)], status=1)
+
+
+def mame(program: Path, fields: int) -> Contender:
+    command = shutil.which("mame", path=os.environ["PATH"] + os.pathsep + "/usr/games")
+    if not command:
+        sys.exit("bench: install mame and its c64p ROMs, or give VICE's x64 with --vice")
+    seconds = round((C64_BOOT_CYCLES + fields * PAL_FIELD_CYCLES) / PAL_HZ)
+    words = [command, "c64p", "-bench", str(seconds)]
+    medium = program.suffix.lower()
+    if medium == ".crt":
+        return Contender(words + ["-iec8", "", "-cart", str(program)])
+    words += ["-autoboot_delay", "4", "-autoboot_command"]
+    if medium == ".d64":
+        return Contender(words + ['load"*",8,1\\nrun\\n', "-flop", str(program)])
+    return Contender(words + ["run\\n", "-iec8", "", "-quik", str(program)])
+
+
+def contenders_for(program: Path, options: argparse.Namespace) -> list[Contender]:
+    """A peer that cannot be given a script is matched by giving none."""
+    machine = MACHINES[program.suffix.lower()]
+    script = options.input or str(ROOT / "bench" / f"{machine}.txt")
+    if options.input == "none" or (machine == "c64" and not options.peer):
+        script = None
+    ours = [str(ROOT / "build" / "rastertime"), str(program), "--fields", str(options.fields)]
+    ours += ["--input", script] if script else []
+    ours += ["--firmware", options.firmware] if options.firmware and machine != "gameboy" else []
+    if options.peer:
+        values = {"program": program, "fields": options.fields, "input": script or ""}
+        peer = Contender([word.format(**values) for word in shlex.split(options.peer)])
+    elif machine == "gameboy":
+        peer = gambatte(program, options.fields, script)
+    elif options.vice:
+        peer = vice(options.vice, program, options.fields)
+    else:
+        peer = mame(program, options.fields)
+    return [Contender(ours), peer]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -55,19 +119,18 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1, help="of the draw")
     parser.add_argument("--fields", type=int, default=3600)
     parser.add_argument("--rounds", type=int, default=3, help="the best of this many counts")
-    parser.add_argument("--input", default=str(ROOT / "bench" / "play.txt"))
+    parser.add_argument("--input", help="a script, or `none`; default: bench/MACHINE.txt")
+    parser.add_argument("--firmware", help="for Rastertime")
+    parser.add_argument("--vice", help="the path of VICE's x64 or x64sc; default: mame")
     parser.add_argument(
         "--peer",
-        help="a command with {program}, {fields} and {input} in it; default: libretro-gambatte",
+        help="a command with {program}, {fields} and {input} in it; default: Debian's emulator",
     )
     return parser.parse_args()
 
 
 def main() -> None:
     options = parse_arguments()
-    ours = shlex.quote(str(ROOT / "build" / "rastertime"))
-    ours += " {program} --fields {fields} --input {input}"
-    templates = [ours, options.peer or debian_peer()]
     programs = find_programs(options.programs)
     random.Random(options.seed).shuffle(programs)
     ratios: list[float] = []
@@ -75,14 +138,13 @@ def main() -> None:
     for program in programs:
         if len(ratios) == options.sample:
             break
-        values = {"program": program, "fields": options.fields, "input": options.input}
-        commands = [[word.format(**values) for word in shlex.split(line)] for line in templates]
-        times = best_times(commands, options.rounds)
+        name = f"{program.parent.name}/{program.name}"[-43:]
+        times = best_times(contenders_for(program, options), options.rounds)
         if times is None:
-            print(f"{program.name[:43]:<44}  left out: one of the two does not run it")
+            print(f"{name:<44}  left out: one of the two does not run it")
             continue
         ratios.append(times[1] / times[0])
-        print(f"{program.name[:43]:<44}{times[0] * 1e3:>10.1f}{times[1] * 1e3:>10.1f}", end="")
+        print(f"{name:<44}{times[0] * 1e3:>10.1f}{times[1] * 1e3:>10.1f}", end="")
         print(f"{ratios[-1]:>8.2f}", flush=True)
     if not ratios:
         sys.exit("bench: no program ran")

@@ -129,7 +129,7 @@ void c64_write(c64 *board, uint16_t address, uint8_t value)
 
 /* Traces */
 
-static rt_cell peek_io(const c64 *board, uint16_t address, unsigned line)
+static RT_NOINLINE rt_cell peek_io(const c64 *board, uint16_t address, unsigned line)
 {
     const c64_state *state = board->state;
     if (address < C64_SID) {
@@ -175,19 +175,21 @@ rt_cell c64_peek(const c64 *board, uint16_t address, unsigned line)
 {
     static const uint8_t windows[C64_PAGES] = {[8] = 1, 1, 1, 1, 0, 2, 4, 4};
     rt_location location = c64_location(board, address);
-    rt_cell cell = {0};
-    if (is_io(board, address)) {
-        cell = peek_io(board, address, line);
-    } else {
-        cell.value = c64_byte_at(board, location);
-        cell.is_ram = location < C64_RAM_BYTES && address > C64_PORT;
-        cell.input = is_kernals_key(board, address)                     ? RT_INPUT_PLAYER
-                     : cell.is_ram && board->state->by_handler[address] ? RT_INPUT_HANDLER
-                                                                        : 0;
-    }
+    bool is_ram = location < C64_RAM_BYTES && address > C64_PORT;
+    uint8_t window = windows[address / C64_PAGE_BYTES];
+    if (!is_io(board, address))
+        return (rt_cell){.location = location,
+                         .value = c64_byte_at(board, location),
+                         .is_ram = is_ram,
+                         .input = is_kernals_key(board, address)                ? RT_INPUT_PLAYER
+                                  : is_ram && board->state->by_handler[address] ? RT_INPUT_HANDLER
+                                                                                : 0,
+                         .window = window,
+                         .selects = address == C64_PORT ? 7 : 0};
+    rt_cell cell = peek_io(board, address, line);
     cell.location = location;
-    cell.window = windows[address / C64_PAGE_BYTES];
-    cell.selects = address == C64_PORT ? 7 : location == C64_AT_IO + C64_EXPANSION - C64_IO;
+    cell.window = window;
+    cell.selects = address == C64_EXPANSION;
     return cell;
 }
 

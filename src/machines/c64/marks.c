@@ -43,7 +43,7 @@ static void skip_reading_passes(c64 *board, unsigned period, rt_cycle limit)
 
 static void skip_passes(c64 *board, rt_location location)
 {
-    enum { IDLE_LINES = 4 }; /* before a loop that could not be skipped is tried again */
+
     c64_state *state = board->state;
     rt_cycle limit = state->slots.next - M6502_LONGEST_CYCLES;
     if (state->nmi_since != RT_NEVER || (!state->cpu.masked && c64_irq_is_held(state)))
@@ -51,7 +51,11 @@ static void skip_passes(c64 *board, rt_location location)
     if (state->now >= board->polls.retry) {
         c64_poll *poll = c64_find_poll(board);
         rt_cycle until = repeats_until(board, poll, limit);
-        board->polls.retry = state->now + (poll->cycles ? 0 : IDLE_LINES * board->timing.cycles);
+        board->polls.retry =
+            state->now + (poll->cycles ? 0
+                          : poll->outcomes[c64_line_at(board, state->now)] == C64_UNCLEAR
+                              ? c64_field_cycles(board)
+                              : board->timing.cycles);
         board->polls.is_plain = poll->cycles || poll->reads_line;
         if (until > state->now) {
             skip_reading_passes(board, poll->cycles, until);

@@ -14,7 +14,7 @@ typedef struct trial {
     bool is_unclear;
 } trial;
 
-static void remember(trial *test, uint16_t address)
+static void remember(trial *test, uint16_t address, uint8_t value)
 {
     c64_poll *poll = test->poll;
     for (unsigned i = 0; i < poll->count; i++)
@@ -25,7 +25,7 @@ static void remember(trial *test, uint16_t address)
         return;
     }
     poll->addresses[poll->count] = address;
-    poll->values[poll->count++] = c64_peek(test->board, address, 0).value;
+    poll->values[poll->count++] = value;
 }
 
 static rt_cell peek(void *context, uint32_t address)
@@ -40,7 +40,8 @@ static rt_cell peek(void *context, uint32_t address)
     test->is_unclear |= is_line ? test->line_reads >> which & 1 : !is_memory && !is_port;
     test->line_reads |= is_line ? 1U << which : 0;
     if (is_memory || is_line || is_port)
-        remember(test, (uint16_t)address);
+        remember(test, (uint16_t)address,
+                 is_line ? vic_peek(test->board, address % VIC_MIRROR, 0) : cell.value);
     return cell;
 }
 
