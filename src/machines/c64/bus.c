@@ -39,10 +39,12 @@ static uint8_t read_cia(c64 *board, unsigned chip, unsigned reg)
 static uint8_t read_vic(c64 *board, uint16_t address)
 {
     unsigned reg = address % VIC_MIRROR;
+    rt_spin_spoil(&board->spin);
+    if (reg == VIC_RASTER || reg == VIC_CONTROL_1)
+        return vic_peek(board, reg, c64_raster_at(board, board->state->now));
     uint8_t value = vic_read(board, reg);
     if (can_race(address))
         rt_watch_register_read(&board->state->watch, address, value, c64_time(board));
-    rt_spin_spoil(&board->spin);
     return value;
 }
 

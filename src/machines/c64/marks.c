@@ -50,12 +50,9 @@ static void skip_passes(c64 *board, rt_location location)
         return;
     if (state->now >= board->polls.retry) {
         c64_poll *poll = c64_find_poll(board);
-        rt_cycle until = repeats_until(board, poll, limit);
+        rt_cycle until = poll->counts ? 0 : repeats_until(board, poll, limit);
         board->polls.retry =
-            state->now + (poll->cycles ? 0
-                          : poll->outcomes[c64_line_at(board, state->now)] == C64_UNCLEAR
-                              ? c64_field_cycles(board)
-                              : board->timing.cycles);
+            poll->counts ? RT_NEVER : state->now + (poll->cycles ? 0 : board->timing.cycles);
         board->polls.is_plain = poll->cycles || poll->reads_line;
         if (until > state->now) {
             skip_reading_passes(board, poll->cycles, until);

@@ -53,6 +53,16 @@ static bool same_registers(const rt_registers *a, const rt_registers *b, rt_regi
     return true;
 }
 
+static void forget(c64_poll *poll, uint32_t address)
+{
+    for (unsigned i = 0; i < poll->count; i++) {
+        if (poll->addresses[i] == address) {
+            poll->addresses[i] = poll->addresses[--poll->count];
+            poll->values[i] = poll->values[poll->count];
+        }
+    }
+}
+
 static bool changes_something(const rt_step *step)
 {
     uint8_t code = step->code.value;
@@ -80,7 +90,8 @@ static c64_outcome run_pass(trial *test, rt_trace *trace)
             return C64_LEAVES;
         if (!(mark & rt_mark_stay(step.taken)))
             continue;
-        if (test->is_unclear || !same_registers(&trace->registers, &poll->registers, poll->live))
+        poll->counts |= !same_registers(&trace->registers, &poll->registers, poll->live);
+        if (test->is_unclear || poll->counts)
             return C64_UNCLEAR;
         if (step.address != poll->registers.pc || (poll->cycles && poll->cycles != cycles))
             return C64_STAYS;
@@ -100,6 +111,9 @@ c64_outcome c64_try_line(c64 *board, c64_poll *poll, unsigned line)
     poll->registers = trace.registers;
     c64_outcome outcome = run_pass(&test, &trace);
     poll->reads_line |= test.line_reads != 0;
+    poll->counts |= trace.store_count != 0 && outcome != C64_LEAVES;
+    for (unsigned i = 0; poll->counts && i < trace.store_count; i++)
+        forget(poll, trace.store_addresses[i]);
     poll->outcomes[line] = (uint8_t)outcome;
     return outcome;
 }
@@ -109,7 +123,7 @@ static bool still_holds(const c64 *board, const c64_poll *poll)
     rt_registers registers;
     m6502_export(&board->state->cpu, &registers);
     if (poll->generation != board->polls.generation || poll->registers.pc != registers.pc ||
-        !same_registers(&registers, &poll->registers, poll->live))
+        (!poll->counts && !same_registers(&registers, &poll->registers, poll->live)))
         return false;
     for (unsigned i = 0; i < poll->count; i++) {
         uint16_t address = poll->addresses[i];
@@ -128,7 +142,7 @@ c64_poll *c64_find_poll(c64 *board)
         return poll;
     poll->generation = board->polls.generation;
     poll->live = poll->cycles = poll->count = 0;
-    poll->reads_line = false;
+    poll->reads_line = poll->counts = false;
     memset(poll->outcomes, C64_UNTRIED, sizeof poll->outcomes);
     c64_outcome outcome = c64_try_line(board, poll, 0);
     if (!poll->reads_line)

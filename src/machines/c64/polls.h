@@ -18,7 +18,7 @@ typedef enum c64_outcome {
     C64_UNCLEAR, /* it changes something, or reads what a trace cannot foresee */
 } c64_outcome;
 
-enum { C64_POLL_BYTES = 96, C64_POLLS = 16 };
+enum { C64_POLL_BYTES = 96, C64_POLLS = 64 };
 
 typedef struct c64_poll {
     uint32_t generation;
@@ -26,6 +26,7 @@ typedef struct c64_poll {
     rt_register_set live; /* read before they are written */
     unsigned cycles;      /* of a pass that repeats */
     bool reads_line;
+    bool counts; /* it changes something, which is left out of what must stay the same */
     unsigned count;
     uint16_t addresses[C64_POLL_BYTES];
     uint8_t values[C64_POLL_BYTES];

@@ -347,6 +347,21 @@ RT_INLINE void run_span(c64 *board, unsigned from, unsigned to)
         run_line_end(board, from, to);
 }
 
+/* After one idle line in the border, the next ones are the same, up to a sprite or the display. */
+static inline void skip_quiet_lines(c64 *board, rt_cycle time)
+{
+    c64_vic *vic = &board->state->vic;
+    if (within(vic->line, VIC_FIRST_BADLINE - 1, BOTTOM_LINE + 1) || !vic->is_idle ||
+        vic->fetching | vic->showing | vic->drawing || board->machine.picture)
+        return;
+    unsigned last = vic->line < VIC_FIRST_BADLINE ? VIC_FIRST_BADLINE - 1 : board->timing.lines - 1;
+    while (vic->line < last && vic->line_start + 2ULL * board->timing.cycles <= time &&
+           !(vic->starts[(vic->line + 1) & 0xFF] & vic->registers[VIC_SPRITE_ENABLE])) {
+        vic->line++;
+        vic->line_start += board->timing.cycles;
+    }
+}
+
 void vic_run(c64 *board, rt_cycle time)
 {
     c64_vic *vic = &board->state->vic;
@@ -355,9 +370,10 @@ void vic_run(c64 *board, rt_cycle time)
         if (vic->cycle == cycles)
             next_line(board);
         rt_cycle left = time + 1 - vic->line_start;
-        if (!vic->cycle && left >= cycles)
+        if (!vic->cycle && left >= cycles) {
             run_span(board, 0, cycles);
-        else
+            skip_quiet_lines(board, time);
+        } else
             run_span(board, vic->cycle, (unsigned)RT_MIN(left, cycles));
         if (vic->cycle == cycles && (board->machine.picture || vic->drawing))
             vic_draw(board, (vic->line_start + cycles - 1) * 8 - VIC_PIXEL_LAG);

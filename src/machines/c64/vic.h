@@ -167,6 +167,7 @@ bool vic_hold_processor(c64 *board);
 
 /* vic_registers.c */
 uint8_t vic_peek(const c64 *board, unsigned reg, unsigned line);
+/* For all but the two that hold the raster. */
 uint8_t vic_read(c64 *board, unsigned reg);
 void vic_write(c64 *board, unsigned reg, uint8_t value);
 void vic_set_bank(c64 *board, uint16_t bank);

@@ -152,7 +152,7 @@ uint8_t vic_read(c64 *board, unsigned reg)
         catch_up(board);
         draw_to(board, HITS_SEEN);
     }
-    uint8_t value = vic_peek(board, reg, c64_raster_at(board, state->now));
+    uint8_t value = vic_peek(board, reg, 0);
     if (reg == VIC_SPRITE_HITS || reg == VIC_GRAPHICS_HITS) {
         draw_to(board, HITS_CLEARED);
         state->vic.registers[reg] = 0;
