@@ -260,8 +260,21 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
     timeline->first_wait += waits;
 }
 
+/* The run may end in the handler that is about to release the wait. */
+static void release_last_wait(rt_timeline *timeline)
+{
+    rt_wait *wait =
+        timeline->waits.count ? &timeline->waits.items[timeline->waits.count - 1] : NULL;
+    uint64_t index = wait && !wait->ended ? wait->release.span - timeline->first_span : UINT64_MAX;
+    const rt_span *span = index < timeline->spans.count ? &timeline->spans.items[index] : NULL;
+    if (span && span->ends == RT_AT_HANDLER && !span->handler_cycles && wait->role == RT_UNJUDGED &&
+        rt_record_of(timeline, wait->site)->last_source == span->source)
+        wait->ended = wait->blocked = true;
+}
+
 void rt_finish_frames(rt_frames *frames, uint32_t fields)
 {
+    release_last_wait(frames->judge.timeline);
     rt_read_timeline(frames, fields);
     const rt_timeline *timeline = frames->judge.timeline;
     for (size_t i = 0; i < timeline->waits.count; i++)

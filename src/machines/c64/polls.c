@@ -4,7 +4,8 @@
 #include <string.h>
 
 enum { LONGEST_PASS = 16 }; /* instructions */
-enum { PLP = 0x28, CLI = 0x58, SEI = 0x78, ANE = 0x8B };
+enum { ZERO = 1 << M6502_REGISTER_Z };
+enum { BIT = 0x2C, PLP = 0x28, CLI = 0x58, SEI = 0x78, ANE = 0x8B };
 
 typedef struct trial {
     c64 *board;
@@ -79,9 +80,14 @@ static c64_outcome run_pass(trial *test, rt_trace *trace)
     rt_step step;
     rt_trace_step(trace, RT_UNFORCED, &step);
     rt_register_set written = 0;
+    rt_register_set zero_from = 0;
     unsigned cycles = 0;
     for (unsigned i = 0; i < LONGEST_PASS && rt_trace_step(trace, RT_UNFORCED, &step); i++) {
-        poll->live |= (step.reads | step.pointers) & ~written;
+        /* BIT takes only Z from A, and a poll of the ninth bit does not look at Z. */
+        bool is_bit = step.code.value == BIT;
+        poll->live |= ((is_bit ? 0 : step.reads) | step.pointers) & ~written;
+        poll->live |= step.reads & ZERO ? zero_from : 0;
+        zero_from = is_bit ? step.reads & ~written : step.writes & ZERO ? 0 : zero_from;
         written |= step.writes;
         cycles += step.cycles;
         test->is_unclear |= changes_something(&step);
@@ -90,10 +96,13 @@ static c64_outcome run_pass(trial *test, rt_trace *trace)
             return C64_LEAVES;
         if (!(mark & rt_mark_stay(step.taken)))
             continue;
+        if (step.address != poll->registers.pc)
+            return test->is_unclear ? C64_UNCLEAR : C64_STAYS;
+        poll->live |= zero_from;
         poll->counts |= !same_registers(&trace->registers, &poll->registers, poll->live);
         if (test->is_unclear || poll->counts)
             return C64_UNCLEAR;
-        if (step.address != poll->registers.pc || (poll->cycles && poll->cycles != cycles))
+        if (poll->cycles && poll->cycles != cycles)
             return C64_STAYS;
         poll->cycles = cycles;
         return C64_REPEATS;
