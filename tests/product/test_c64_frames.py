@@ -45,7 +45,10 @@ class Waits(C64Test):
             "two parts": "- lda $d011\n bpl -\n lda $d012\n cmp #5\n bne -",
             "two parts, counting": "- inc count\n lda $d011\n bmi -\n lda $d012\n cmp #240\n bne -",
             "forwards": "- lda $d012\n cmp #100\n beq +\n jmp -\n+",
-            "request": "lda #200\n sta $d012\n lda #$1b\n sta $d011\n- lda $d019\n and #1\n beq -\n sta $d019",
+            "request": (
+                "lda #200\n sta $d012\n lda #$1b\n sta $d011\n- lda $d019\n and #1\n beq -\n sta"
+                " $d019"
+            ),
             "flashing": "- inc $d020\n lda $d012\n cmp #255\n bcc -",
         }
         for name, wait in waits.items():
@@ -222,7 +225,10 @@ class StolenCycles(C64Test):
     def test_sprites_take_two_cycles_each_and_three_for_a_group(self):
         for enabled, cycles in (0x01, 5), (0x03, 7), (0x81, 10), (0xFF, 19):
             with self.subTest(enabled=enabled):
-                setup = f"lda #100\n ldx #14\n- sta $d001,x\n dex\n dex\n bpl -\n lda #{enabled}\n sta $d015"
+                setup = (
+                    f"lda #100\n ldx #14\n- sta $d001,x\n dex\n dex\n bpl -\n lda #{enabled}\n sta"
+                    " $d015"
+                )
                 self.assertEqual(self.stolen_in_a_field(setup)["sprites"], 21 * cycles)
 
     def test_cycles_stolen_from_the_frame_wait_are_idle(self):

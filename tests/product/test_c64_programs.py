@@ -47,7 +47,10 @@ class Programs(C64Test):
         return calls(self.run_game(*options, **keywords), "passed")
 
     def test_a_program_may_load_under_the_chips(self):
-        check = "main sei\n lda #$34\n sta $01\n ldx $d020\n inc $01\n cpx #$5a\n bne idle\n jsr passed\n"
+        check = (
+            "main sei\n lda #$34\n sta $01\n ldx $d020\n inc $01\n cpx #$5a\n bne idle\n jsr"
+            " passed\n"
+        )
         self.build(check + IDLE + "* = $d020\n !byte $5a")
         self.assertEqual(self.passes(), 1)
 
@@ -103,7 +106,10 @@ class Programs(C64Test):
         }
         for button, (rows, port, value) in reads.items():
             with self.subTest(button):
-                wait = f"main sei\n lda #{rows}\n sta $dc00\n- lda $dc00+{port}\n cmp #{value}\n bne -\n"
+                wait = (
+                    f"main sei\n lda #{rows}\n sta $dc00\n- lda $dc00+{port}\n cmp #{value}\n"
+                    " bne -\n"
+                )
                 self.build(wait + " jsr passed\n" + IDLE)
                 self.assertEqual(
                     self.passes("--input", self.write("a.txt", f"at 9 press {button}")), 1
@@ -157,7 +163,8 @@ class Programs(C64Test):
 
     def test_the_picture_has_the_border_of_each_line(self):
         self.build(
-            "main sei\n- +wait_for 100\n lda #1\n sta $d020\n +wait_for 200\n lda #0\n sta $d020\n jmp -"
+            "main sei\n- +wait_for 100\n lda #1\n sta $d020\n +wait_for 200\n lda #0\n sta $d020\n"
+            " jmp -"
         )
         self.run_game("--screenshot", "shot.png")
         with Image.open(self.folder / "shot.png") as picture:
@@ -210,7 +217,10 @@ class Cartridges(C64Test):
         bits = "110" + f"{5:010b}"
         clock = "lda #{0}\n sta $de00\n ora #$20\n sta $de00\n"
         check = "".join(clock.format(0x40 | int(bit) << 4) for bit in bits)
-        check += f"ldx #8\n- {clock.format(0x40)} lda $de00\n asl\n rol $02\n dex\n bne -\n lda $02\n cmp #$5a"
+        check += (
+            f"ldx #8\n- {clock.format(0x40)} lda $de00\n asl\n rol $02\n dex\n bne -\n lda $02\n"
+            " cmp #$5a"
+        )
         save = self.write("game.sav", bytes(10) + b"\x5a" + bytes(2037))
         self.assertEqual(self.passes(60, 0, 1, check, options=("--save", save)), 1)
         self.assertEqual(self.passes(60, 0, 1, check), 0)
@@ -221,7 +231,10 @@ class Drive(C64Test):
 
     def on_disk(self, body, status=0):
         headers = "".join(f"#include <{name}.h>\n" for name in ("cbm", "string"))
-        source = f"{headers}char b[999];\nvoid passed(void) {{}}\nvoid main(void) {{ {body}; for (;;); }}\n"
+        source = (
+            f"{headers}char b[999];\nvoid passed(void) {{}}\nvoid main(void) {{ {body}; for (;;);"
+            " }\n"
+        )
         self.write("game.c", source)
         self.tool("cl65", "-t", "c64", "-Ln", "game.lbl", "-o", "game.prg", "game.c")
         self.write("level", b"\x00\xc0" + bytes(range(256)) * 2 + b"END\0")
@@ -250,8 +263,14 @@ class Drive(C64Test):
             "load": 'if (cbm_load("level", 8, b) == 516 && b[514] == 0x44)',
             "pattern": 'if (cbm_load("0:l?v*", 8, b) == 516)',
             "read": 'cbm_open(2, 8, 0, "level"); if (cbm_read(2, b, 999) == 518 && b[257] == 255)',
-            "directory": 'cbm_load("$", 8, b); if (!memcmp(b + 60 + 9, "\\"level\\"", 7) || strstr(b + 66, "level"))',
-            "block": 'cbm_open(2, 8, 2, "#"); cbm_open(15, 8, 15, "u1 2 0 18 1"); cbm_read(2, b, 256); if (!memcmp(b + 5, "game", 4))',
+            "directory": (
+                'cbm_load("$", 8, b); if (!memcmp(b + 60 + 9, "\\"level\\"", 7) || strstr(b + 66,'
+                ' "level"))'
+            ),
+            "block": (
+                'cbm_open(2, 8, 2, "#"); cbm_open(15, 8, 15, "u1 2 0 18 1"); cbm_read(2, b, 256);'
+                ' if (!memcmp(b + 5, "game", 4))'
+            ),
             "missing": 'cbm_open(2, 8, 2, "nothing");' + status.format(62),
             "protected": 'cbm_open(2, 8, 2, "scores,s,w");' + status.format(26),
         }
@@ -281,10 +300,16 @@ class Firmware(C64Test):
         kernal.write_bytes(kernal.read_bytes()[:0x1700] + b"\1" + kernal.read_bytes()[0x1701:])
 
     def test_conio_runs_on_open_roms(self):
-        body = "clrscr(); textcolor(2); cputsxy(3, 4, \"x\"); if (cgetc() == 'k' && (COLOR_RAM[163] & 15) == 2) passed();"
+        body = (
+            "clrscr(); textcolor(2); cputsxy(3, 4, \"x\"); if (cgetc() == 'k' && (COLOR_RAM[163] &"
+            " 15) == 2) passed();"
+        )
         self.write(
             "game.c",
-            f"#include <c64.h>\n#include <conio.h>\nvoid passed(void) {{}}\nvoid main(void) {{ {body} for (;;); }}",
+            (
+                "#include <c64.h>\n#include <conio.h>\nvoid passed(void) {}\nvoid main(void) {"
+                f" {body} for (;;); }}"
+            ),
         )
         self.tool("cl65", "-t", "c64", "-Ln", "game.lbl", "-o", "game.prg", "game.c")
         run = self.run_game("--input", self.write("play.txt", "at 30 press k"))

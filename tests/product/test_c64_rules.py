@@ -97,7 +97,10 @@ class Rules(C64Test):
         )
 
     def test_a_wait_for_a_line_that_only_pal_has(self):
-        source = "main sei\nloop bit $d011\n bpl loop\n lda $d012\n cmp #{}\n bne loop\n +work 9\n jmp loop"
+        source = (
+            "main sei\nloop bit $d011\n bpl loop\n lda $d012\n cmp #{}\n bne loop\n +work 9\n jmp"
+            " loop"
+        )
         self.check(source.format(40), source.format(4), ("unreachable-line", "model", "warning"))
         self.check(
             source.format(40),
@@ -107,7 +110,10 @@ class Rules(C64Test):
         )
 
     def test_a_poll_that_is_interrupted_across_its_line(self):
-        source = "main +raster 100, long\nloop +work 9\n- lda $d012\n cmp #103\n {}\n +wait_for 250\n jmp loop\n"
+        source = (
+            "main +raster 100, long\nloop +work 9\n- lda $d012\n cmp #103\n {}\n +wait_for 250\n"
+            " jmp loop\n"
+        )
         source += "long +enter\n inc count\n lda count\n and #7\n bne +\n +work 5\n+ +leave"
         run = self.check(
             source.format("bne -"), source.format("bcc -"), ("missed-line", "interrupted", "error")
@@ -157,7 +163,10 @@ class Rules(C64Test):
 
     def test_a_sprite_that_is_moved_up_over_the_beam(self):
         source = "main sei\n lda #1\n sta $d015\n lda #200\n sta $d001\n"
-        source += "loop +wait_for {}\n +work 2\n lda $d001\n sec\n sbc #9\n cmp #60\n bcs +\n lda #200\n+ sta $d001\n jmp loop"
+        source += (
+            "loop +wait_for {}\n +work 2\n lda $d001\n sec\n sbc #9\n cmp #60\n bcs +\n lda #200\n+"
+            " sta $d001\n jmp loop"
+        )
         self.check(source.format(129), source.format(251), ("late-sprite", "moved", "error"))
 
     def test_colour_ram_scrolled_through_the_beam(self):
@@ -188,7 +197,10 @@ class Rules(C64Test):
         )
 
     def test_a_register_that_both_sides_change(self):
-        source = "main +raster 100, handler\nloop {}\n lda $d010\n eor #1\n sta $d010\n cli\n nop\n jmp loop\n"
+        source = (
+            "main +raster 100, handler\nloop {}\n lda $d010\n eor #1\n sta $d010\n cli\n nop\n jmp"
+            " loop\n"
+        )
         source += "handler +enter\n lda $d010\n eor #2\n sta $d010\n inc count\n lda count\n"
         source += " and #15\n tax\n- dex\n bpl -\n +leave"
         self.check(source.format("nop"), source.format("sei"), ("register-race", None, "error"))

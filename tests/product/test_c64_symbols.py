@@ -76,7 +76,9 @@ class Symbols(C64Test):
         lists = {
             "game.lbl": "al 081b .draw\nal 081d .again\n",
             "game.LBL": "al 00081B ._draw\nal 00081D .L001A\nal 00081B .__CODE_RUN__\n",
-            "game.vs": "\ufeffal C:81b .draw\r\nal C:81d .again\r\nal 8:81b .drive\r\nbreak 81b\r\n",
+            "game.vs": (
+                "\ufeffal C:81b .draw\r\nal C:81d .again\r\nal 8:81b .drive\r\nbreak 81b\r\n"
+            ),
             "game.labels": "add_label $081B draw\n",
             "game.sym": "\tdraw\t= $81b\t; ?\n\tagain\t= $81d\n\tcount\t= 2075\n",
         }
@@ -114,7 +116,10 @@ class Symbols(C64Test):
     def test_cc65s_source_lines_are_those_of_the_c(self):
         self.write(
             "game.c",
-            "char n;\nstatic void draw(void)\n{\n    ++n;\n}\nvoid main(void) { for (;;) draw(); }\n",
+            (
+                "char n;\nstatic void draw(void)\n{\n    ++n;\n}\nvoid main(void) { for (;;)"
+                " draw(); }\n"
+            ),
         )
         self.tool(
             "cl65", "-g", "-t", "c64", "-Wl", "--dbgfile,game.dbg", "-o", "game.prg", "game.c"

@@ -20,7 +20,7 @@ typedef struct piece {
         code, sizeof(code) - 1                                                                     \
     }
 
-static const piece pieces[] = {
+static const piece gameboy_pieces[] = {
     PIECE("\xFB"),                                     /* ei */
     PIECE("\xF3"),                                     /* di */
     PIECE("\x3E\x01\xE0\xFF\x76\x00"),                 /* halt for VBlank */
@@ -45,28 +45,90 @@ static const piece pieces[] = {
     PIECE("?"),
 };
 
+static const piece c64_pieces[] = {
+    PIECE("\x58"),                                                   /* cli */
+    PIECE("\x78"),                                                   /* sei */
+    PIECE("\xA9?\x8D\x12\xD0\xA9\x01\x8D\x1A\xD0\x58"),              /* a raster interrupt */
+    PIECE("\xA9?\xCD\x12\xD0\xD0\xFB"),                              /* wait for a line */
+    PIECE("\xAD\x12\xD0\xC9?\x90\xF9"),                              /* wait to be past one */
+    PIECE("\x2C\x11\xD0\x10\xFB\xAD\x12\xD0\xC9\x05\xD0\xF4"),       /* wait for one in two parts */
+    PIECE("\xE6\x04\x2C\x11\xD0\x30\xF9"),                           /* count until line 0 */
+    PIECE("\x58\xA5\x02\xC5\x02\xF0\xFC"),                           /* wait for a handler */
+    PIECE("\x20\x10\xE0\xF0\xFB"),                                   /* the same, in a helper */
+    PIECE("\xAD\x00\xDC\x29\x10\xD0\xF9"),                           /* wait for fire */
+    PIECE("\xA2?\xCA\xD0\xFD"),                                      /* delay */
+    PIECE("\xA9?\x29\x7F\x09\x10\x8D\x11\xD0"),                      /* scroll, and modes */
+    PIECE("\xA9?\x8D\x16\xD0\xA9?\x09\x0C\x8D\x18\xD0"),             /* more of them */
+    PIECE("\xA9?\x8D\x15\xD0"),                                      /* sprites on */
+    PIECE("\xA9?\x29\x0F\xAA\xA9?\x9D\x00\xD0"),                     /* move one */
+    PIECE("\xA2\x0F\xBD?\xF0\x29\x3F\x69?\x9D\x00\xD0\xCA\x10\xF3"), /* gather them all */
+    PIECE("\xA9?\x8D\x17\xD0\xA9?\x8D\x1C\xD0\xA9?\x8D\x1D\xD0"),    /* their shapes */
+    PIECE("\xAD\x1E\xD0\x65\x05\x2A\x6D\x1F\xD0\x85\x05"),           /* keep the collisions */
+    PIECE("\xA9?\x8D\x1A\xD0"),                                      /* which may interrupt */
+    PIECE("\xA9?\x8D\x05\xDC\xA9\x11\x8D\x0E\xDC\xA9\x81\x8D\x0D\xDC"), /* a timer's interrupt */
+    PIECE("\xA9?\x09\x02\x8D\x05\xDD\xA9\x11\x8D\x0E\xDD\xA9\x81\x8D\x0D\xDD"), /* and an NMI */
+    PIECE("\xA2\x00\xBD?\xF1\x9D?\x03\xE8\xD0\xF7"),                            /* draw */
+    PIECE("\xA9?\x8D?\xD0"),                                                    /* any register */
+    PIECE("\xA9?\x8D?\xDC"),
+    PIECE("\xAD?\xD0\x8D?\x02"), /* keep any register */
+    PIECE("\xAD?\xDE\x8D?\x02"), /* or the open bus */
+};
+
 static uint32_t next_random(uint32_t *seed)
 {
     return *seed = rt_hash(*seed + 1ULL);
 }
 
-static void generate(uint8_t *rom, uint32_t seed)
+/* Returns the end of the code. */
+static uint8_t *lay_pieces(uint8_t *at, const piece *pieces, size_t kinds, uint32_t seed)
+{
+    for (uint32_t count = next_random(&seed) % 30 + 3; count; count--) {
+        const piece *chosen = &pieces[next_random(&seed) % kinds];
+        for (size_t i = 0; i < chosen->size; i++)
+            *at++ = chosen->code[i] == '?' ? (uint8_t)next_random(&seed) : (uint8_t)chosen->code[i];
+    }
+    return at;
+}
+
+static rt_media generate_gameboy(rt_heap *heap, uint32_t seed)
 {
     static const uint8_t handler[] = {0xF5, 0x3E, 0x01, 0xE0, 0x90, 0xF1, 0xD9};
     static const uint8_t to_start[] = {0xC3, CODE & 0xFF, CODE >> 8};
-    memset(rom, 0, ROM_BYTES);
+    uint8_t *rom = RT_NEW(heap, uint8_t, ROM_BYTES);
     memset(rom, 0xC9, 0x40);
     for (size_t vector = 0x40; vector <= 0x60; vector += 8)
         memcpy(&rom[vector], handler, sizeof handler);
     memcpy(&rom[0x100], to_start, sizeof to_start);
     rom[0x143] = seed % 2 ? 0x80 : 0;
-    uint8_t *at = &rom[CODE];
-    for (uint32_t count = next_random(&seed) % 30 + 3; count; count--) {
-        const piece *chosen = &pieces[next_random(&seed) % RT_COUNT(pieces)];
-        for (size_t i = 0; i < chosen->size; i++)
-            *at++ = chosen->code[i] == '?' ? (uint8_t)next_random(&seed) : (uint8_t)chosen->code[i];
-    }
-    memcpy(at, to_start, sizeof to_start);
+    memcpy(lay_pieces(&rom[CODE], gameboy_pieces, RT_COUNT(gameboy_pieces), seed), to_start,
+           sizeof to_start);
+    return (rt_media){.program = {"generated.gb", rom, ROM_BYTES}};
+}
+
+/* An Ultimax cartridge, which needs no firmware. Its upper half is what the VIC-II sees. */
+static rt_media generate_c64(rt_heap *heap, uint32_t seed)
+{
+    enum { HEADERS = 0x50, CHIP_BYTES = 0x2000 };
+    static const char header[HEADERS] = "C64 CARTRIDGE   \0\0\0\x40\1\0\0\0\1";
+    static const char chip[] = "CHIP\0\0\x20\x10\0\0\0\0\xE0\0\x20";
+    static const char handler[] =
+        "\xE6\x02\x2C\x0D\xDC\x2C\x0D\xDD\xCE\x19\xD0\x40\0\0\0\0" /* $E000 */
+        "\xA5\x02\x29\x01\x60";                                    /* the helper */
+    static const char start[] = "\xA2\xFF\x9A\xA9\x1B\x8D\x11\xD0\xA9\x1C\x8D\x18\xD0";
+    uint8_t *image = RT_NEW(heap, uint8_t, HEADERS + CHIP_BYTES + 1);
+    uint8_t *rom = &image[HEADERS];
+    memcpy(image, header, sizeof header);
+    memcpy(&image[0x40], chip, sizeof chip);
+    memcpy(rom, handler, sizeof handler);
+    memcpy(&rom[0x20], start, sizeof start);
+    memcpy(lay_pieces(&rom[0x20 + sizeof start - 1], c64_pieces, RT_COUNT(c64_pieces), seed),
+           (uint8_t[]){0x4C, 0x2D, 0xE0}, 3);
+    for (uint32_t i = CHIP_BYTES / 2; i < CHIP_BYTES; i++)
+        rom[i] = (uint8_t)(next_random(&seed) % 4 ? 0 : next_random(&seed));
+    memcpy(&rom[CHIP_BYTES - 6], (uint8_t[]){0, 0xE0, 0x20, 0xE0, 0, 0xE0}, 6);
+    rt_file blank = {"", RT_NEW(heap, uint8_t, 1), 1};
+    return (rt_media){.program = {"generated.crt", image, HEADERS + CHIP_BYTES},
+                      .firmware = {"", {blank, blank, blank}}};
 }
 
 typedef struct outcome {
@@ -82,16 +144,16 @@ static uint32_t hash_machine(rt_machine *machine)
     uint32_t hash = rt_hash(machine->type->now(machine) + trace.registers.pc);
     for (unsigned i = 0; i < trace.cpu->register_count; i++)
         hash = rt_hash(rt_pair(hash, trace.registers.values[i]));
-    for (uint32_t address = ROM_BYTES; address <= 0xFFFF; address++)
+    for (uint32_t address = 0; address <= 0xFFFF; address++)
         hash = rt_hash(rt_pair(hash, trace.peek(machine, address).value));
     return hash;
 }
 
-static outcome measure(rt_heap *heap, const rt_file *file, bool shortcuts)
+static outcome measure(rt_heap *heap, const rt_media *media, bool shortcuts)
 {
     rt_error error;
-    const rt_machine_type *type = rt_machine_types[0];
-    outcome seen = {.run = rt_start_run(heap, type, &(rt_media){.program = *file}, NULL, &error)};
+    const rt_machine_type *type = rt_choose_machine(&media->program, NULL, &error);
+    outcome seen = {.run = rt_start_run(heap, type, media, NULL, &error)};
     assert_non_null(seen.run);
     seen.run->input.is_auto = true;
     rt_symbols symbols = {0};
@@ -133,17 +195,16 @@ static char *json_of(rt_heap *heap, rt_run_result *run)
     return text;
 }
 
-TEST(generated_programs_keep_the_invariants)
+static void check_programs(rt_media (*generate)(rt_heap *heap, uint32_t seed))
 {
     const char *wanted = getenv("RASTERTIME_PROGRAMS");
     uint32_t programs = wanted ? (uint32_t)strtoul(wanted, NULL, 10) : DEFAULT_PROGRAMS;
     for (uint32_t seed = 0; seed < programs; seed++) {
         rt_heap *heap = rt_heap_new();
-        rt_file file = {"generated.gb", RT_NEW(heap, uint8_t, ROM_BYTES), ROM_BYTES};
-        generate(file.bytes, seed);
+        rt_media media = generate(heap, seed);
         print_message("seed %u\n", seed);
-        outcome fast = measure(heap, &file, true);
-        outcome slow = measure(heap, &file, false);
+        outcome fast = measure(heap, &media, true);
+        outcome slow = measure(heap, &media, false);
         check_sums(&fast.result);
         assert_int_equal(fast.memory, slow.memory);
         assert_string_equal(json_of(heap, &fast.result), json_of(heap, &slow.result));
@@ -154,8 +215,19 @@ TEST(generated_programs_keep_the_invariants)
     }
 }
 
+TEST(game_boy_programs_keep_the_invariants)
+{
+    check_programs(generate_gameboy);
+}
+
+TEST(c64_programs_keep_the_invariants)
+{
+    check_programs(generate_c64);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(generated_programs_keep_the_invariants)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(game_boy_programs_keep_the_invariants),
+                                       cmocka_unit_test(c64_programs_keep_the_invariants)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
