@@ -3,11 +3,13 @@
 # is there on any system.
 
 BUILD_PACKAGES="gcc cmake make pkgconf libjansson-dev libpng-dev zlib1g-dev open-roms"
+WINDOW_PACKAGES="libsdl2-dev"
 DEMO_PACKAGES="sdcc"
 TEST_PACKAGES="sdcc cc65 acme 64tass cc1541 libcmocka-dev python3 python3-jsonschema python3-pil"
+TEST_PACKAGES="$TEST_PACKAGES libsdl2-dev xvfb xdotool python3-junitparser valgrind nodejs npm"
 BENCH_PACKAGES="python3 retroarch-dev libretro-gambatte"
 LINT_PACKAGES="clang-format clang-tidy shellcheck flake8 mypy"
-export BUILD_PACKAGES DEMO_PACKAGES TEST_PACKAGES BENCH_PACKAGES LINT_PACKAGES
+export BUILD_PACKAGES WINDOW_PACKAGES DEMO_PACKAGES TEST_PACKAGES BENCH_PACKAGES LINT_PACKAGES
 
 # Debian's Python packages are for the system's own interpreter.
 if [ -z "${PYTHON:-}" ]; then
@@ -23,6 +25,10 @@ is_present() {
     libpng-dev) pkg-config --exists libpng ;;
     zlib1g-dev) pkg-config --exists zlib ;;
     open-roms) [ -d /usr/share/open-roms ] || ! command -v apt-get ;;
+    libsdl2-dev) pkg-config --exists sdl2 ;;
+    xvfb) command -v Xvfb ;;
+    nodejs) command -v node ;;
+    python3-junitparser) "$PYTHON" -c 'import junitparser' ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     python3) command -v "$PYTHON" ;;
     python3-jsonschema) "$PYTHON" -c 'import jsonschema' ;;

@@ -7,19 +7,20 @@ enum { LONGEST_LOAD_FIELDS = 300 };
 
 /* A wait ends a pass if it lasts into the next field. One that begins and ends within a field does
  * if it is the loop's usual wait, and so not its second. */
-static bool ends_pass(rt_frame_clock *clock, const rt_timeline *timeline)
+static unsigned count_passes(rt_frame_clock *clock, const rt_timeline *timeline)
 {
-    bool passed = false;
+    bool has_short = false;
+    bool has_lasting = false;
     clock->trusted -= clock->trusted != 0;
     for (const rt_wait *wait; (wait = rt_wait_number(timeline, clock->next_wait));
          clock->next_wait++) {
         if (wait->timed_out || (wait->ended && clock->trusted && wait->site != clock->site))
             continue;
-        passed = true;
+        *(wait->ended ? &has_short : &has_lasting) = true;
         clock->site = wait->site;
         clock->trusted = RT_MAX_PACE;
     }
-    return passed;
+    return (unsigned)has_short + has_lasting;
 }
 
 /* When the latest wait of the last field ended, or when the field before it did. */
@@ -45,14 +46,14 @@ static bool waits_at_length(const rt_tracker *tracker, const rt_wait *wait)
            tracker->field - wait->first_field > RT_MAX_PACE;
 }
 
-bool rt_frame_clock_ticks(rt_frame_clock *clock, const rt_tracker *tracker)
+unsigned rt_frame_clock_ticks(rt_frame_clock *clock, const rt_tracker *tracker)
 {
     rt_cycle polled = tracker->program->machine->observer->polled;
     const rt_wait *open = rt_open_wait(tracker);
-    bool passed = ends_pass(clock, &tracker->timeline);
-    bool ticks = passed ? !clock->is_ahead : open && waits_at_length(tracker, open);
-    clock->is_ahead &= !passed;
-    clock->busy = passed || ticks || (open && !tracker->handlers) ? 0 : clock->busy + 1;
+    unsigned passes = count_passes(clock, &tracker->timeline);
+    unsigned ticks = passes ? passes - clock->is_ahead : open && waits_at_length(tracker, open);
+    clock->is_ahead &= !passes;
+    clock->busy = passes || ticks || (open && !tracker->handlers) ? 0 : clock->busy + 1;
 
     /* With no wait in sight it goes by fields, unless the program is loading and so cannot tell. */
     if (clock->busy > RT_STALL_FIELDS)
@@ -61,8 +62,12 @@ bool rt_frame_clock_ticks(rt_frame_clock *clock, const rt_tracker *tracker)
     /* Buttons change only between fields. If the next pass may start within one, they change as
      * soon as this pass has read them. */
     bool starts_with_field = tracker->last.blocked && tracker->last.release.in_blank;
-    if (ticks || open || clock->is_ahead || starts_with_field || !clock->trusted)
-        return ticks;
-    clock->is_ahead = polled > last_boundary(tracker, true);
-    return clock->is_ahead;
+    if (!open && !clock->is_ahead && !starts_with_field && clock->trusted) {
+        clock->is_ahead = polled > last_boundary(tracker, true);
+        ticks += clock->is_ahead;
+    }
+    /* It makes up for a field without a tick, but never outruns the fields. */
+    ticks = RT_MIN(ticks, clock->has_ticked ? 1U : 2U);
+    clock->has_ticked = ticks;
+    return ticks;
 }

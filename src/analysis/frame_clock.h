@@ -15,9 +15,11 @@ typedef struct rt_frame_clock {
     uint32_t trusted;   /* for this many more fields, only that site's short waits end one */
     uint32_t busy;      /* fields in a row in which the program has not waited */
     bool is_ahead;      /* it has already ticked for the pass that is running */
+    bool has_ticked;    /* for the last field */
 } rt_frame_clock;
 
-/* Call after every field, before any of it is read off the timeline. */
-bool rt_frame_clock_ticks(rt_frame_clock *clock, const rt_tracker *tracker);
+/* How often it ticks as the next field starts. Call after every field, before any of it is read off
+ * the timeline. */
+unsigned rt_frame_clock_ticks(rt_frame_clock *clock, const rt_tracker *tracker);
 
 #endif

@@ -24,7 +24,7 @@ rt_measurement *rt_start_pass(rt_run *run, rt_program *program)
     rt_start_tracking(measured);
     rt_start_frames(&measured->frames, heap, program, &measured->tracker.paths,
                     &measured->tracker.timeline);
-    measured->ticks = true;
+    measured->ticks = 1;
     return measured;
 }
 
@@ -33,7 +33,7 @@ bool rt_measure_field(rt_measurement *measured)
     rt_run *run = measured->run;
     rt_input *input = &run->input;
     if (run->field == input->decided && !input->ended)
-        rt_decide_input(input, run->machine, measured->ticks || !input->counts_frames);
+        rt_decide_input(input, run->machine, measured->ticks);
     if (run->field == input->decided)
         return false;
     rt_snapshot *snapshot = rt_take_snapshot(run);

@@ -14,7 +14,7 @@ typedef struct rt_measurement {
     rt_messages messages;
     rt_tracker tracker;
     rt_frame_clock clock;
-    bool ticks; /* the frame clock does, at the start of the next field */
+    unsigned ticks; /* of the script's clock, at the start of the next field */
     rt_frames frames;
     RT_ARRAY(uint64_t) by_entry; /* pairs of entry and function, in order */
 } rt_measurement;

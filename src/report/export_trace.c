@@ -14,36 +14,45 @@ typedef struct writer {
     unsigned depth;
 } writer;
 
-static uint64_t nanoseconds(const writer *to, rt_cycle cycle)
+/* Times are whole sixty-fourths of a microsecond. Readers then add them up exactly, and find each
+ * call within its caller. */
+enum { TICKS_PER_MICROSECOND = 64, MILLIONTHS_PER_TICK = 1000000 / TICKS_PER_MICROSECOND };
+
+static uint64_t ticks_at(const writer *to, rt_cycle cycle)
 {
+    const uint64_t rate = UINT64_C(1000000) * TICKS_PER_MICROSECOND;
     uint32_t hz = to->run->model->clock_hz;
-    return cycle / hz * 1000000000 + cycle % hz * 1000000000 / hz;
+    return cycle / hz * rate + cycle % hz * rate / hz;
 }
 
-/* Leaves the event's `args` open. One that takes no time is an instant. */
-static void begin_event(const writer *to, track on, const char *name, rt_cycle start, rt_cycle end)
+static void write_time(const writer *to, const char *key, uint64_t ticks)
 {
-    uint64_t time = nanoseconds(to, start);
-    uint64_t length = nanoseconds(to, end) - time;
+    fprintf(to->out, "\"%s\":%" PRIu64 ".%06u,", key, ticks / TICKS_PER_MICROSECOND,
+            (unsigned)(ticks % TICKS_PER_MICROSECOND * MILLIONTHS_PER_TICK));
+}
+
+/* Leaves the event's `args` open. Only one of phase X has an end. */
+static void begin_event(const writer *to, track on, char phase, const char *name, rt_cycle start,
+                        rt_cycle end)
+{
     fputs(",\n{\"name\":", to->out);
     rt_write_json_text(name, to->out);
-    fprintf(to->out,
-            ",\"cat\":\"rastertime\",\"ph\":%s,\"pid\":1,\"tid\":%d,\"ts\":%" PRIu64
-            ".%03u,\"dur\":%" PRIu64 ".%03u,\"args\":{",
-            length ? "\"X\"" : "\"I\",\"s\":\"t\"", on, time / 1000, (unsigned)(time % 1000),
-            length / 1000, (unsigned)(length % 1000));
+    fprintf(to->out, ",\"cat\":\"rastertime\",\"ph\":\"%c\",\"pid\":1,\"tid\":%d,", phase, on);
+    write_time(to, "ts", ticks_at(to, start));
+    if (phase == 'X')
+        write_time(to, "dur", ticks_at(to, end) - ticks_at(to, start));
+    fputs("\"args\":{", to->out);
 }
 
 static void write_call(void *context, uint32_t path, uint32_t cycle, bool starts)
 {
     writer *to = context;
-    if (starts) {
+    begin_event(to, CALLS, starts ? 'B' : 'E', rt_path_name(to->run, path), to->start + cycle, 0);
+    if (starts)
         to->open[to->depth++] = cycle;
-        return;
-    }
-    uint32_t start = to->open[--to->depth];
-    begin_event(to, CALLS, rt_path_name(to->run, path), to->start + start, to->start + cycle);
-    fprintf(to->out, "\"cycles\":%u}}", cycle - start);
+    else
+        fprintf(to->out, "\"cycles\":%u", cycle - to->open[--to->depth]);
+    fputs("}}", to->out);
 }
 
 /* A frame's bar is as long as its cost, so that the slow ones stand out. */
@@ -54,7 +63,7 @@ static void write_frames(const writer *to)
         const rt_frame *frame = &run->rows.items[i];
         rt_cycle start = frame->start - run->first_cycle;
         bool is_late = frame->cost > rt_budget_of(run->model, frame);
-        begin_event(to, FRAMES,
+        begin_event(to, FRAMES, 'X',
                     !run->found ? "field"
                     : is_late   ? "late frame"
                                 : "frame",
@@ -73,13 +82,13 @@ static void write_marks(const writer *to)
         if (!count || !run->rows.count)
             continue;
         const rt_frame *first = &run->rows.items[section->first_frame];
-        begin_event(to, SECTIONS, section->name, first->start - run->first_cycle,
+        begin_event(to, SECTIONS, 'X', section->name, first->start - run->first_cycle,
                     first[count - 1].start + first[count - 1].cycles - run->first_cycle);
         fprintf(to->out, "\"frames\":%u,\"dropped\":%u}}", section->frames, section->dropped);
     }
     for (size_t i = 0; i < run->messages.count; i++) {
         const rt_message *message = &run->messages.items[i];
-        begin_event(to, MARKS, message->text, message->cycle, message->cycle);
+        begin_event(to, MARKS, 'I', message->text, message->cycle, 0);
         fprintf(to->out, "\"cycle\":%" PRIu64 "}}", message->cycle);
     }
 }

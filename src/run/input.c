@@ -150,9 +150,9 @@ static rt_buttons buttons_at(const rt_input *input, uint32_t field)
     return count ? input->presses.items[count - 1].buttons : (rt_buttons){{0}};
 }
 
-void rt_decide_input(rt_input *input, const rt_machine *machine, bool ticks)
+void rt_decide_input(rt_input *input, const rt_machine *machine, unsigned ticks)
 {
-    if (ticks) {
+    for (; ticks && !input->ended; ticks--) {
         rt_buttons before = buttons_at(input, input->decided);
         rt_buttons now = input->is_auto ? (rt_buttons){{play(machine->type, input->ticks)}}
                          : input->script.parts.count ? follow_script(input, machine)

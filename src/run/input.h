@@ -43,7 +43,7 @@ bool rt_load_input(rt_machine *machine, const rt_symbols *symbols, const char *n
                    rt_input *input, rt_error *error);
 /* Decides the next field, with the machine at its start. If the script's clock does not tick, the
  * field is like the one before. */
-void rt_decide_input(rt_input *input, const rt_machine *machine, bool ticks);
+void rt_decide_input(rt_input *input, const rt_machine *machine, unsigned ticks);
 /* Does to the machine what was decided for the start of a field. */
 void rt_apply_input(const rt_input *input, rt_machine *machine, uint32_t field);
 /* The wait that the script has not got past, or NULL. */

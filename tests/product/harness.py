@@ -44,6 +44,8 @@ def call_paths(run):
 
 
 class ProductTest(unittest.TestCase):
+    program = "game.gb"
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -69,6 +71,13 @@ class ProductTest(unittest.TestCase):
             (self.folder / "game.noi").unlink()
         return self.folder / "game.gb"
 
+    def build_c64(self, source, **constants):
+        """Assembles `game.prg`, which is the program from then on."""
+        definitions = [f"-D{name}={value}" for name, value in constants.items()]
+        outputs = "-f", "cbm", "-o", "game.prg", "--vicelabels", "game.vs"
+        self.tool("acme", *definitions, *outputs, self.write("game.a", source))
+        self.program = "game.prg"
+
     def write(self, name, content):
         data = content if isinstance(content, bytes) else content.encode()
         (self.folder / name).write_bytes(data)
@@ -80,7 +89,8 @@ class ProductTest(unittest.TestCase):
         )
 
     def result(self, *options, fields=300, status=0):
-        done = self.command("game.gb", "--json", "-", "--fields", fields, *options)
+        length = ("--fields", fields) if fields else ()
+        done = self.command(self.program, "--json", "-", *length, *options)
         self.assertEqual(done.returncode, status, done.stderr)
         result = json.loads(done.stdout)
         SCHEMA.validate(result)
