@@ -45,11 +45,12 @@ static void record_slice(void *context, uint32_t path, rt_time_kind kind, rt_cyc
     rt_node *node = &to->nodes[path];
     *(kind == RT_TIME_IDLE ? &node->idle : &node->self) += slice.cycles;
     size_t count = to->detail->slices.count;
-    rt_slice *last = count ? &to->detail->slices.items[count - 1] : NULL;
-    if (last && last->path == slice.path && last->kind == slice.kind)
-        last->cycles += slice.cycles;
+    RT_RESERVE(to->heap, to->detail->slices, count + 1);
+    rt_slice *slices = to->detail->slices.items;
+    if (count && slices[count - 1].path == slice.path && slices[count - 1].kind == slice.kind)
+        slices[count - 1].cycles += slice.cycles;
     else
-        *RT_PUSH(to->heap, to->detail->slices) = slice;
+        slices[to->detail->slices.count++] = slice;
 }
 
 rt_frame_detail rt_detail_frame(rt_measurement *measured, const rt_run_result *result,

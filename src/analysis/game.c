@@ -56,8 +56,9 @@ void rt_set_game_button(rt_game *game, unsigned button, bool down)
     *word = down ? *word | bit : *word & ~bit;
 }
 
-/* The cycles of the last field that were not in a wait that may end a frame. */
-static uint64_t busy_cycles(const rt_tracker *tracker)
+/* The cost of the last field. A poll that began and ended in it, other than the loop's usual wait,
+ * is taken for a device wait. */
+static uint64_t busy_cycles(const rt_tracker *tracker, uint32_t usual_site)
 {
     const rt_timeline *timeline = &tracker->timeline;
     const rt_path *paths = tracker->paths.list.items;
@@ -65,11 +66,14 @@ static uint64_t busy_cycles(const rt_tracker *tracker)
     uint64_t cycles = 0;
     for (size_t i = timeline->spans.count;
          i-- && timeline->spans.items[i].field + 1 == tracker->field;) {
+        const rt_wait *wait = rt_wait_number(timeline, timeline->spans.items[i].wait);
+        bool is_for_device = wait && wait->ended && wait->first_field == wait->last_field &&
+                             !wait->halted && wait->site != usual_site;
         for (uint32_t k = 0; k < timeline->spans.items[i].charge_count; k++) {
             rt_charge spent = timeline->charges.items[--charge];
             const rt_path *path = &paths[spent.path];
             path = path->kind == RT_PATH_STOLEN ? &paths[path->parent] : path;
-            cycles += path->kind == RT_PATH_WAIT ? 0 : spent.cycles;
+            cycles += path->kind == RT_PATH_WAIT && !is_for_device ? 0 : spent.cycles;
         }
     }
     return cycles;
@@ -91,9 +95,9 @@ static void update_figures(rt_game *game)
         for (size_t i = 0; i < count; i++)
             view->dropped += frames[i].dropped;
     }
-    game->cost += busy_cycles(&measured->tracker);
-    double load = (double)game->cost / game->pace / model->cycles_per_field;
     view->has_new_frame = rt_frame_clock_ticks(&game->clock, &measured->tracker);
+    game->cost += busy_cycles(&measured->tracker, game->clock.site);
+    double load = (double)game->cost / game->pace / model->cycles_per_field;
     view->load = view->has_new_frame ? load : RT_MAX(load, view->load);
     game->cost = view->has_new_frame ? 0 : game->cost;
 }

@@ -29,7 +29,7 @@ const rt_option rt_known_options[] = {
     {"screenshot", RT_PATH, .offset = AT(outputs.screenshot), .is_output = true},
     {"save-state", RT_PATH, .offset = AT(outputs.state), .is_output = true},
     {"export", RT_EXPORT, .offset = AT(outputs.exports), .is_output = true},
-    {NULL},
+    {0},
 };
 
 const rt_option *rt_option_named(const char *name)

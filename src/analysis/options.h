@@ -16,8 +16,8 @@ typedef enum rt_option_type {
 typedef struct rt_option {
     const char *name;
     rt_option_type type;
-    size_t offset;  /* in rt_options */
-    bool is_output; /* it does not change the run */
+    unsigned offset; /* in rt_options */
+    bool is_output;  /* it does not change the run */
 } rt_option;
 
 enum { RT_NUMBER_TEXT = 32 };

@@ -119,7 +119,8 @@ rt_result *rt_profile(const rt_options *options, rt_error *error)
     job *work = rt_new_owner(sizeof *work, error);
     if (work)
         work->options = options;
-    return rt_fill_owner(work, profile, error) ? work->result : NULL;
+    work = rt_fill_owner(work, profile, error);
+    return work ? work->result : NULL;
 }
 
 void rt_result_free(rt_result *result)

@@ -51,7 +51,7 @@ void rt_start_tracking(rt_measurement *measured)
     rt_start_tracker(tracker, measured->heap, measured->program, &measured->faults,
                      stack ? stack->location : first_instruction(run->machine));
     tracker->request.location = RT_NONE;
-    for (size_t i = 1; i < run->first_stack.count; i++) {
+    for (size_t i = 1; stack && i < run->first_stack.count; i++) {
         if (stack[i].kind == RT_EVENT_ENTER)
             rt_function_for(measured->program, stack[i].location);
         rt_track_events(tracker, &stack[i], 1);

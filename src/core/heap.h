@@ -44,6 +44,7 @@ char *rt_format(rt_heap *heap, const char *format, ...) RT_PRINTF(2, 3);
 
 void *rt_grow(rt_heap *heap, void *items, size_t *capacity, size_t needed, size_t size);
 
+/* NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers. */
 #define RT_RESERVE(heap, array, needed)                                                            \
     ((needed) > (array).capacity                                                                   \
          ? (void)((array).items = rt_grow(heap, (array).items, &(array).capacity, needed,          \
@@ -58,5 +59,6 @@ void *rt_grow(rt_heap *heap, void *items, size_t *capacity, size_t needed, size_
 void rt_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 #define RT_SORT(array, compare)                                                                    \
     rt_sort((array).items, (array).count, sizeof *(array).items, compare)
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 #endif
