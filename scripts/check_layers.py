@@ -11,8 +11,8 @@ C11_HEADERS = set(
     "assert ctype errno inttypes limits math setjmp stdarg stdbool stddef stdint stdio stdlib "
     "string time".split()
 )
-OTHER_HEADERS = {
-    "jansson.h": "report/",
+OTHER_HEADERS: dict[str, str | tuple[str, ...]] = {
+    "jansson.h": ("report/", "symbols/"),
     "png.h": "report/",
     "SDL.h": "cli/window/",
     "zlib.h": "run/",

@@ -177,11 +177,10 @@ rt_time_kind rt_kind_of_time(rt_frames *frames, const rt_path *path, rt_role rol
                                   : RT_TIME_DEVICE_WAIT;
 }
 
-static void read_charges(rt_frames *frames, size_t first, size_t count, rt_role role)
+static void read_charges(rt_frames *frames, const rt_charge *charges, size_t count, rt_role role)
 {
     bool by_field = !frames->frames.list.count;
-    for (size_t i = first; i < first + count; i++) {
-        const rt_charge *charge = &frames->judge.timeline->charges.items[i];
+    for (const rt_charge *charge = charges; charge < charges + count; charge++) {
         rt_path *path = &frames->paths->list.items[charge->path];
         rt_time_kind kind = rt_kind_of_time(frames, path, role);
         frames->time[kind] += charge->cycles;
@@ -199,7 +198,8 @@ static void read_charges(rt_frames *frames, size_t first, size_t count, rt_role 
     }
 }
 
-static void read_span(rt_frames *frames, const rt_span *span, uint64_t number, size_t first_charge)
+static void read_span(rt_frames *frames, const rt_span *span, uint64_t number,
+                      const rt_charge *charges)
 {
     rt_judge *judge = &frames->judge;
     const rt_wait *wait =
@@ -207,7 +207,7 @@ static void read_span(rt_frames *frames, const rt_span *span, uint64_t number, s
     if (wait && wait->role == RT_UNJUDGED)
         rt_judge_wait(judge, span->wait);
     rt_role role = wait ? wait->role : RT_UNJUDGED;
-    read_charges(frames, first_charge, span->charge_count, role);
+    read_charges(frames, charges, span->charge_count, role);
     frames->read_until = span->end;
     frames->waiting = role >= RT_ROLE_IDLE;
     frames->display_off |= span->display_off;
@@ -238,13 +238,6 @@ static void drop_first(void *items, size_t *count, size_t dropped, size_t size)
         memmove(items, (char *)items + dropped * size, *count * size);
 }
 
-/* Of the first waits on the timeline. */
-static void keep_roles(rt_frames *frames, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        *RT_PUSH(frames->heap, frames->roles) = frames->judge.timeline->waits.items[i].role;
-}
-
 void rt_read_timeline(rt_frames *frames, uint32_t field)
 {
     rt_timeline *timeline = frames->judge.timeline;
@@ -258,7 +251,8 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
         charges += span->charge_count;
         waits += span->ends == RT_AT_WAIT_END;
     }
-    keep_roles(frames, waits);
+    for (size_t i = 0; i < waits; i++)
+        *RT_PUSH(frames->heap, frames->roles) = timeline->waits.items[i].role;
     drop_first(timeline->spans.items, &timeline->spans.count, spans, sizeof(rt_span));
     drop_first(timeline->charges.items, &timeline->charges.count, charges, sizeof(rt_charge));
     drop_first(timeline->waits.items, &timeline->waits.count, waits, sizeof(rt_wait));
@@ -282,7 +276,9 @@ void rt_finish_frames(rt_frames *frames, uint32_t fields)
 {
     release_last_wait(frames->judge.timeline);
     rt_read_timeline(frames, fields);
-    keep_roles(frames, frames->judge.timeline->waits.count);
+    const rt_timeline *timeline = frames->judge.timeline;
+    for (size_t i = 0; i < timeline->waits.count; i++)
+        *RT_PUSH(frames->heap, frames->roles) = timeline->waits.items[i].role;
     const rt_frame_list *list = &frames->frames;
     frames->open.scene = list->list.count ? list->list.items[list->list.count - 1].scene : 0;
     frames->open.unfinished = !frames->waiting;
