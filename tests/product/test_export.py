@@ -202,5 +202,5 @@ class Commodore64(Looks, ProductTest):
         first = self.run_game("--save-state", "deep.state", fields=111)
         rest = self.run_game("--state", "deep.state", "--frame", 3, fields=89)
         self.assertEqual(first["cycles"] + rest["cycles"], self.run_game(fields=200)["cycles"])
-        self.assertIn("main>loop>move", call_paths(rest))
+        self.assertIn("main>move", call_paths(rest))
         self.assertLessEqual(set(call_paths(rest)), set(call_paths(whole)))
