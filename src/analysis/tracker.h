@@ -73,6 +73,7 @@ typedef struct rt_tracker {
     rt_cycle last_wait_end; /* by the main program's clock, as is... */
     rt_cycle release_main;  /* ...the entry to the handler that may be releasing it */
     int release_source;     /* -1 if there is none */
+    bool release_leads;     /* that handler has the frame even if it runs into the next field */
     unsigned fall_throughs; /* in this field */
     bool any_chosen;
     bool has_missed; /* since the last wait that blocked */

@@ -81,6 +81,8 @@ void rt_on_handler_start(rt_tracker *tracker, unsigned source)
          span->line != RT_NONE)) {
         wait->release = release_now(tracker);
         tracker->release_source = (int)source;
+        tracker->release_leads =
+            tracker->model->blank_cycles ? wait->release.in_blank : span->line != RT_NONE;
         tracker->release_main = rt_main_clock(tracker);
     }
 }
@@ -162,11 +164,11 @@ static void finish_visit(rt_tracker *tracker, const rt_entry *entry, rt_wait *wa
     wait->raced |= tracker->has_missed;
     tracker->has_missed &= !wait->blocked;
     end_span(tracker, RT_AT_WAIT_END);
-    bool by_handler =
-        tracker->release_source >= 0 &&
-        clock - tracker->release_main <=
-            rt_trivial_cycles(tracker->model) + 2 * pass_cycles(tracker, site) &&
-        (wait->release.field == tracker->field || !(wait->inputs & ~RT_INPUT_HANDLER));
+    bool by_handler = tracker->release_source >= 0 &&
+                      clock - tracker->release_main <=
+                          rt_trivial_cycles(tracker->model) + 2 * pass_cycles(tracker, site) &&
+                      (wait->release.field == tracker->field ||
+                       (tracker->release_leads && !(wait->inputs & ~RT_INPUT_HANDLER)));
     if (!by_handler)
         wait->release = release_now(tracker);
     tracker->last = *wait;
