@@ -244,10 +244,10 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
     size_t spans = 0;
     size_t charges = 0;
     size_t waits = 0;
+    RT_RESERVE(timeline->heap, timeline->charges, 1);
     for (; spans < timeline->spans.count && timeline->spans.items[spans].field < field; spans++) {
         const rt_span *span = &timeline->spans.items[spans];
-        read_span(frames, span, timeline->first_span + spans,
-                  timeline->charges.items ? &timeline->charges.items[charges] : &(rt_charge){0, 0});
+        read_span(frames, span, timeline->first_span + spans, &timeline->charges.items[charges]);
         charges += span->charge_count;
         waits += span->ends == RT_AT_WAIT_END;
     }

@@ -1,6 +1,7 @@
 /* Choosing the leader, and telling when it skips its work. */
 #include "analysis/leader.h"
 
+#include "analysis/judge.h"
 #include "core/percentile.h"
 
 enum {
@@ -34,7 +35,8 @@ static const rt_span *end_of_view(const rt_timeline *timeline, const rt_span *sp
     return end;
 }
 
-static kind busiest_kind(const rt_leader *leader, const rt_span *first, const rt_span *end)
+static kind busiest_kind(const rt_leader *leader, unsigned usual_source, const rt_span *first,
+                         const rt_span *end)
 {
     kind kinds[MOST_KINDS];
     size_t count = 0;
@@ -52,8 +54,10 @@ static kind busiest_kind(const rt_leader *leader, const rt_span *first, const rt
     kind best = {first->source, RT_NONE, 0};
     for (unsigned source = 0; source < RT_MAX_SOURCES; source++)
         best.source = by_source[source] > by_source[best.source] ? source : best.source;
-    for (size_t i = 0; i < count; i++) {
-        /* The leader keeps its place against one that is only a little busier. */
+    /* The source that has done most in the whole wait leads for as long as it does a fair part. */
+    best.source = by_source[usual_source] * 8 > by_source[best.source] ? usual_source : best.source;
+    for (size_t i = 0; i < count;
+         i++) { /* The leader keeps its place against one that is only a little busier. */
         kinds[i].cycles += kinds[i].line == leader->line ? kinds[i].cycles / 2 : 0;
         best = kinds[i].source == best.source && kinds[i].cycles > best.cycles ? kinds[i] : best;
     }
@@ -65,7 +69,8 @@ static kind busiest_kind(const rt_leader *leader, const rt_span *first, const rt
 static void choose(rt_leader *leader, const rt_timeline *timeline, const rt_span *first)
 {
     const rt_span *end = end_of_view(timeline, first);
-    kind best = busiest_kind(leader, first, end);
+    kind best =
+        busiest_kind(leader, rt_busiest_source(rt_wait_number(timeline, first->wait)), first, end);
     uint32_t costs[CHOICE_FIELDS];
     size_t count = 0;
     for (const rt_span *span = first; span < end && count < CHOICE_FIELDS; span++)
@@ -139,18 +144,16 @@ bool rt_leads_frame(rt_leader *leader, const rt_timeline *timeline, const rt_pat
     if (!is_of(span, leader->source, leader->line))
         return false;
     size_t count = charges_of_run(timeline, span);
-    /* A run that took long excuses one skip, and one more for each whole field that it took. */
     bool was_long = !span->on_time ||
                     leader->last_cost >
                         RT_MAX(leader->typical + leader->typical / 4, model->cycles_per_field / 2);
-    if (span->handler_cycles && was_long &&
-        leader->skipped <= leader->last_cost / model->cycles_per_field &&
+    if (span->handler_cycles && was_long && !leader->skipped &&
         (span->handler_cycles < leader->typical / 2 || breaks_habits(leader, paths, next, count))) {
-        leader->skipped++;
+        leader->skipped = true;
         return false;
     }
     note_habits(leader, timeline, paths, next, count);
     leader->last_cost = span->handler_cycles;
-    leader->skipped = 0;
+    leader->skipped = false;
     return true;
 }

@@ -13,7 +13,7 @@ typedef struct rt_leader {
     uint32_t source, line; /* the line is RT_NONE for whichever comes first in a field */
     uint32_t typical;      /* the cost of a run that starts on time */
     uint32_t last_cost;    /* of the last run that started a frame */
-    uint32_t skipped;      /* runs since then */
+    bool skipped;          /* the run after that did */
     uint32_t frames;
     RT_ARRAY(struct rt_habit) habits; /* of each path */
 } rt_leader;

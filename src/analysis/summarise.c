@@ -189,7 +189,7 @@ static const char *waits_on(const summary *in, const rt_site *site, const rt_sit
         return record->last_source < 0 ? "an interrupt"
                                        : machine->type->sources[record->last_source];
     const char *name = machine->type->register_name(loop->polled_address);
-    const rt_symbol *symbol = rt_symbol_at(in->measured->program->symbols, loop->polled);
+    const rt_symbol *symbol = rt_variable_at(in->measured->program->symbols, loop->polled);
     if (name || symbol)
         return name ? name : rt_printable(in->heap, symbol->name);
     return rt_format(in->heap, "$%04X", loop->polled_address);
