@@ -50,11 +50,10 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
     [RT_RULE_MISSED_INTERRUPT] =
         {"missed-interrupt",
          "An interrupt for a line was masked across that line, or armed behind the beam.",
-         "Error if a field went by without it; warning if it came over a line late."},
+         "Error if one was lost; warning if it came two lines late or more."},
     [RT_RULE_UNREACHABLE_LINE] =
-        {"unreachable-line",
-         "A wait or an interrupt is for a line that never comes, or without the ninth bit.",
-         "Error if the program was held up by it; else warning."},
+        {"unreachable-line", "A wait or an interrupt is for a line that never comes.",
+         "Error if this model never gets there; warning if another model would not."},
     [RT_RULE_MISSED_LINE] = {"missed-line",
                              "A poll for one line exactly was not looking while that line went by.",
                              "Error."},
@@ -70,9 +69,8 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
         {"late-sprite",
          "A sprite's Y was written just after the beam had passed it, so it was not shown.",
          "Error."},
-    [RT_RULE_TEARING] =
-        {"tearing", "The beam cut through a run of writes to the screen.",
-         "Error if it showed old and new together; note if that happened only once or twice."},
+    [RT_RULE_TEARING] = {"tearing", "The beam cut through a run of writes to the screen.",
+                         "Error if it happens again and again; note for a change of scene."},
 };
 
 const rt_rule_info *rt_rule_info_of(rt_rule rule)

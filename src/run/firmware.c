@@ -22,12 +22,12 @@ typedef struct search {
     candidate best[RT_MAX_FIRMWARE_PARTS];
 } search;
 
-static bool name_holds(rt_heap *heap, const char *path, const char *word)
+static bool is_named_for(rt_heap *heap, const char *path, const rt_firmware_part *part)
 {
     char *name = rt_format(heap, "%s", rt_base_name(path));
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    return strstr(name, word);
+    return part->name && strstr(name, part->name);
 }
 
 /* Whether a file is one of a machine's ROMs. */
@@ -53,7 +53,7 @@ static bool identify(rt_heap *heap, const rt_firmware_needs *needs, const char *
     for (found->part = 0; found->part < needs->part_count; found->part++) {
         const rt_firmware_part *part = &needs->parts[found->part];
         found->title = rt_format(heap, "%s with CRC %08X", part->name, found->crc);
-        if (size == part->bytes && name_holds(heap, path, part->name))
+        if (size == part->bytes && is_named_for(heap, path, part))
             return true;
     }
     return false;

@@ -127,7 +127,8 @@ void c64_prepare_kernal(c64 *board)
     board->checked_from = board->has_open_roms ? C64_BASIC : C64_RAM_BYTES;
     for (size_t i = 0; i < RT_COUNT(open_routines); i++)
         allow(board, open_routines[i]);
-    for (uint16_t entry = JUMP_TABLE; entry < JUMP_TABLE + 3 * RT_COUNT(jump_table); entry += 3) {
+    for (size_t i = 0; i < RT_COUNT(jump_table); i++) {
+        uint16_t entry = (uint16_t)(JUMP_TABLE + 3 * i);
         allow(board, entry);
         allow(board, routine_of(board, entry));
     }

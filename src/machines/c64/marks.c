@@ -54,7 +54,7 @@ static void skip_passes(c64 *board, rt_location location)
         board->polls.retry =
             poll->counts ? RT_NEVER : state->now + (poll->cycles ? 0 : board->timing.cycles);
         board->polls.is_plain = poll->cycles || poll->reads_line;
-        if (until > state->now) {
+        if (until > state->now && poll->cycles) {
             skip_reading_passes(board, poll->cycles, until);
             board->polls.retry = RT_MIN(state->steal, until);
         }

@@ -65,11 +65,11 @@ uint64_t vic_columns_at_risk(const c64_vic *vic)
 
 /* A row that has pixels in the span being drawn. They are made only if they are needed. */
 typedef struct strip {
-    unsigned sprite;
     const vic_row *row;
     rt_cycle start, end;
-    bool is_made;
     uint64_t solid;
+    unsigned sprite;
+    bool is_made;
 } strip;
 
 static uint64_t solid_pixels(const c64_vic *vic, strip *part, rt_cycle until)
@@ -128,7 +128,7 @@ void vic_collide(c64 *board, rt_cycle until)
             const vic_row *row = &vic->sprites[sprite].rows[k];
             rt_cycle end = row->shifter.at + width_of(vic, sprite);
             drawing |= (unsigned)(row->halt + HALT_PIXELS > until) << sprite;
-            strips[count] = (strip){sprite, row, row->shifter.at, end, false, 0};
+            strips[count] = (strip){row, row->shifter.at, end, 0, sprite, false};
             count += row->shifter.at < until && end > vic->drawn;
         }
     }

@@ -114,17 +114,17 @@ typedef struct vic_cell {
 
 typedef struct c64_vic {
     rt_cycle line_start;
+    rt_cycle control_written; /* when control 1 last was */
+    rt_cycle held_since;      /* by this badline */
     unsigned line;
     unsigned cycle; /* the next to run; the line's length once it has all been */
     uint8_t registers[VIC_MIRROR];
-    uint8_t last_control; /* before the latest write to control 1... */
-    rt_cycle control_written;
+    uint8_t last_control; /* before that write */
     uint16_t bank;
     uint8_t starts[256]; /* the sprites that have each Y */
 
     bool badlines_on, is_bad, is_idle;
     bool row_was_idle;      /* in the latest cycle's fetch */
-    rt_cycle held_since;    /* by this badline */
     uint16_t counter, base; /* VC and VCBASE */
     uint8_t row, column;    /* RC and VMLI */
     uint8_t codes[VIC_COLUMNS + 1], colours[VIC_COLUMNS + 1];
