@@ -52,7 +52,12 @@ string(SUBSTRING ${cores_hash} 0 12 cores_hash)
 set_source_files_properties(src/run/state.c PROPERTIES
                             COMPILE_DEFINITIONS RT_CORES_HASH="${cores_hash}")
 
-add_library(librastertime ${library_sources})
+file(GLOB page_sources CONFIGURE_DEPENDS src/report/html/*)
+add_custom_command(OUTPUT page_code.c DEPENDS ${page_sources}
+                   COMMAND ${CMAKE_COMMAND} -DOUTPUT=page_code.c -P
+                           ${PROJECT_SOURCE_DIR}/src/report/html/embed.cmake)
+
+add_library(librastertime ${library_sources} page_code.c)
 set_target_properties(librastertime PROPERTIES OUTPUT_NAME rastertime)
 target_include_directories(librastertime PUBLIC include PRIVATE src)
 target_link_libraries(librastertime PRIVATE PkgConfig::JANSSON PkgConfig::PNG PkgConfig::ZLIB

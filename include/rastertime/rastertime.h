@@ -41,6 +41,7 @@ typedef struct rt_outputs {
     const char *screenshot;
     const char *state; /* as the run ends */
     const char *exports[RT_EXPORT_FORMATS];
+    const char *html;
 } rt_outputs;
 
 /* What to run. Zero or NULL is the default of every member but `program`. */
@@ -67,6 +68,7 @@ typedef struct rt_options {
     const char *function; /* the one to list */
     bool fingerprints;    /* keep what tells rt_compare whether two runs played the same game */
     rt_outputs outputs;
+    const char *mapped_functions; /* names, with commas: the page maps the worst frame of each */
 } rt_options;
 
 typedef enum rt_option_kind { RT_NO_OPTION, RT_FLAG_OPTION, RT_VALUE_OPTION } rt_option_kind;
@@ -98,12 +100,14 @@ typedef struct rt_text_style {
 /* Each returns false if the stream could not be written. */
 bool rt_write_text(const rt_result *result, rt_text_style style, FILE *out);
 bool rt_write_json(const rt_result *result, FILE *out);
+bool rt_write_html(const rt_result *result, FILE *out); /* if it was made with `outputs.html` */
 bool rt_write_screenshot(const rt_result *result, size_t run, FILE *out); /* PNG */
 bool rt_write_export(const rt_result *result, size_t run, rt_export_format format, FILE *out);
 bool rt_write_rules(FILE *out);
 
 /* Writes the outputs that the result was made with, and its script's screenshots. With several
- * runs, each file but the JSON has its model before the extension. No input is overwritten. */
+ * runs, each file but the JSON and the page has its model before the extension. No input is
+ * overwritten. */
 bool rt_save_outputs(const rt_result *result, const rt_outputs *outputs, rt_error *error);
 
 /* Checks: the scenarios of a rastertime.ini, run on all cores and held to its limits. */
@@ -112,6 +116,7 @@ typedef struct rt_check rt_check;
 typedef struct rt_check_options {
     const char *path;
     const char *only; /* names of scenarios, with commas; NULL for all */
+    const char *html; /* the path of the page that rt_save_check is to write, or NULL */
 } rt_check_options;
 
 /* Returns NULL, and says why, on bad input. A limit that fails is not an error. */
@@ -137,6 +142,8 @@ rt_comparison *rt_compare(const rt_diff_options *options, rt_error *error);
 void rt_comparison_free(rt_comparison *comparison);
 bool rt_comparison_passed(const rt_comparison *comparison);
 bool rt_write_comparison(const rt_comparison *comparison, rt_text_style style, FILE *out);
+/* Writes the page, if `run.outputs.html` names one. */
+bool rt_save_comparison(const rt_comparison *comparison, rt_error *error);
 
 /* A game that someone is playing, a field at a time. The options must outlive it. */
 typedef struct rt_game rt_game;

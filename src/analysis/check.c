@@ -197,6 +197,19 @@ static bool keep_only(rt_check *check, rt_error *error)
     return check->scenarios.count || RT_FAIL(error, "--only needs the name of a scenario");
 }
 
+/* The page shows the frame that each limit on a function is held to. */
+static rt_options options_for(const rt_check *check, const rt_scenario *scenario)
+{
+    rt_options options = scenario->options;
+    options.outputs.html = check->options.html ? check->options.html : options.outputs.html;
+    options.mapped_functions = "";
+    for (size_t i = 0; i < scenario->limits.count; i++)
+        if (scenario->limits.items[i].kind == RT_LIMIT_FUNCTION)
+            options.mapped_functions = rt_format(check->heap, "%s,%s", options.mapped_functions,
+                                                 scenario->limits.items[i].function);
+    return options;
+}
+
 static bool run_check(void *context, rt_error *error)
 {
     rt_check *check = context;
@@ -207,7 +220,7 @@ static bool run_check(void *context, rt_error *error)
     const rt_scenario *scenarios = check->scenarios.items;
     rt_options *options = RT_NEW(heap, rt_options, check->scenarios.count);
     for (size_t i = 0; i < check->scenarios.count; i++)
-        options[i] = scenarios[i].options;
+        options[i] = options_for(check, &scenarios[i]);
     size_t failed = 0;
     rt_error cause;
     check->results = rt_profile_all(heap, options, check->scenarios.count, &failed, &cause);

@@ -1,5 +1,5 @@
 /* The parts of a result that only some reports want, and that the options ask for. */
-#include "analysis/measurement.h"
+#include "analysis/atlas.h"
 
 #include "core/lines.h"
 #include "run/state.h"
@@ -86,12 +86,14 @@ bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap 
     bool shows_calls = outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_SPEEDSCOPE];
     for (size_t i = 0; shows_calls && i < result->worst.count; i++)
         add_detail(measured, result->worst.items[i].frame, heap, result, false);
-    if (outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_CSV]) {
+    if (outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_CSV] || outputs->html) {
         RT_RESERVE(heap, result->rows, result->measured);
         result->rows.count = result->measured;
         memcpy(result->rows.items, rt_measured_frames(measured)->list.items,
                result->measured * sizeof(rt_frame));
     }
+    if (outputs->html)
+        result->atlas = rt_make_atlas(measured, result, options->mapped_functions, heap);
     if (options->fingerprints || outputs->json)
         add_fingerprints(measured, heap, result);
     add_screenshots(measured, heap, result);

@@ -53,13 +53,12 @@ static void record_slice(void *context, uint32_t path, rt_time_kind kind, rt_cyc
         slices[to->detail->slices.count++] = slice;
 }
 
-rt_frame_detail rt_detail_frame(rt_measurement *measured, const rt_run_result *result,
-                                uint32_t number, rt_heap *heap)
+rt_frame_detail rt_detail_stretch(rt_measurement *measured, const rt_run_result *result,
+                                  const rt_frame *frame, bool is_whole, rt_heap *heap)
 {
     const rt_frame_list *frames = rt_measured_frames(measured);
-    const rt_frame *frame = &frames->list.items[number];
     rt_heap *scratch = rt_heap_child(measured->heap);
-    rt_frame_detail detail = {.number = number, .frame = *frame};
+    rt_frame_detail detail = {.frame = *frame};
     size_t count = result->paths.count + 1;
     recorder to = {measured, heap,    rt_stretch_of(frame),
                    count,    &detail, .nodes = RT_NEW(scratch, rt_node, count)};
@@ -77,9 +76,18 @@ rt_frame_detail rt_detail_frame(rt_measurement *measured, const rt_run_result *r
     for (uint32_t i = 1; i < count; i++) {
         to.nodes[i].path = i - 1;
         to.nodes[i].typical = (uint32_t)typical[i];
-        if (to.nodes[i].cost || to.nodes[i].idle)
+        if (to.nodes[i].cost || to.nodes[i].idle || (is_whole && typical[i]))
             *RT_PUSH(heap, detail.nodes) = to.nodes[i];
     }
     rt_heap_free(scratch);
+    return detail;
+}
+
+rt_frame_detail rt_detail_frame(rt_measurement *measured, const rt_run_result *result,
+                                uint32_t number, rt_heap *heap)
+{
+    const rt_frame *frame = &rt_measured_frames(measured)->list.items[number];
+    rt_frame_detail detail = rt_detail_stretch(measured, result, frame, false, heap);
+    detail.number = number;
     return detail;
 }

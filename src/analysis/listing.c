@@ -97,22 +97,29 @@ static void count_instruction(void *context, rt_location location, rt_cycle star
     to->instructions[location - to->first].cycles += cycles;
 }
 
+void rt_place_instruction(const rt_measurement *measured, rt_location location,
+                          rt_listed_instruction *listed, rt_heap *heap)
+{
+    const rt_symbol *label = rt_symbol_at(measured->program->symbols, location);
+    listed->where = rt_where_is(measured, location, heap);
+    if (label && label->kind == RT_SYMBOL_LOCAL)
+        listed->label = rt_printable(heap, label->name);
+}
+
 static void list_instructions(rt_measurement *measured, rt_stretch whole, uint32_t function,
                               rt_listing *listing, rt_heap *heap)
 {
     rt_location entry = measured->program->functions.items[function].entry;
     rt_location end = rt_function_end(measured, function);
     lister to = {measured, entry, RT_NEW(measured->heap, rt_listed_instruction, end - entry)};
-    rt_replay_steps(measured, whole,
-                    &(rt_step_filter){entry, end, false, list_instruction, count_instruction, &to});
+    rt_replay_steps(
+        measured, whole,
+        &(rt_step_filter){entry, end, false, list_instruction, count_instruction, .context = &to});
     for (rt_location location = entry; location < end; location++) {
         rt_listed_instruction *listed = &to.instructions[location - entry];
         if (!*listed->text)
             continue;
-        const rt_symbol *label = rt_symbol_at(measured->program->symbols, location);
-        listed->where = rt_where_is(measured, location, heap);
-        if (label && label->kind == RT_SYMBOL_LOCAL)
-            listed->label = rt_printable(heap, label->name);
+        rt_place_instruction(measured, location, listed, heap);
         *RT_PUSH(heap, listing->instructions) = *listed;
     }
 }
@@ -121,7 +128,7 @@ static void list_instructions(rt_measurement *measured, rt_stretch whole, uint32
 
 /* It is looked for from each symbol file's folder, the one above that and the current one, and in
  * their `src`. */
-static bool read_source(const rt_symbols *symbols, const char *name, rt_heap *heap, rt_file *file)
+static bool find_source(const rt_symbols *symbols, const char *name, rt_heap *heap, rt_file *file)
 {
     static const char *const folders[] = {"", "src/", "../", "../src/"};
     const char *path = rt_portable_path(rt_format(heap, "%s", name));
@@ -149,16 +156,27 @@ static const char *without_tabs(const char *line, rt_heap *heap)
     return text;
 }
 
+rt_source rt_read_source(const rt_measurement *measured, const char *name, uint32_t last,
+                         rt_heap *heap)
+{
+    rt_source source = {0};
+    rt_file file;
+    rt_lines lines;
+    rt_error ignored;
+    if (!find_source(measured->program->symbols, name, heap, &file) ||
+        !rt_open_lines(&lines, &file, 0, &ignored))
+        return source;
+    for (const char *text; (text = rt_take_line(&lines));)
+        *RT_PUSH(heap, source) = without_tabs(text, heap);
+    return source.count < last ? (rt_source){0} : source;
+}
+
 /* The lines of the file that the function starts in, from its first to its last. */
 static void list_source(const rt_measurement *measured, rt_listing *listing, rt_heap *heap)
 {
     const rt_listed_instruction *instructions = listing->instructions.items;
     const char *name = instructions ? instructions->where.file : NULL;
-    rt_file file;
-    rt_lines lines;
-    rt_error ignored;
-    if (!name || !read_source(measured->program->symbols, name, measured->heap, &file) ||
-        !rt_open_lines(&lines, &file, 0, &ignored))
+    if (!name)
         return;
     uint32_t first = UINT32_MAX;
     uint32_t last = 0;
@@ -169,13 +187,10 @@ static void list_source(const rt_measurement *measured, rt_listing *listing, rt_
         first = RT_MIN(first, where->line);
         last = RT_MAX(last, where->line);
     }
-    for (const char *text; lines.number < last && (text = rt_take_line(&lines));)
-        if (lines.number >= first)
-            *RT_PUSH(heap, listing->lines) =
-                (rt_listed_line){.line = lines.number, .text = without_tabs(text, heap)};
-    /* A file that is too short is not the one that was compiled. */
-    if (lines.number < last)
-        listing->lines.count = 0;
+    rt_source source = rt_read_source(measured, name, last, measured->heap);
+    for (uint32_t line = first; first && source.count && line <= last; line++)
+        *RT_PUSH(heap, listing->lines) =
+            (rt_listed_line){line, .text = rt_format(heap, "%s", source.items[line - 1])};
     for (size_t i = 0; listing->lines.count && i < listing->instructions.count; i++) {
         rt_listed_line *line = &listing->lines.items[instructions[i].where.line - first];
         line->count = RT_MAX(line->count, instructions[i].count);

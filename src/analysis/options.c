@@ -26,6 +26,7 @@ const rt_option rt_known_options[] = {
     {"frame", RT_TEXT, .offset = AT(frames), .is_output = true},
     {"function", RT_TEXT, .offset = AT(function), .is_output = true},
     {"json", RT_PATH, .offset = AT(outputs.json), .is_output = true},
+    {"html", RT_PATH, .offset = AT(outputs.html), .is_output = true},
     {"screenshot", RT_PATH, .offset = AT(outputs.screenshot), .is_output = true},
     {"save-state", RT_PATH, .offset = AT(outputs.state), .is_output = true},
     {"export", RT_EXPORT, .offset = AT(outputs.exports), .is_output = true},

@@ -188,8 +188,11 @@ void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step
                               .on_events = time_instructions,
                               .on_first_sight = mark_instruction};
     run->machine->type->restored(run->machine);
-    while (runs_on(run, &stretch))
+    while (runs_on(run, &stretch)) {
         rt_run_field(run);
+        if (filter->on_field)
+            filter->on_field(filter->context);
+    }
     /* An instruction that ends a field has seen no other start. */
     rt_cycle end = run->machine->type->now(run->machine);
     time_instructions(&watch, &(rt_event){.kind = RT_EVENT_HALT, .cycle = end}, 1);

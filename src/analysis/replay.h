@@ -40,9 +40,24 @@ typedef struct rt_step_filter {
     void (*on_first_sight)(void *context, const rt_instruction *instruction, bool is_wait);
     rt_step_listener *on_step;
     void *context;
+    void (*on_field)(void *context); /* if not NULL, as each ends */
 } rt_step_filter;
 
 /* Tells of each instruction between two locations that starts within the stretch. */
 void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step_filter *filter);
+
+/* frame_detail.c. As rt_detail_frame, for any stretch. With `is_whole`, it has nodes too for the
+ * paths that run in a typical frame and not in this one. */
+rt_frame_detail rt_detail_stretch(rt_measurement *measured, const rt_run_result *result,
+                                  const rt_frame *frame, bool is_whole, rt_heap *heap);
+
+/* listing.c. Fills in an instruction's place and label. */
+void rt_place_instruction(const rt_measurement *measured, rt_location location,
+                          rt_listed_instruction *listed, rt_heap *heap);
+/* The lines of a source file. None if it is not found, or ends before the line `last`, and so is
+ * not the one that was compiled. */
+typedef RT_ARRAY(const char *) rt_source;
+rt_source rt_read_source(const rt_measurement *measured, const char *name, uint32_t last,
+                         rt_heap *heap);
 
 #endif

@@ -196,6 +196,8 @@ typedef struct rt_screenshot {
     uint8_t *picture;
 } rt_screenshot;
 
+typedef struct rt_atlas rt_atlas;
+
 /* Fields count from the start of the run, and cycles from `first_cycle`. */
 typedef struct rt_run_result {
     const rt_machine_type *type;
@@ -236,6 +238,7 @@ typedef struct rt_run_result {
     RT_ARRAY(rt_frame_detail) details;
     RT_ARRAY(rt_listing) listings;
     RT_ARRAY(rt_fingerprint) fingerprints;
+    const rt_atlas *atlas;
 } rt_run_result;
 
 struct rt_result {

@@ -37,9 +37,10 @@ const char *const help_text[] = {
 
     "What to write:\n"
     "  --all                list everything that is otherwise left out, notes included\n"
-    "  --frame N[,N]|worst  a frame's call tree and timeline\n"
+    "  --frame N[,N]|worst  a frame's call tree and timeline, and its beam map on the page\n"
     "  --function NAME      a function's calls, and its source or instructions with their cycles\n"
     "  --json FILE|-        the whole result; with -, in place of the summary\n"
+    "  --html FILE          a page with every frame and the beam map; check and diff take it too\n"
     "  --screenshot FILE    the last picture, as a PNG\n"
     "  --save-state FILE    the state as the run ends\n"
     "  --export FORMAT:FILE trace, speedscope, callgrind or csv\n",
@@ -87,6 +88,7 @@ static option option_named(const char *name, arguments *parsed)
         {"--frame", .commands = RUN},
         {"--function", .commands = RUN},
         {"--json", .commands = RUN},
+        {"--html", .commands = RUN | CHECK | DIFF},
         {"--export", .commands = RUN},
         {"--screenshot", .commands = RUN | PLAY},
         {"--save-state", .commands = RUN | PLAY},

@@ -92,7 +92,8 @@ static int run(const arguments *parsed, rt_error *error)
 
 static int check(const arguments *parsed, rt_error *error)
 {
-    rt_check_options options = {parsed->files[0] ? parsed->files[0] : default_check, parsed->only};
+    rt_check_options options = {parsed->files[0] ? parsed->files[0] : default_check, parsed->only,
+                                parsed->options.outputs.html};
     rt_check *done = rt_run_check(&options, error);
     if (!done)
         return refuse(error);
@@ -112,7 +113,9 @@ static int diff(const arguments *parsed, rt_error *error)
     if (!comparison)
         return refuse(error);
     rt_write_comparison(comparison, style_of(parsed), stdout);
-    int status = rt_comparison_passed(comparison) ? EXIT_SUCCESS : EXIT_LIMIT_FAILED;
+    int status = !rt_save_comparison(comparison, error) ? refuse(error)
+                 : rt_comparison_passed(comparison)     ? EXIT_SUCCESS
+                                                        : EXIT_LIMIT_FAILED;
     rt_comparison_free(comparison);
     return status;
 }

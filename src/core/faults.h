@@ -46,6 +46,7 @@ const char *rt_severity_name(rt_severity severity);
 /* Where the display is at some moment. */
 typedef struct rt_beam {
     uint32_t field, line, cycle;
+    uint32_t clock; /* the low half of the machine's `now` */
 } rt_beam;
 
 typedef struct rt_fault {

@@ -4,6 +4,17 @@
 
 #include "core/trace.h"
 #include "machines/firmware.h"
+#include "machines/video_log.h"
+
+/* Where the picture lies on the raster, in the lines and cycles that `beam` gives. It may run on
+ * past the last line, and past either end of a line. A machine with no raster leaves all of this 0,
+ * and logs strokes. */
+typedef struct rt_raster {
+    uint32_t first_line;                  /* with which a field starts */
+    uint32_t picture_line, picture_lines; /* its top, and its height */
+    double picture_cycle, picture_cycles; /* its left edge on that line, and its width */
+    double cycle_width;                   /* on the screen, where a line is 1 high */
+} rt_raster;
 
 typedef struct rt_model {
     const char *name;
@@ -15,6 +26,7 @@ typedef struct rt_model {
     uint32_t blank_cycles;
     unsigned picture_width, picture_height;
     bool by_name_only; /* `all` leaves it out, for its frames are another model's */
+    rt_raster raster;
 } rt_model;
 
 /* A bit for each button or key. */
@@ -47,6 +59,9 @@ typedef struct rt_machine {
     rt_observer *observer;
     bool shortcuts;
     uint8_t *picture; /* RGB, drawn into while it is not NULL */
+    /* Added to while it is not NULL, which is only while there is a picture too. `restored` is
+     * called after it changes, so a machine can send its video memory down the slow path then. */
+    rt_video_log *video;
 } rt_machine;
 
 struct rt_machine_type {
@@ -62,6 +77,7 @@ struct rt_machine_type {
     bool has_fixed_vectors; /* each source has its own, which a program cannot move */
     const char *thieves[RT_MAX_THIEVES];
     const char *windows[RT_MAX_WINDOWS];
+    const char *video_parts[RT_MAX_VIDEO_PARTS]; /* what a logged write can go to */
     /* For the unattended player, among the first 32: the buttons that start games, those that act,
      * and those that move. */
     uint32_t start_buttons, action_buttons, direction_buttons;

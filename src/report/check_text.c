@@ -1,7 +1,7 @@
 /* A check in the terminal, and the file that `init` writes. */
 #include "analysis/options.h"
 #include "report/outcomes.h"
-#include "report/page.h"
+#include "report/verdict.h"
 
 #include <string.h>
 
@@ -32,16 +32,23 @@ static void write_run(const rt_page *on, const rt_checked_run *checked)
     }
 }
 
+void rt_tell_check(rt_audience to, const rt_check *check)
+{
+    rt_words runs = rt_counted(check->runs.count, "run");
+    if (check->failed_runs)
+        to.hear(to.context, RT_BAD,
+                rt_phrase("%zu of %s failed.", check->failed_runs, runs.text).text, "");
+    else
+        to.hear(to.context, RT_GOOD, rt_phrase("%s passed.", runs.text).text, "");
+}
+
 bool rt_write_check(const rt_check *check, rt_text_style style, FILE *out)
 {
     rt_page on = {out, style, NULL};
     for (size_t i = 0; i < check->runs.count; i++)
         write_run(&on, &check->runs.items[i]);
-    if (check->failed_runs)
-        rt_say(&on, RT_BAD, "\n%zu of %s failed.\n", check->failed_runs,
-               rt_counted(check->runs.count, "run").text);
-    else
-        rt_say(&on, RT_GOOD, "\n%s passed.\n", rt_counted(check->runs.count, "run").text);
+    fputc('\n', out);
+    rt_tell_check(rt_terminal(&on), check);
     return !ferror(out);
 }
 

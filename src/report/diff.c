@@ -1,15 +1,14 @@
 /* `diff`: getting the two results, and the comparison in the terminal. */
-#include "analysis/compare.h"
 #include "analysis/setup.h"
 #include "report/json.h"
-#include "report/page.h"
+#include "report/verdict.h"
 
 #include <string.h>
 
 enum { CHANGES_SHOWN = 8, NAME_COLUMN = 30 };
 
-static const char *const figure_names[RT_FIGURES] = {"dropped", "late", "stalled",
-                                                     "typical", "p99",  "worst"};
+const char *const rt_figure_names[RT_FIGURES] = {"dropped", "late", "stalled",
+                                                 "typical", "p99",  "worst"};
 
 /* A program is run on the models, and at the length, of a saved result that it is compared with. */
 static void follow_saved(rt_heap *heap, const rt_result *saved, rt_options *options)
@@ -65,8 +64,42 @@ rt_comparison *rt_compare(const rt_diff_options *options, rt_error *error)
     return rt_fill_owner(comparison, compare, error);
 }
 
-static void write_doubts(const rt_page *on, const rt_comparison *comparison,
-                         const rt_run_comparison *pair)
+static void tell(rt_audience to, rt_ink ink, rt_sentence line)
+{
+    to.hear(to.context, ink, line.text, "");
+}
+
+void rt_tell_pair(rt_audience to, const rt_comparison *comparison, const rt_run_comparison *pair)
+{
+    const rt_run_result *run = pair->runs[RT_AFTER];
+    rt_sentence head = rt_phrase("%s → %s", comparison->results[RT_BEFORE]->program,
+                                 comparison->results[RT_AFTER]->program);
+    rt_sentence rest = rt_phrase(" · %s (%s) · %s → %s · %s timing", run->type->title,
+                                 run->model->name, rt_grouped(pair->runs[RT_BEFORE]->fields).text,
+                                 rt_counted(run->fields, "field").text, run->type->timing);
+    to.hear(to.context, RT_BOLD, head.text, rest.text);
+}
+
+static void tell_pictures(rt_audience to, const rt_run_comparison *pair)
+{
+    if (!pair->pictures) {
+        tell(to, RT_DOUBTFUL,
+             rt_phrase("? there are no pictures to tell whether they played the same game"));
+    } else if (pair->parted == RT_NONE) {
+        tell(to, RT_PLAIN,
+             rt_phrase("They played the same game: the pictures match at frame %s.",
+                       rt_grouped(pair->last_same).text));
+    } else {
+        rt_sentence rest = {""};
+        if (pair->last_same != RT_NONE)
+            rt_add(&rest, " after frame %s", rt_grouped(pair->last_same).text);
+        rt_add(&rest, ": the pictures differ from frame %s on, so the figures may too",
+               rt_grouped(pair->parted).text);
+        to.hear(to.context, RT_DOUBTFUL, "? they stopped playing the same game", rest.text);
+    }
+}
+
+void rt_tell_doubts(rt_audience to, const rt_comparison *comparison, const rt_run_comparison *pair)
 {
     static const char *const sides[] = {"the old run", "the new run"};
     const char *inputs[RT_SIDES];
@@ -75,33 +108,21 @@ static void write_doubts(const rt_page *on, const rt_comparison *comparison,
         const rt_result *result = comparison->results[side];
         inputs[side] = result->input ? result->input : "none";
         if (run->stopped)
-            rt_say(on, RT_BAD, "✗ %s stopped: %s\n", sides[side], run->stopped);
+            tell(to, RT_BAD, rt_phrase("✗ %s stopped: %s", sides[side], run->stopped));
         if (run->unmet_wait)
-            rt_say(on, RT_DOUBTFUL, "? %s never got past `wait until %s`\n", sides[side],
-                   run->unmet_wait);
+            tell(to, RT_DOUBTFUL,
+                 rt_phrase("? %s never got past `wait until %s`", sides[side], run->unmet_wait));
         if (!run->found)
-            rt_say(on, RT_DOUBTFUL, "? %s has no frame wait, so its costs are by field\n",
-                   sides[side]);
+            tell(to, RT_DOUBTFUL,
+                 rt_phrase("? %s has no frame wait, so its costs are by field", sides[side]));
         if (!result->symbol_files.count)
-            rt_say(on, RT_DOUBTFUL, "? %s has no symbols, so code that has moved looks new\n",
-                   sides[side]);
+            tell(to, RT_DOUBTFUL,
+                 rt_phrase("? %s has no symbols, so code that has moved looks new", sides[side]));
     }
     if (strcmp(inputs[RT_BEFORE], inputs[RT_AFTER]) != 0)
-        rt_say(on, RT_DOUBTFUL, "? the input differs: %s, then %s\n", inputs[RT_BEFORE],
-               inputs[RT_AFTER]);
-    if (!pair->pictures) {
-        rt_say(on, RT_DOUBTFUL,
-               "? there are no pictures to tell whether they played the same game\n");
-    } else if (pair->parted == RT_NONE) {
-        fprintf(on->out, "They played the same game: the pictures match at frame %s.\n",
-                rt_grouped(pair->last_same).text);
-    } else {
-        rt_say(on, RT_DOUBTFUL, "? they stopped playing the same game");
-        if (pair->last_same != RT_NONE)
-            fprintf(on->out, " after frame %s", rt_grouped(pair->last_same).text);
-        fprintf(on->out, ": the pictures differ from frame %s on, so the figures may too\n",
-                rt_grouped(pair->parted).text);
-    }
+        tell(to, RT_DOUBTFUL,
+             rt_phrase("? the input differs: %s, then %s", inputs[RT_BEFORE], inputs[RT_AFTER]));
+    tell_pictures(to, pair);
 }
 
 static void write_figures(const rt_page *on, const rt_run_comparison *pair)
@@ -116,7 +137,7 @@ static void write_figures(const rt_page *on, const rt_run_comparison *pair)
         bool is_cost = i >= RT_FIGURE_TYPICAL;
         if (i == RT_FIGURE_STALLED && !figures[RT_BEFORE] && !figures[RT_AFTER])
             continue;
-        fprintf(on->out, "  %-10s", figure_names[i]);
+        fprintf(on->out, "  %-10s", rt_figure_names[i]);
         for (unsigned side = 0; side < RT_SIDES; side++) {
             if (is_cost)
                 fprintf(on->out, " %11s %5s", rt_grouped(figures[side]).text,
@@ -187,23 +208,23 @@ static void write_findings(const rt_page *on, const rt_run_comparison *pair)
     fputs(any ? "" : "\nNo error or warning is new or gone.\n", on->out);
 }
 
-static void write_verdict(const rt_page *on, const rt_run_comparison *pair, const char *limit)
+void rt_tell_regressions(rt_audience to, const rt_comparison *comparison,
+                         const rt_run_comparison *pair)
 {
+    const char *limit = comparison->options.max_regression;
+    if (!limit)
+        return;
     if (pair->is_measurable && !pair->regressions) {
-        rt_say(on, RT_GOOD, "\n✓ within --max-regression %s\n", limit);
+        tell(to, RT_GOOD, rt_phrase("✓ within --max-regression %s", limit));
         return;
     }
-    rt_say(on, RT_BAD, "\n✗ --max-regression %s", limit);
-    const char *joiner = " is exceeded by: ";
-    for (unsigned i = 0; pair->is_measurable && i < RT_FIGURES; i++) {
-        if (pair->regressions >> i & 1) {
-            fprintf(on->out, "%s%s", joiner, figure_names[i]);
-            joiner = ", ";
-        }
-    }
-    fputs(pair->is_measurable ? "\n"
-                              : " cannot be measured without two whole runs that have frames\n",
-          on->out);
+    rt_sentence rest = {""};
+    for (unsigned i = 0; pair->is_measurable && i < RT_FIGURES; i++)
+        if (pair->regressions >> i & 1)
+            rt_add(&rest, "%s%s", *rest.text ? ", " : " is exceeded by: ", rt_figure_names[i]);
+    to.hear(to.context, RT_BAD, rt_phrase("✗ --max-regression %s", limit).text,
+            pair->is_measurable ? rest.text
+                                : " cannot be measured without two whole runs that have frames");
 }
 
 bool rt_write_comparison(const rt_comparison *comparison, rt_text_style style, FILE *out)
@@ -211,17 +232,15 @@ bool rt_write_comparison(const rt_comparison *comparison, rt_text_style style, F
     for (size_t i = 0; i < comparison->runs.count; i++) {
         const rt_run_comparison *pair = &comparison->runs.items[i];
         rt_page on = {out, style, pair->runs[RT_AFTER]};
-        rt_say(&on, RT_BOLD, "%s%s → %s", i ? "\n\n" : "", comparison->results[RT_BEFORE]->program,
-               comparison->results[RT_AFTER]->program);
-        fprintf(out, " · %s (%s) · %s → %s · %s timing\n\n", on.run->type->title,
-                on.run->model->name, rt_grouped(pair->runs[RT_BEFORE]->fields).text,
-                rt_counted(on.run->fields, "field").text, on.run->type->timing);
-        write_doubts(&on, comparison, pair);
+        fputs(i ? "\n\n" : "", out);
+        rt_tell_pair(rt_terminal(&on), comparison, pair);
+        fputc('\n', out);
+        rt_tell_doubts(rt_terminal(&on), comparison, pair);
         write_figures(&on, pair);
         write_changes(&on, pair);
         write_findings(&on, pair);
-        if (comparison->options.max_regression)
-            write_verdict(&on, pair, comparison->options.max_regression);
+        fputs(comparison->options.max_regression ? "\n" : "", out);
+        rt_tell_regressions(rt_terminal(&on), comparison, pair);
     }
     return !ferror(out);
 }

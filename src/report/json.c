@@ -1,73 +1,15 @@
 /* A result as JSON. docs/result.schema.json describes it. */
 #include "report/json.h"
 
+#include "report/json_values.h"
 #include "report/words.h"
-
-#include <jansson.h>
-
-/* json_pack's "I". */
-#define I(number) ((json_int_t)(number))
-
-/* A name from a file that is not UTF-8 keeps its ASCII. */
-static json_t *text(const char *value)
-{
-    if (!value)
-        return json_null();
-    json_t *string = json_string(value);
-    if (string)
-        return string;
-    char ascii[256];
-    size_t length = 0;
-    for (; value[length] && length < sizeof ascii; length++)
-        ascii[length] = (char)(value[length] & 0x80 ? '?' : value[length]);
-    return json_stringn(ascii, length);
-}
-
-/* Each of these takes over its arguments, and gives NULL if one is NULL or memory runs out. */
-
-static json_t *append(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
-static json_t *merge(json_t *object, json_t *more)
-{
-    if (json_object_update_new(object, more) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
-static json_t *array_of(const void *items, size_t count, size_t size,
-                        json_t *(*convert)(const void *item))
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++)
-        array = append(array, convert((const char *)items + i * size));
-    return array;
-}
-
-#define ARRAY(array, convert) array_of((array).items, (array).count, sizeof *(array).items, convert)
-
-static json_t *name_json(const void *item)
-{
-    return text(*(const char *const *)item);
-}
 
 static json_t *where_json(const rt_where *where)
 {
     return json_pack("{sI sI so so so}", "bank", I(where->place.bank), "address",
-                     I(where->place.address), "symbol", text(where->symbol), "file",
-                     text(where->file), "line",
+                     I(where->place.address), "symbol", rt_json_text(where->symbol), "file",
+                     rt_json_text(where->file), "line",
                      where->file ? json_integer(where->line) : json_null());
-}
-
-static json_t *optional(uint32_t number)
-{
-    return number == RT_NONE ? json_null() : json_integer(number);
 }
 
 static json_t *percent(uint32_t load)
@@ -90,9 +32,10 @@ static json_t *spread_json(const rt_spread *spread, json_t *(*convert)(uint32_t)
 static json_t *wait_json(const void *item)
 {
     const rt_wait_result *wait = item;
-    return merge(json_pack("{so ss so sI}", "function", text(wait->function), "kind", wait->kind,
-                           "on", text(wait->on), "frames", I(wait->frames)),
-                 where_json(&wait->where));
+    return rt_json_merge(json_pack("{so ss so sI}", "function", rt_json_text(wait->function),
+                                   "kind", wait->kind, "on", rt_json_text(wait->on), "frames",
+                                   I(wait->frames)),
+                         where_json(&wait->where));
 }
 
 static json_t *pause_json(const void *item)
@@ -107,32 +50,32 @@ static json_t *worst_json(const void *item)
     const rt_worst_result *worst = item;
     return json_pack("{sI sI sI so sI so sI sb so so}", "frame", I(worst->frame), "field",
                      I(worst->field), "cost", I(worst->cost), "percent", percent(worst->load),
-                     "pace", I(worst->pace), "culprit", text(worst->culprit), "excess",
+                     "pace", I(worst->pace), "culprit", rt_json_text(worst->culprit), "excess",
                      I(worst->excess), "usual", worst->is_usual, "stack",
-                     ARRAY(worst->stack, name_json), "hot_spot",
+                     RT_JSON_ARRAY(worst->stack, rt_json_name), "hot_spot",
                      worst->has_hot_spot ? where_json(&worst->hot_spot) : json_null());
 }
 
 static json_t *function_json(const void *item)
 {
     const rt_function_result *function = item;
-    return merge(json_pack("{so sI sI sI sI sI sI}", "name", text(function->name), "calls",
-                           I(function->calls), "self", I(function->self), "total",
-                           I(function->total), "idle", I(function->idle), "typical",
-                           I(function->typical), "worst", I(function->worst)),
-                 where_json(&function->where));
+    return rt_json_merge(json_pack("{so sI sI sI sI sI sI}", "name", rt_json_text(function->name),
+                                   "calls", I(function->calls), "self", I(function->self), "total",
+                                   I(function->total), "idle", I(function->idle), "typical",
+                                   I(function->typical), "worst", I(function->worst)),
+                         where_json(&function->where));
 }
 
 static json_t *path_json(const void *item)
 {
     const rt_path_result *path = item;
-    return json_pack("{so sI ss sI sI sI sI}", "parent", optional(path->parent), "function",
+    return json_pack("{so sI ss sI sI sI sI}", "parent", rt_json_optional(path->parent), "function",
                      I(path->function), "kind", rt_path_kind_keys[path->kind], "calls",
                      I(path->calls), "self", I(path->self), "idle", I(path->idle), "frame_self",
                      I(path->frame_self));
 }
 
-static json_t *finding_json(const void *item)
+json_t *rt_finding_json(const void *item)
 {
     const rt_finding *finding = item;
     const rt_fault *fault = &finding->fault;
@@ -142,27 +85,29 @@ static json_t *finding_json(const void *item)
         "{ss sI sI sI s{sI sI} so ss ss}", "instruction", finding->instruction, "count",
         I(fault->count), "lesser_count", I(fault->lesser_count), "field", I(fault->beam.field),
         "beam", "line", I(fault->beam.line), "cycle", I(fault->beam.cycle), "stack",
-        ARRAY(finding->stack, name_json), "what", fault->what, "cure", fault->cure);
-    return merge(merge(head, where_json(&finding->where)), tail);
+        RT_JSON_ARRAY(finding->stack, rt_json_name), "what", fault->what, "cure", fault->cure);
+    return rt_json_merge(rt_json_merge(head, where_json(&finding->where)), tail);
 }
 
 static json_t *interrupt_json(const void *item)
 {
     const rt_interrupt_result *row = item;
     bool has_line = row->line != RT_NONE;
-    return json_pack(
-        "{ss so so so sI so sI so}", "source", row->source, "line",
-        has_line ? json_integer(row->line) : json_null(), "last_line",
-        has_line ? json_integer(row->last_line) : json_null(), "handler", text(row->handler),
-        "count", I(row->count), "latency", spread_json(&row->latency, cycles), "jitter",
-        I(row->latency.p99 - row->latency.min), "cost", spread_json(&row->cost, cycles));
+    return json_pack("{ss so so so sI so sI so}", "source", row->source, "line",
+                     has_line ? json_integer(row->line) : json_null(), "last_line",
+                     has_line ? json_integer(row->last_line) : json_null(), "handler",
+                     rt_json_text(row->handler), "count", I(row->count), "latency",
+                     spread_json(&row->latency, cycles), "jitter",
+                     I(row->latency.p99 - row->latency.min), "cost",
+                     spread_json(&row->cost, cycles));
 }
 
 static json_t *stolen_json(const rt_run_result *run)
 {
     json_t *stolen = json_object();
     for (unsigned thief = 0; thief < RT_MAX_THIEVES && run->type->thieves[thief]; thief++)
-        stolen = merge(stolen, json_pack("{sI}", run->type->thieves[thief], I(run->stolen[thief])));
+        stolen = rt_json_merge(stolen,
+                               json_pack("{sI}", run->type->thieves[thief], I(run->stolen[thief])));
     return stolen;
 }
 
@@ -170,7 +115,7 @@ static json_t *time_json(const rt_run_result *run)
 {
     json_t *time = json_object();
     for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
-        time = merge(time, json_pack("{sI}", rt_time_words[kind].key, I(run->time[kind])));
+        time = rt_json_merge(time, json_pack("{sI}", rt_time_words[kind].key, I(run->time[kind])));
     return time;
 }
 
@@ -179,10 +124,10 @@ static json_t *pacing_json(const rt_run_result *run)
     json_t *paces = json_array();
     for (unsigned pace = 1; pace <= RT_MAX_PACE; pace++)
         if (run->frames_at_pace[pace])
-            paces = append(paces, json_pack("{sI sI}", "pace", I(pace), "frames",
-                                            I(run->frames_at_pace[pace])));
+            paces = rt_json_append(paces, json_pack("{sI sI}", "pace", I(pace), "frames",
+                                                    I(run->frames_at_pace[pace])));
     return json_pack("{sb sI so so}", "found", run->found, "pace", I(RT_MAX(run->pace, 1)), "paces",
-                     paces, "waits", ARRAY(run->waits, wait_json));
+                     paces, "waits", RT_JSON_ARRAY(run->waits, wait_json));
 }
 
 static json_t *costs_json(const rt_spread *cost, const rt_spread *load)
@@ -198,28 +143,30 @@ static json_t *frames_json(const rt_run_result *run)
     json_t *counts = json_pack("{sI sI sI}", "count", I(run->frames), "late", I(run->late),
                                "dropped", I(run->dropped));
     json_t *costs = costs_json(&run->cost, &run->load);
-    json_t *worst = ARRAY(run->worst, worst_json);
+    json_t *worst = RT_JSON_ARRAY(run->worst, worst_json);
     if (run->found)
-        return json_pack("{so so sn}", "frames", merge(counts, costs), "worst", worst, "by_field");
-    return json_pack("{so s[] so}", "frames", merge(counts, costs_json(&none, &none)), "worst",
-                     "by_field", merge(costs, json_pack("{so}", "worst", worst)));
+        return json_pack("{so so sn}", "frames", rt_json_merge(counts, costs), "worst", worst,
+                         "by_field");
+    return json_pack("{so s[] so}", "frames", rt_json_merge(counts, costs_json(&none, &none)),
+                     "worst", "by_field", rt_json_merge(costs, json_pack("{so}", "worst", worst)));
 }
 
 static json_t *section_json(const void *item)
 {
     const rt_section *section = item;
-    return merge(json_pack("{so sI sI sI sI sI so}", "name", text(section->name), "field",
-                           I(section->field), "fields", I(section->fields), "count",
-                           I(section->frames), "late", I(section->late), "dropped",
-                           I(section->dropped), "worst_frame", optional(section->worst_frame)),
-                 costs_json(&section->cost, &section->load));
+    return rt_json_merge(json_pack("{so sI sI sI sI sI so}", "name", rt_json_text(section->name),
+                                   "field", I(section->field), "fields", I(section->fields),
+                                   "count", I(section->frames), "late", I(section->late), "dropped",
+                                   I(section->dropped), "worst_frame",
+                                   rt_json_optional(section->worst_frame)),
+                         costs_json(&section->cost, &section->load));
 }
 
 static json_t *message_json(const void *item)
 {
     const rt_message *message = item;
     return json_pack("{sI sI sI so}", "cycle", I(message->cycle), "field", I(message->beam.field),
-                     "line", I(message->beam.line), "text", text(message->text));
+                     "line", I(message->beam.line), "text", rt_json_text(message->text));
 }
 
 static json_t *fingerprint_json(const void *item)
@@ -228,7 +175,7 @@ static json_t *fingerprint_json(const void *item)
     return json_pack("{sI sI}", "frame", I(fingerprint->frame), "picture", I(fingerprint->picture));
 }
 
-static json_t *node_json(const void *item)
+json_t *rt_node_json(const void *item)
 {
     const rt_node *node = item;
     return json_pack("{sI sI sI sI sI sI}", "path", I(node->path), "calls", I(node->calls), "self",
@@ -242,21 +189,22 @@ static json_t *details_json(const rt_run_result *run)
     for (size_t i = 0; i < run->details.count && run->details.items[i].was_asked_for; i++) {
         const rt_frame_detail *detail = &run->details.items[i];
         const rt_frame *frame = &detail->frame;
-        details = append(details, json_pack("{sI sI sI sI sI so}", "frame", I(detail->number),
-                                            "field", I(frame->field), "cycles", I(frame->cycles),
-                                            "cost", I(frame->cost), "line",
-                                            I(detail->beam / run->model->cycles_per_line), "paths",
-                                            ARRAY(detail->nodes, node_json)));
+        details = rt_json_append(
+            details, json_pack("{sI sI sI sI sI so}", "frame", I(detail->number), "field",
+                               I(frame->field), "cycles", I(frame->cycles), "cost", I(frame->cost),
+                               "line", I(detail->beam / run->model->cycles_per_line), "paths",
+                               RT_JSON_ARRAY(detail->nodes, rt_node_json)));
     }
     return details;
 }
 
-static json_t *instruction_json(const void *item)
+json_t *rt_instruction_json(const void *item)
 {
     const rt_listed_instruction *listed = item;
-    return merge(json_pack("{ss sb sI sI}", "instruction", listed->text, "wait", listed->is_wait,
-                           "count", I(listed->count), "cycles", I(listed->cycles)),
-                 where_json(&listed->where));
+    return rt_json_merge(json_pack("{ss sb sI sI}", "instruction", listed->text, "wait",
+                                   listed->is_wait, "count", I(listed->count), "cycles",
+                                   I(listed->cycles)),
+                         where_json(&listed->where));
 }
 
 static json_t *listing_json(const void *item)
@@ -264,43 +212,46 @@ static json_t *listing_json(const void *item)
     const rt_listing *listing = item;
     return json_pack("{sI sI so so}", "function", I(listing->function), "calls",
                      I(listing->whole_calls), "call", spread_json(&listing->call, cycles),
-                     "instructions", ARRAY(listing->instructions, instruction_json));
+                     "instructions", RT_JSON_ARRAY(listing->instructions, rt_instruction_json));
 }
 
 static json_t *play_json(const rt_result *result, const rt_run_result *run)
 {
-    return json_pack(
-        "{so so so so so sI so so so}", "save", text(result->save), "state", text(result->state),
-        "unmet_wait", text(run->unmet_wait), "sections", ARRAY(run->sections, section_json),
-        "messages", ARRAY(run->messages, message_json), "unlisted_messages",
-        I(run->unlisted_messages), "fingerprints", ARRAY(run->fingerprints, fingerprint_json),
-        "frame_details", details_json(run), "listings", ARRAY(run->listings, listing_json));
+    return json_pack("{so so so so so sI so so so}", "save", rt_json_text(result->save), "state",
+                     rt_json_text(result->state), "unmet_wait", rt_json_text(run->unmet_wait),
+                     "sections", RT_JSON_ARRAY(run->sections, section_json), "messages",
+                     RT_JSON_ARRAY(run->messages, message_json), "unlisted_messages",
+                     I(run->unlisted_messages), "fingerprints",
+                     RT_JSON_ARRAY(run->fingerprints, fingerprint_json), "frame_details",
+                     details_json(run), "listings", RT_JSON_ARRAY(run->listings, listing_json));
 }
 
-static json_t *run_json(const rt_result *result, const rt_run_result *run)
+json_t *rt_run_json(const rt_result *result, const rt_run_result *run)
 {
-    json_t *head =
-        json_pack("{so ss ss ss ss so so sI sI sI sI so so sI so so}", "program",
-                  text(result->program), "machine", run->type->name, "model", run->model->name,
-                  "timing", run->type->timing, "firmware", result->firmware, "input",
-                  text(result->input), "symbols", ARRAY(result->symbol_files, name_json),
-                  "clock_hz", I(run->model->clock_hz), "fields", I(run->fields), "cycles",
-                  I(run->cycles), "cycles_per_field", I(run->model->cycles_per_field), "stopped",
-                  text(run->stopped), "time", time_json(run), "halted", I(run->halted), "pacing",
-                  pacing_json(run), "pauses", ARRAY(run->pauses, pause_json));
-    json_t *tail = json_pack(
-        "{so so so so so sI}", "stolen", stolen_json(run), "interrupts",
-        ARRAY(run->interrupts, interrupt_json), "functions", ARRAY(run->functions, function_json),
-        "paths", ARRAY(run->paths, path_json), "findings", ARRAY(run->findings, finding_json),
-        "unlisted_findings", I(run->unlisted_findings));
-    return merge(merge(merge(head, frames_json(run)), tail), play_json(result, run));
+    json_t *head = json_pack(
+        "{so ss ss ss ss so so sI sI sI sI so so sI so so}", "program",
+        rt_json_text(result->program), "machine", run->type->name, "model", run->model->name,
+        "timing", run->type->timing, "firmware", result->firmware, "input",
+        rt_json_text(result->input), "symbols", RT_JSON_ARRAY(result->symbol_files, rt_json_name),
+        "clock_hz", I(run->model->clock_hz), "fields", I(run->fields), "cycles", I(run->cycles),
+        "cycles_per_field", I(run->model->cycles_per_field), "stopped", rt_json_text(run->stopped),
+        "time", time_json(run), "halted", I(run->halted), "pacing", pacing_json(run), "pauses",
+        RT_JSON_ARRAY(run->pauses, pause_json));
+    json_t *tail = json_pack("{so so so so so sI}", "stolen", stolen_json(run), "interrupts",
+                             RT_JSON_ARRAY(run->interrupts, interrupt_json), "functions",
+                             RT_JSON_ARRAY(run->functions, function_json), "paths",
+                             RT_JSON_ARRAY(run->paths, path_json), "findings",
+                             RT_JSON_ARRAY(run->findings, rt_finding_json), "unlisted_findings",
+                             I(run->unlisted_findings));
+    return rt_json_merge(rt_json_merge(rt_json_merge(head, frames_json(run)), tail),
+                         play_json(result, run));
 }
 
 bool rt_write_json(const rt_result *result, FILE *out)
 {
     json_t *runs = json_array();
     for (size_t i = 0; i < result->runs.count; i++)
-        runs = append(runs, run_json(result, &result->runs.items[i]));
+        runs = rt_json_append(runs, rt_run_json(result, &result->runs.items[i]));
     json_t *whole = json_pack("{si so}", "format", RT_JSON_FORMAT, "runs", runs);
     bool written = whole && json_dumpf(whole, out, JSON_INDENT(1) | JSON_REAL_PRECISION(10)) == 0 &&
                    fputc('\n', out) != EOF;

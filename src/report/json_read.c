@@ -174,6 +174,7 @@ rt_result *rt_read_json(rt_heap *heap, const char *path, rt_error *error)
     const json_t *runs = array(&in, whole, "runs");
     const json_t *first = json_array_get(runs, 0);
     result->heap = heap;
+    *RT_PUSH(heap, result->paths) = path;
     result->program = text(&in, first, "program");
     result->input = optional_text(&in, first, "input");
     result->firmware = text(&in, first, "firmware");

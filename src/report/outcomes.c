@@ -2,21 +2,9 @@
 #include "report/outcomes.h"
 
 #include "analysis/options.h"
-#include "report/page.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <string.h>
-
-static RT_PRINTF(2, 3) void add(rt_sentence *sentence, const char *format, ...)
-{
-    size_t length = strlen(sentence->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(sentence->text + length, sizeof sentence->text - length, format, arguments);
-    va_end(arguments);
-    rt_make_printable(sentence->text + length);
-}
 
 rt_sentence rt_outcome_title(const rt_outcome *outcome)
 {
@@ -26,9 +14,9 @@ rt_sentence rt_outcome_title(const rt_outcome *outcome)
                                           [RT_FEW_FRAMES] = "frames cover half the run"};
     rt_sentence title = {""};
     if (outcome->limit)
-        add(&title, "%s = %s", outcome->limit->key, outcome->limit->value);
+        rt_add(&title, "%s = %s", outcome->limit->key, outcome->limit->value);
     else
-        add(&title, "%s", demands[outcome->failure]);
+        rt_add(&title, "%s", demands[outcome->failure]);
     return title;
 }
 
@@ -36,46 +24,46 @@ static void add_cost(rt_sentence *to, const rt_checked_run *checked, const rt_ou
 {
     const rt_run_result *run = checked->run;
     double cost = (double)outcome->measured;
-    add(to, "%.1f%% of budget (%s, %.1f lines)", cost * 100 / (double)rt_usual_budget(run),
-        rt_counted(outcome->measured, "cycle").text, cost / run->model->cycles_per_line);
+    rt_add(to, "%.1f%% of budget (%s, %.1f lines)", cost * 100 / (double)rt_usual_budget(run),
+           rt_counted(outcome->measured, "cycle").text, cost / run->model->cycles_per_line);
     if (outcome->limit->kind != RT_LIMIT_P99)
-        add(to, " in frame #%u", outcome->frame);
+        rt_add(to, " in frame #%u", outcome->frame);
 }
 
 static void add_worst(rt_sentence *to, const rt_run_result *run)
 {
     const rt_worst_result *worst = run->worst.items;
     if (run->worst.count && worst->culprit)
-        add(to, "; the worst frame costs %s, because of %s", rt_load(worst->load).text,
-            worst->culprit);
+        rt_add(to, "; the worst frame costs %s, because of %s", rt_load(worst->load).text,
+               worst->culprit);
 }
 
 static void add_findings(rt_sentence *to, const rt_outcome *outcome)
 {
     const rt_finding *first = outcome->finding;
     rt_severity severity = (rt_severity)(outcome->limit->kind - RT_LIMIT_NOTES);
-    add(to, "%s", rt_counted(outcome->measured, rt_severity_name(severity)).text);
+    rt_add(to, "%s", rt_counted(outcome->measured, rt_severity_name(severity)).text);
     if (!first)
         return;
-    add(to, "%s %s at ", outcome->measured > 1 ? "; the first is" : ":",
-        rt_rule_info_of(first->fault.rule)->name);
+    rt_add(to, "%s %s at ", outcome->measured > 1 ? "; the first is" : ":",
+           rt_rule_info_of(first->fault.rule)->name);
     if (first->where.symbol)
-        add(to, "%s", first->where.symbol);
+        rt_add(to, "%s", first->where.symbol);
     else
-        add(to, "%02X:%04X", first->where.place.bank, first->where.place.address);
+        rt_add(to, "%02X:%04X", first->where.place.bank, first->where.place.address);
     if (first->where.file)
-        add(to, " (%s:%u)", first->where.file, first->where.line);
+        rt_add(to, " (%s:%u)", first->where.file, first->where.line);
 }
 
 static void add_pause(rt_sentence *to, const rt_pause *pause)
 {
     if (!pause)
-        add(to, "no pause");
+        rt_add(to, "no pause");
     else
-        add(to, "%s from field %s: %s", rt_counted(pause->fields, "field").text,
-            rt_grouped(pause->field).text,
-            pause->reason == RT_PAUSE_STALL ? "a load, a hang or a wait that was not recognised"
-                                            : rt_pause_words[pause->reason].text);
+        rt_add(to, "%s from field %s: %s", rt_counted(pause->fields, "field").text,
+               rt_grouped(pause->field).text,
+               pause->reason == RT_PAUSE_STALL ? "a load, a hang or a wait that was not recognised"
+                                               : rt_pause_words[pause->reason].text);
 }
 
 static void add_measured(rt_sentence *to, const rt_checked_run *checked, const rt_outcome *outcome)
@@ -83,10 +71,11 @@ static void add_measured(rt_sentence *to, const rt_checked_run *checked, const r
     const rt_run_result *run = checked->run;
     rt_limit_kind kind = outcome->limit->kind;
     if (kind == RT_LIMIT_DROPPED)
-        add(to, "%s dropped in %s at pace %u", rt_counted(run->dropped, "field").text,
-            rt_counted(run->frames, "frame").text, run->pace);
+        rt_add(to, "%s dropped in %s at pace %u", rt_counted(run->dropped, "field").text,
+               rt_counted(run->frames, "frame").text, run->pace);
     else if (kind == RT_LIMIT_LATE)
-        add(to, "%s late of %s", rt_grouped(run->late).text, rt_counted(run->frames, "frame").text);
+        rt_add(to, "%s late of %s", rt_grouped(run->late).text,
+               rt_counted(run->frames, "frame").text);
     else if (kind <= RT_LIMIT_FUNCTION)
         add_cost(to, checked, outcome);
     else if (kind == RT_LIMIT_PAUSE)
@@ -96,7 +85,7 @@ static void add_measured(rt_sentence *to, const rt_checked_run *checked, const r
     if (outcome->failure && kind <= RT_LIMIT_P99 && (run->late || kind != RT_LIMIT_DROPPED))
         add_worst(to, run);
     else if (outcome->failure && kind == RT_LIMIT_DROPPED)
-        add(to, ", though none is late; if the game means to run at a lower rate, set `pace`");
+        rt_add(to, ", though none is late; if the game means to run at a lower rate, set `pace`");
 }
 
 rt_sentence rt_outcome_reason(const rt_checked_run *checked, const rt_outcome *outcome)
@@ -105,25 +94,28 @@ rt_sentence rt_outcome_reason(const rt_checked_run *checked, const rt_outcome *o
     rt_sentence reason = {""};
     switch (outcome->failure) {
     case RT_UNKNOWN_FUNCTION:
-        add(&reason, "cannot be measured: no function named `%s` ran in a frame",
-            outcome->limit->function);
+        rt_add(&reason, "cannot be measured: no function named `%s` ran in a frame",
+               outcome->limit->function);
         break;
     case RT_STOPPED_EARLY:
-        add(&reason, "it stopped in field %s: %s", rt_grouped(run->fields - 1).text, run->stopped);
+        rt_add(&reason, "it stopped in field %s: %s", rt_grouped(run->fields - 1).text,
+               run->stopped);
         break;
     case RT_WAIT_UNMET:
-        add(&reason, "the run ended before the script got past `wait until %s`", run->unmet_wait);
+        rt_add(&reason, "the run ended before the script got past `wait until %s`",
+               run->unmet_wait);
         break;
     case RT_NO_FRAMES:
-        add(&reason, "cannot be measured: no frame wait was found; name it with `wait`");
+        rt_add(&reason, "cannot be measured: no frame wait was found; name it with `wait`");
         break;
     case RT_STALLED:
         add_pause(&reason, outcome->pause);
-        add(&reason, "; `max-pause` allows one");
+        rt_add(&reason, "; `max-pause` allows one");
         break;
     case RT_FEW_FRAMES:
-        add(&reason, "they cover %s of %s; give it input that plays the game, or name its `wait`",
-            rt_grouped(outcome->measured).text, rt_counted(run->fields, "field").text);
+        rt_add(&reason,
+               "they cover %s of %s; give it input that plays the game, or name its `wait`",
+               rt_grouped(outcome->measured).text, rt_counted(run->fields, "field").text);
         break;
     default:
         add_measured(&reason, checked, outcome);
@@ -138,13 +130,13 @@ static void add_word(rt_sentence *to, const char *word)
     for (const char *at = word; *at; at++)
         is_plain &= isalnum((unsigned char)*at) || strchr("_-./:+=@", *at);
     if (is_plain || !strpbrk(word, "\"$`\\!")) {
-        add(to, is_plain ? " %s" : " \"%s\"", word);
+        rt_add(to, is_plain ? " %s" : " \"%s\"", word);
         return;
     }
-    add(to, " '");
+    rt_add(to, " '");
     for (; *word; word++)
-        add(to, *word == '\'' ? "'\\'%c" : "%c", *word);
-    add(to, "'");
+        rt_add(to, *word == '\'' ? "'\\'%c" : "%c", *word);
+    rt_add(to, "'");
 }
 
 rt_sentence rt_outcome_command(const rt_checked_run *checked, const rt_outcome *outcome)
@@ -156,13 +148,13 @@ rt_sentence rt_outcome_command(const rt_checked_run *checked, const rt_outcome *
         char number[RT_NUMBER_TEXT];
         const char *value = option->is_output ? NULL : rt_option_value(&options, option, number);
         if (value && (value != options.program || *value == '-'))
-            add(&command, " --%s", option->name);
+            rt_add(&command, " --%s", option->name);
         if (value && option->type != RT_FLAG)
             add_word(&command, value);
     }
     if (outcome->frame != RT_NONE)
-        add(&command, " --frame %u", outcome->frame);
+        rt_add(&command, " --frame %u", outcome->frame);
     else if (outcome->finding)
-        add(&command, " --all");
+        rt_add(&command, " --all");
     return command;
 }

@@ -1,12 +1,9 @@
-/* What every report of a check says of an outcome. Text that is too long is cut short. */
+/* What every report of a check says of an outcome. */
 #ifndef RT_REPORT_OUTCOMES_H
 #define RT_REPORT_OUTCOMES_H
 
 #include "analysis/check.h"
-
-typedef struct rt_sentence {
-    char text[4096];
-} rt_sentence;
+#include "report/page.h"
 
 /* The limit as the file gives it, or what is asked of every run. */
 rt_sentence rt_outcome_title(const rt_outcome *outcome);

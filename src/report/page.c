@@ -22,6 +22,31 @@ void rt_say(const rt_page *on, rt_ink ink, const char *format, ...)
     rt_use_ink(on, RT_PLAIN);
 }
 
+static RT_PRINTF(2, 0) void add_words(rt_sentence *sentence, const char *format, va_list arguments)
+{
+    size_t length = strlen(sentence->text);
+    vsnprintf(sentence->text + length, sizeof sentence->text - length, format, arguments);
+    rt_make_printable(sentence->text + length);
+}
+
+rt_sentence rt_phrase(const char *format, ...)
+{
+    rt_sentence sentence = {""};
+    va_list arguments;
+    va_start(arguments, format);
+    add_words(&sentence, format, arguments);
+    va_end(arguments);
+    return sentence;
+}
+
+void rt_add(rt_sentence *sentence, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_words(sentence, format, arguments);
+    va_end(arguments);
+}
+
 rt_words rt_grouped(uint64_t number)
 {
     rt_words result = {""};

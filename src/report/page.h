@@ -20,6 +20,14 @@ typedef struct rt_words {
     char text[48];
 } rt_words;
 
+/* Text that is too long for one is cut short. */
+typedef struct rt_sentence {
+    char text[4096];
+} rt_sentence;
+
+rt_sentence rt_phrase(const char *format, ...) RT_PRINTF(1, 2);
+void rt_add(rt_sentence *sentence, const char *format, ...) RT_PRINTF(2, 3);
+
 /* With commas between the thousands, whatever the locale. */
 rt_words rt_grouped(uint64_t number);
 rt_words rt_counted(uint64_t number, const char *noun);

@@ -1,6 +1,7 @@
 /* Writing outputs to their files, and never over an input. */
 #include "analysis/game.h"
 #include "core/host.h"
+#include "report/html.h"
 #include "report/outcomes.h"
 
 #include <errno.h>
@@ -81,6 +82,7 @@ static bool save_result(saver *to, const rt_result *result, const rt_outputs *ou
 {
     const char *json = outputs->json && strcmp(outputs->json, "-") != 0 ? outputs->json : NULL;
     bool saved = SAVE(to, json, rt_write_json(result, to->out));
+    saved &= SAVE(to, outputs->html, rt_write_html(result, to->out));
     for (size_t i = 0; i < result->runs.count; i++) {
         to->model = result->runs.count > 1 ? result->runs.items[i].model->name : NULL;
         saved &= save_run(to, result, i, outputs);
@@ -99,9 +101,18 @@ bool rt_save_check(const rt_check *check, const char *junit, const char *markdow
     saver to = {check->results, check->scenarios.count, check->options.path, .error = error};
     bool saved = SAVE(&to, junit, rt_write_junit(check, to.out));
     saved &= SAVE(&to, markdown, rt_write_markdown(check, to.out));
+    saved &= SAVE(&to, check->options.html, rt_write_check_html(check, to.out));
     for (size_t i = 0; i < check->scenarios.count; i++)
         saved &= save_result(&to, &check->results[i], &check->scenarios.items[i].options.outputs);
     return saved;
+}
+
+bool rt_save_comparison(const rt_comparison *comparison, rt_error *error)
+{
+    const rt_result results[] = {*comparison->results[RT_BEFORE], *comparison->results[RT_AFTER]};
+    saver to = {results, RT_SIDES, .error = error};
+    return SAVE(&to, comparison->options.run.outputs.html,
+                rt_write_comparison_html(comparison, to.out));
 }
 
 /* Games */

@@ -1,11 +1,8 @@
 /* The summary: one screen, the answer first. */
-#include "report/page.h"
-
-#include <string.h>
+#include "report/verdict.h"
 
 enum {
     FUNCTIONS_SHOWN = 8,
-    WAITS_SHOWN = 2,
     FINDINGS_SHOWN = 5,
     CALLERS_SHOWN = 3,
     INTERRUPTS_SHOWN = 12,
@@ -19,75 +16,7 @@ static void write_callers(const rt_page *on, const char *const *stack, size_t co
         fprintf(on->out, "%s%s", i == 1 ? "from " : " ← ", stack[i]);
 }
 
-/* The verdict */
-
-static void write_heading(const rt_page *on, const rt_result *result)
-{
-    const rt_run_result *run = on->run;
-    rt_say(on, RT_BOLD, "%s", result->program);
-    fprintf(on->out, " · %s (%s) · %s, %.1f s · %s%s · %s timing · firmware: %s", run->type->title,
-            run->model->name, rt_counted(run->fields, "field").text, rt_seconds(run, run->cycles),
-            result->input ? "input " : "no input", result->input ? result->input : "",
-            run->type->timing, result->firmware);
-    if (result->state || result->save)
-        fprintf(on->out, " · from %s", result->state ? result->state : result->save);
-    fputs("\n\n", on->out);
-    if (run->unmet_wait)
-        rt_say(on, RT_DOUBTFUL, "? the run ended before the script got past `wait until %s`\n",
-               run->unmet_wait);
-    if (run->stopped) {
-        rt_say(on, RT_BAD, "✗ stopped");
-        fprintf(on->out, " in field %s: %s\n", rt_grouped(run->fields - 1).text, run->stopped);
-    }
-}
-
-static void write_stalls(const rt_page *on)
-{
-    const rt_pause *longest = NULL;
-    unsigned count = 0;
-    for (size_t i = 0; i < on->run->pauses.count; i++) {
-        const rt_pause *pause = &on->run->pauses.items[i];
-        if (pause->reason != RT_PAUSE_STALL)
-            continue;
-        count++;
-        longest = longest && longest->fields >= pause->fields ? longest : pause;
-    }
-    if (!longest)
-        return;
-    rt_use_ink(on, RT_BAD);
-    fprintf(on->out, "✗ %s", rt_counted(count, "stall").text);
-    rt_use_ink(on, RT_PLAIN);
-    fprintf(on->out, ": %s%s with no frame wait, from field %s\n",
-            count > 1 ? "the longest is " : "", rt_counted(longest->fields, "field").text,
-            rt_grouped(longest->field).text);
-}
-
-static void write_verdict(const rt_page *on)
-{
-    const rt_run_result *run = on->run;
-    rt_words frames = rt_counted(run->frames, "frame");
-    bool is_partial = run->stopped || rt_paused_fields(run, RT_PAUSE_STALL);
-    rt_use_ink(on, !run->found                 ? RT_DOUBTFUL
-                   : run->dropped || run->late ? RT_BAD
-                   : is_partial                ? RT_PLAIN
-                                               : RT_GOOD);
-    if (!run->found)
-        fputs("? no frame wait found, so this profile is by field", on->out);
-    else if (run->dropped)
-        fprintf(on->out, "✗ %s dropped in %s", rt_counted(run->dropped, "field").text, frames.text);
-    else if (run->late)
-        fprintf(on->out, "✗ %s late of %s, none dropped", rt_grouped(run->late).text, frames.text);
-    else
-        fprintf(on->out, "%s %s, none late or dropped", is_partial ? "·" : "✓", frames.text);
-    if (run->dropped)
-        fprintf(on->out, ", %s late", run->late ? rt_grouped(run->late).text : "none");
-    rt_use_ink(on, RT_PLAIN);
-    fprintf(on->out, "    typical %s · p99 %s · worst %s of %s\n", rt_load(run->load.median).text,
-            rt_load(run->load.p99).text, rt_load(run->load.max).text,
-            run->found ? "budget" : "a field");
-    if (run->found)
-        write_stalls(on);
-}
+/* Frames */
 
 static void write_trend(const rt_page *on)
 {
@@ -100,32 +29,6 @@ static void write_trend(const rt_page *on)
         else
             fputs(highest ? bars[(highest - 1) * 7 / (RT_FULL_LOAD + 1)] : " ", on->out);
     }
-}
-
-static void write_waits(const rt_page *on)
-{
-    const rt_run_result *run = on->run;
-    for (size_t i = 0; i < RT_MIN(run->waits.count, WAITS_SHOWN); i++) {
-        const rt_wait_result *wait = &run->waits.items[i];
-        fputs(i ? ", " : "    ", on->out);
-        if (strcmp(wait->kind, "handler") == 0) {
-            fprintf(on->out, "works in the %s handler", wait->on);
-            continue;
-        }
-        fputs(wait->where.symbol ? "waits in " : "waits at ", on->out);
-        if (wait->where.symbol)
-            fputs(wait->function, on->out);
-        else
-            rt_write_place(on, &wait->where);
-        fprintf(on->out, " (%s%s)",
-                strcmp(wait->kind, "halt") == 0   ? "halt until "
-                : strcmp(wait->kind, "poll") == 0 ? "polls "
-                                                  : "",
-                wait->on);
-    }
-    if (run->waits.count > WAITS_SHOWN)
-        fprintf(on->out, ", and %zu more", run->waits.count - WAITS_SHOWN);
-    fputs(run->found ? "\n" : "    if it has one, name it with --wait\n", on->out);
 }
 
 static void write_thieves(const rt_page *on)
@@ -424,12 +327,13 @@ bool rt_write_text(const rt_result *result, rt_text_style style, FILE *out)
     for (size_t i = 0; i < result->runs.count; i++) {
         rt_page on = {out, style, &result->runs.items[i]};
         fputs(i ? "\n\n" : "", out);
-        write_heading(&on, result);
-        write_verdict(&on);
+        rt_tell_heading(rt_terminal(&on), result, on.run);
+        fputc('\n', out);
+        rt_tell_verdict(rt_terminal(&on), on.run);
         if (write_closer_looks(&on))
             continue;
         write_trend(&on);
-        write_waits(&on);
+        fprintf(out, "    %s\n", rt_waits_sentence(on.run).text);
         write_pacing(&on);
         write_sections(&on);
         write_worst(&on);

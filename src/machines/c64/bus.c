@@ -104,11 +104,31 @@ static void write_io(c64 *board, uint16_t address, uint8_t value)
     }
 }
 
+static RT_NOINLINE void log_write(c64 *board, uint16_t address, uint8_t value)
+{
+    uint32_t part = RT_NONE;
+    if (is_io(board, address))
+        part = address < C64_SID                               ? C64_VIDEO_REGISTERS
+               : address >= C64_COLOURS && address < C64_CIA_1 ? C64_VIDEO_COLOURS
+                                                               : RT_NONE;
+    else if ((uint16_t)(address - board->matrix) < C64_MATRIX_BYTES)
+        part = C64_VIDEO_SCREEN;
+    else if ((uint16_t)(address - board->graphics) < board->graphics_bytes &&
+             board->video[address / C64_PAGE_BYTES % 4] ==
+                 &board->state->ram[address - address % C64_PAGE_BYTES])
+        part = C64_VIDEO_GRAPHICS;
+    if (part != RT_NONE)
+        rt_log_video_write(board->machine.video,
+                           (rt_video_write){c64_time(board), address, value, part});
+}
+
 void c64_write(c64 *board, uint16_t address, uint8_t value)
 {
     c64_state *state = board->state;
     unsigned guards = board->guards[address >> 8];
     rt_spin_spoil(&board->spin);
+    if (RT_UNLIKELY(board->machine.video))
+        log_write(board, address, value);
     if (guards & C64_GUARD_MAP && is_io(board, address)) {
         write_io(board, address, value);
     } else if (guards & C64_GUARD_MAP) {

@@ -10,18 +10,33 @@ enum { JOYSTICK = 0x0F, FIRE = 0x10, SECOND_PLAYER = 5, KEY_RETURN = 1 << 11, KE
 
 extern const rt_machine_type c64_machine_type;
 
+enum { PAL_BLANK = 300, PAL_TOP = 16, PAL_HEIGHT = 272 };
+enum { NTSC_BLANK = 13, NTSC_TOP = 28, NTSC_HEIGHT = 247 };
+
 static const vic_timing timings[] = {
-    [PAL] = {63, 312, 54, 57, 300, 16},
-    [NTSC] = {65, 263, 55, 58, 13, 28},
-    [NTSC_OLD] = {64, 262, 55, 57, 13, 28},
-    [PAL_OLD] = {63, 312, 54, 57, 300, 16},
+    [PAL] = {63, 312, 54, 57, PAL_BLANK, PAL_TOP},
+    [NTSC] = {65, 263, 55, 58, NTSC_BLANK, NTSC_TOP},
+    [NTSC_OLD] = {64, 262, 55, 57, NTSC_BLANK, NTSC_TOP},
+    [PAL_OLD] = {63, 312, 54, 57, PAL_BLANK, PAL_TOP},
 };
 
+#define ACROSS VIC_PICTURE_LEFT / 8.0, VIC_PICTURE_WIDTH / 8.0, 8
+#define PAL_RASTER                                                                                 \
+    {                                                                                              \
+        PAL_BLANK, PAL_TOP, PAL_HEIGHT, ACROSS                                                     \
+    }
+#define NTSC_RASTER                                                                                \
+    {                                                                                              \
+        NTSC_BLANK, NTSC_TOP, NTSC_HEIGHT, ACROSS                                                  \
+    }
+
 static const rt_model models[] = {
-    [PAL] = {"pal", PAL_HZ, 63 * 312, 63, 0, VIC_PICTURE_WIDTH, 272, false},
-    [NTSC] = {"ntsc", NTSC_HZ, 65 * 263, 65, 0, VIC_PICTURE_WIDTH, 247, false},
-    [NTSC_OLD] = {"ntsc-old", NTSC_HZ, 64 * 262, 64, 0, VIC_PICTURE_WIDTH, 247, false},
-    [PAL_OLD] = {"pal-old", PAL_HZ, 63 * 312, 63, 0, VIC_PICTURE_WIDTH, 272, true},
+    [PAL] = {"pal", PAL_HZ, 63 * 312, 63, 0, VIC_PICTURE_WIDTH, PAL_HEIGHT, false, PAL_RASTER},
+    [NTSC] = {"ntsc", NTSC_HZ, 65 * 263, 65, 0, VIC_PICTURE_WIDTH, NTSC_HEIGHT, false, NTSC_RASTER},
+    [NTSC_OLD] = {"ntsc-old", NTSC_HZ, 64 * 262, 64, 0, VIC_PICTURE_WIDTH, NTSC_HEIGHT, false,
+                  NTSC_RASTER},
+    [PAL_OLD] = {"pal-old", PAL_HZ, 63 * 312, 63, 0, VIC_PICTURE_WIDTH, PAL_HEIGHT, true,
+                 PAL_RASTER},
 };
 
 static bool load_firmware(c64 *board, const rt_firmware *firmware, rt_error *error)
@@ -132,7 +147,7 @@ static rt_beam beam(const rt_machine *machine)
     const c64 *board = (const c64 *)machine;
     uint32_t position = c64_position(board, board->state->now);
     return (rt_beam){board->state->field, position / board->timing.cycles,
-                     position % board->timing.cycles};
+                     position % board->timing.cycles, (uint32_t)c64_time(board)};
 }
 
 static rt_instruction next_instruction(const rt_machine *machine)
@@ -258,6 +273,10 @@ const rt_machine_type c64_machine_type = {
     .sources = {"raster", "VIC", "CIA 1", "CIA 2", "RESTORE"},
     .thieves = {[C64_THIEF_BADLINES] = "badlines", [C64_THIEF_SPRITES] = "sprites"},
     .windows = {"$8000", "$D000", "$E000"},
+    .video_parts = {[C64_VIDEO_REGISTERS] = "registers",
+                    [C64_VIDEO_SCREEN] = "screen",
+                    [C64_VIDEO_GRAPHICS] = "graphics",
+                    [C64_VIDEO_COLOURS] = "colour RAM"},
     .start_buttons = FIRE | FIRE << SECOND_PLAYER | KEY_RETURN | KEY_F1,
     .action_buttons = FIRE | FIRE << SECOND_PLAYER,
     .direction_buttons = JOYSTICK,

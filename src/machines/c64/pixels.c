@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { BLACK = 0, IN_PAIRS = 8, PICTURE_LEFT = VIC_FIRST_COLUMN - 32 };
+enum { BLACK = 0, IN_PAIRS = 8 };
 
 /* Philip Timmermann's measurements of the PAL colours. */
 static const uint8_t palette[16][3] = {
@@ -108,7 +108,7 @@ static void paint(c64 *board, rt_cycle until)
     const uint8_t *registers = vic->registers;
     unsigned row =
         (vic->line + board->timing.lines - board->timing.first_line) % board->timing.lines;
-    rt_cycle left = vic->line_start * 8 + PICTURE_LEFT;
+    rt_cycle left = vic->line_start * 8 + VIC_PICTURE_LEFT;
     rt_cycle from = RT_MAX(vic->drawn, left);
     until = RT_MIN(until, left + VIC_PICTURE_WIDTH);
     if (row >= board->machine.model->picture_height || from >= until)

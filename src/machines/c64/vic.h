@@ -74,7 +74,11 @@ enum {
 };
 
 /* Pixels of a line. */
-enum { VIC_X_ORIGIN = 100, VIC_FIRST_COLUMN = VIC_X_ORIGIN + 24 };
+enum {
+    VIC_X_ORIGIN = 100,
+    VIC_FIRST_COLUMN = VIC_X_ORIGIN + 24,
+    VIC_PICTURE_LEFT = VIC_FIRST_COLUMN - 32
+};
 
 typedef struct vic_timing {
     unsigned cycles, lines;

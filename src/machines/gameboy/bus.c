@@ -176,9 +176,26 @@ static RT_NOINLINE void write_memory(gameboy *gb, uint16_t address, uint8_t valu
     }
 }
 
+static RT_NOINLINE void log_write(gameboy *gb, uint16_t address, uint8_t value)
+{
+    unsigned reg = address - GB_IO;
+    bool is_colour = gb->cgb_mode && reg >= GB_BCPS && reg <= GB_OCPD;
+    bool is_transfer = gb->cgb_mode && reg >= GB_HDMA1 && reg <= GB_HDMA5;
+    uint32_t part = is_vram(address)                                  ? GB_VIDEO_VRAM
+                    : is_oam(address) || reg == GB_DMA                ? GB_VIDEO_OAM
+                    : is_colour || (reg >= GB_BGP && reg <= GB_OBP1)  ? GB_VIDEO_PALETTES
+                    : is_transfer || (reg >= GB_LCDC && reg <= GB_WX) ? GB_VIDEO_REGISTERS
+                                                                      : RT_NONE;
+    if (part != RT_NONE)
+        rt_log_video_write(gb->machine.video,
+                           (rt_video_write){gb->state.now, address, value, part});
+}
+
 void gb_write(gameboy *gb, uint16_t address, uint8_t value)
 {
     catch_up(gb);
+    if (RT_UNLIKELY(gb->machine.video))
+        log_write(gb, address, value);
     if (is_register(address))
         gb_io_write(gb, address - GB_IO, value);
     else

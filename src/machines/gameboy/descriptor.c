@@ -9,11 +9,16 @@ enum { DIRECTIONS = 0x0F, BUTTON_A = 0x10, BUTTON_B = 0x20, BUTTON_START = 0x80 
 
 extern const rt_machine_type gb_machine_type;
 
+#define RASTER                                                                                     \
+    {                                                                                              \
+        GB_HEIGHT, 0, GB_HEIGHT, GB_FIRST_PIXEL_DOT, GB_WIDTH, 1                                   \
+    }
+
 static const rt_model models[] = {
     [DMG] = {"dmg", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, GB_WIDTH, GB_HEIGHT,
-             false},
+             false, RASTER},
     [CGB] = {"cgb", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, GB_WIDTH, GB_HEIGHT,
-             false},
+             false, RASTER},
 };
 
 /* Emulators put MBC3's clock after the RAM. It is left out, for a run has no time of day. */
@@ -99,7 +104,7 @@ static rt_beam beam(const rt_machine *machine)
 {
     const gameboy *gb = (const gameboy *)machine;
     gb_beam at = gb_lcd_on(gb) ? gb_beam_at(&gb->state.ppu, gb->state.now) : (gb_beam){0};
-    return (rt_beam){gb->state.field, at.line, at.dot};
+    return (rt_beam){gb->state.field, at.line, at.dot, (uint32_t)gb->state.now};
 }
 
 static rt_instruction next_instruction(const rt_machine *machine)
@@ -200,6 +205,10 @@ const rt_machine_type gb_machine_type = {
     .has_fixed_vectors = true,
     .thieves = {[GB_THIEF_DMA] = "dma", [GB_THIEF_SPEED_SWITCH] = "speed_switch"},
     .windows = {[GB_WINDOW_ROM] = "ROM", [GB_WINDOW_VRAM] = "VRAM", [GB_WINDOW_WRAM] = "WRAM"},
+    .video_parts = {[GB_VIDEO_REGISTERS] = "registers",
+                    [GB_VIDEO_VRAM] = "VRAM",
+                    [GB_VIDEO_OAM] = "OAM",
+                    [GB_VIDEO_PALETTES] = "palettes"},
     .start_buttons = BUTTON_START,
     .action_buttons = BUTTON_A | BUTTON_B,
     .direction_buttons = DIRECTIONS,

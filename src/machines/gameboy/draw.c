@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    FIRST_PIXEL_DOT = GB_DRAW_DOT + 12,
     WINDOW_LEFT = 7,
     LOW_MAP = 0x1800,
     HIGH_MAP = 0x1C00,
@@ -120,7 +119,7 @@ static unsigned pixels_by(gameboy *gb, unsigned line, rt_cycle dot)
 {
     if (dot >= GB_LINE_DOTS || !gb_vram_locked(gb, true))
         return dot < GB_DRAW_DOT ? 0 : GB_WIDTH;
-    unsigned first = FIRST_PIXEL_DOT + (gb_io(gb)[GB_SCX] & 7U);
+    unsigned first = GB_FIRST_PIXEL_DOT + (gb_io(gb)[GB_SCX] & 7U);
     unsigned x = gb->state.ppu.drawn_x;
     while (x < GB_WIDTH && first + x + gb_ppu_object_delay(gb, line, x) < dot)
         x++;

@@ -42,7 +42,8 @@ static void map_two_pages(gameboy *gb, uint16_t address, unsigned offset, bool i
 
 void gb_map_vram(gameboy *gb)
 {
-    map_two_pages(gb, GB_VRAM, GB_AT_VRAM + gb_vram_bank(gb) * GB_VRAM_BANK_BYTES, !gb_lcd_on(gb));
+    map_two_pages(gb, GB_VRAM, GB_AT_VRAM + gb_vram_bank(gb) * GB_VRAM_BANK_BYTES,
+                  !gb_lcd_on(gb) && !gb->machine.video);
 }
 
 void gb_map_sram(gameboy *gb)

@@ -25,6 +25,7 @@ enum {
     GB_FIELD_DOTS = GB_LINES * GB_LINE_DOTS,
     GB_VISIBLE_DOTS = GB_HEIGHT * GB_LINE_DOTS,
     GB_DRAW_DOT = 84, /* mode 3 begins, to within an M-cycle */
+    GB_FIRST_PIXEL_DOT = GB_DRAW_DOT + 12,
     GB_OBJECTS = 40,
     GB_LINE_OBJECTS = 10,
     GB_PALETTE_BYTES = 64,

@@ -1,0 +1,202 @@
+/* Choosing the frames that matter, and mapping each. */
+#include "analysis/atlas.h"
+
+#include "core/lines.h"
+
+#include <string.h>
+
+typedef struct mapper {
+    rt_census census;
+    const rt_run_result *result;
+    const rt_frame *frames;
+    rt_map chosen;    /* the start of a frame, or of a field outside them, to its map */
+    rt_beam_map *map; /* that is being made */
+} mapper;
+
+static uint32_t position_of(const rt_model *model, rt_beam beam)
+{
+    return beam.line * model->cycles_per_line + beam.cycle;
+}
+
+/* Making a map */
+
+static void record_step(void *context, rt_location location, rt_cycle start, uint32_t cycles)
+{
+    mapper *in = context;
+    *RT_PUSH(in->census.heap, in->map->steps) = (rt_mapped_step){
+        (uint32_t)(start - in->map->detail.frame.start), cycles, in->census.latest[location] - 1};
+}
+
+static bool is_on_course(const rt_model *model, const rt_beam_map *map, rt_beam beam)
+{
+    uint32_t cycle = beam.clock - (uint32_t)map->detail.frame.start;
+    return (map->detail.beam + cycle) % model->cycles_per_field == position_of(model, beam);
+}
+
+static void record_field(void *context)
+{
+    mapper *in = context;
+    rt_beam_map *map = in->map;
+    const rt_machine *machine = in->census.measured->run->machine;
+    const rt_model *model = machine->model;
+    uint32_t end = (uint32_t)(machine->type->now(machine) - map->detail.frame.start);
+    if (end <= map->detail.frame.cycles && model->raster.picture_lines)
+        map->is_unsteady |= !is_on_course(model, map, machine->type->beam(machine));
+    if (map->pictures.count == RT_MAX_MAP_PICTURES)
+        return;
+    uint8_t *pixels = rt_new_picture(model, in->census.heap);
+    memcpy(pixels, machine->picture, (size_t)model->picture_width * model->picture_height * 3);
+    *RT_PUSH(in->census.heap, map->pictures) = (rt_mapped_picture){end, pixels};
+}
+
+static void replay_map(mapper *in, rt_beam_map *map)
+{
+    rt_measurement *measured = in->census.measured;
+    rt_run *run = measured->run;
+    rt_machine *machine = run->machine;
+    rt_stretch stretch = rt_stretch_of(&map->detail.frame);
+    uint8_t *old = machine->picture;
+    rt_seek(run, stretch.field);
+    machine->picture = rt_new_picture(machine->model, measured->heap);
+    machine->video = &map->video;
+    map->video.heap = in->census.heap;
+    in->map = map;
+    rt_replay_steps(measured, stretch,
+                    &(rt_step_filter){0, machine->location_count, true, rt_enrol_instruction,
+                                      record_step, in, record_field});
+    machine->picture = old;
+    machine->video = NULL;
+    machine->type->restored(machine);
+}
+
+/* Returns its index. Where the beam is unsteady, it is made to agree with `anchor`, if not NULL. */
+static uint32_t add_map(mapper *in, const rt_frame *frame, uint32_t number, const rt_beam *anchor)
+{
+    rt_atlas *atlas = in->census.atlas;
+    const rt_model *model = in->result->model;
+    uint64_t key = frame->start * 2 + (number == RT_NONE);
+    uint32_t index = rt_map_get(&in->chosen, key);
+    if (index != RT_NONE)
+        return index;
+    rt_beam_map map = {
+        .detail = rt_detail_stretch(in->census.measured, in->result, frame, true, in->census.heap)};
+    map.detail.number = number;
+    if (anchor && model->raster.picture_lines && !is_on_course(model, &map, *anchor)) {
+        uint32_t since = (anchor->clock - (uint32_t)frame->start) % model->cycles_per_field;
+        map.detail.beam = (position_of(model, *anchor) + model->cycles_per_field - since) %
+                          model->cycles_per_field;
+        map.is_unsteady = true;
+    }
+    replay_map(in, &map);
+    index = (uint32_t)atlas->maps.count;
+    *RT_PUSH(in->census.heap, atlas->maps) = map;
+    rt_map_put(in->census.measured->heap, &in->chosen, key, index);
+    return index;
+}
+
+static uint32_t add_frame(mapper *in, uint32_t number)
+{
+    return number < in->result->measured ? add_map(in, &in->frames[number], number, NULL) : RT_NONE;
+}
+
+/* Choosing */
+
+/* Of the frames with the median cost, the one nearest the worst. */
+static uint32_t typical_frame(const mapper *in)
+{
+    const rt_run_result *result = in->result;
+    uint32_t worst = result->worst.count ? result->worst.items->frame : 0;
+    for (uint32_t distance = 0; distance < result->measured; distance++) {
+        const uint32_t numbers[] = {worst - distance, worst + distance};
+        for (size_t i = 0; i < RT_COUNT(numbers); i++)
+            if (numbers[i] < result->measured && !in->frames[numbers[i]].unfinished &&
+                rt_load_of(result->model, &in->frames[numbers[i]]) == result->load.median)
+                return numbers[i];
+    }
+    return RT_NONE;
+}
+
+static bool holds(const rt_frame *frame, rt_beam moment)
+{
+    return moment.clock - (uint32_t)frame->start < frame->cycles;
+}
+
+/* RT_NONE if the moment is in a pause. */
+static uint32_t frame_at(const mapper *in, rt_beam moment)
+{
+    uint32_t low = 0;
+    uint32_t high = in->result->measured;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (in->frames[middle].field + in->frames[middle].fields < moment.field)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < in->result->measured && in->frames[low].field <= moment.field + 1; low++)
+        if (holds(&in->frames[low], moment))
+            return low;
+    return RT_NONE;
+}
+
+static rt_frame field_as_frame(mapper *in, uint32_t field)
+{
+    rt_run *run = in->census.measured->run;
+    rt_seek(run, field);
+    rt_frame frame = {run->machine->type->now(run->machine), .field = field, .fields = 1,
+                      .pace = 1};
+    rt_run_field(run);
+    frame.cycles = (uint32_t)(run->machine->type->now(run->machine) - frame.start);
+    return frame;
+}
+
+/* Findings come worst first, so it is the notes that go without when the maps run out. */
+static void place_findings(mapper *in)
+{
+    const rt_run_result *result = in->result;
+    rt_atlas *atlas = in->census.atlas;
+    size_t most = atlas->maps.count + RT_MAX_FINDING_MAPS;
+    rt_map fields = {0}; /* to their maps */
+    atlas->places = RT_NEW(in->census.heap, rt_finding_place, result->findings.count);
+    for (size_t i = 0; i < result->findings.count; i++) {
+        rt_beam moment = result->findings.items[i].fault.beam;
+        uint32_t number = frame_at(in, moment);
+        uint32_t map = number == RT_NONE ? rt_map_get(&fields, moment.field)
+                                         : rt_map_get(&in->chosen, in->frames[number].start * 2);
+        if (map == RT_NONE && atlas->maps.count < most && number != RT_NONE) {
+            map = add_frame(in, number);
+        } else if (map == RT_NONE && atlas->maps.count < most && moment.field < result->fields) {
+            rt_frame field = field_as_frame(in, moment.field);
+            map = add_map(in, &field, RT_NONE, holds(&field, moment) ? &moment : NULL);
+            rt_map_put(in->census.measured->heap, &fields, moment.field, map);
+        }
+        const rt_frame *frame = map == RT_NONE ? NULL : &atlas->maps.items[map].detail.frame;
+        /* What a field's last instruction is found to have done comes as the field ends. */
+        uint32_t cycle = frame ? moment.clock - (uint32_t)frame->start : RT_NONE;
+        atlas->places[i] =
+            (rt_finding_place){number, map, frame && cycle <= frame->cycles ? cycle : RT_NONE};
+    }
+}
+
+const rt_atlas *rt_make_atlas(rt_measurement *measured, const rt_run_result *result,
+                              const char *functions, rt_heap *heap)
+{
+    rt_atlas *atlas = RT_NEW(heap, rt_atlas, 1);
+    mapper in = {{measured, heap, atlas,
+                  RT_NEW(measured->heap, uint32_t, measured->run->machine->location_count)},
+                 result,
+                 .frames = rt_measured_frames(measured)->list.items};
+    for (size_t i = 0; i < result->details.count && result->details.items[i].was_asked_for; i++)
+        add_frame(&in, result->details.items[i].number);
+    for (size_t i = 0; i < result->worst.count; i++)
+        add_frame(&in, result->worst.items[i].frame);
+    add_frame(&in, result->first_dropping);
+    for (const char *name; (name = rt_next_item(measured->heap, &functions));)
+        for (size_t i = 0; i < result->functions.count; i++)
+            if (rt_is_named(result->functions.items[i].name, name))
+                add_frame(&in, result->functions.items[i].worst_frame);
+    atlas->typical = add_frame(&in, typical_frame(&in));
+    place_findings(&in);
+    rt_finish_census(&in.census, result);
+    return atlas;
+}

@@ -1,0 +1,37 @@
+/* Building JSON, for the result and for the page.
+ *
+ * Each function takes over the values that it is given, and gives NULL if one is NULL or memory
+ * runs out. */
+#ifndef RT_REPORT_JSON_VALUES_H
+#define RT_REPORT_JSON_VALUES_H
+
+#include "analysis/result.h"
+
+#include <jansson.h>
+
+/* json_pack's "I". */
+#define I(number) ((json_int_t)(number))
+
+/* Null for NULL. A name from a file that is not UTF-8 keeps its ASCII. */
+json_t *rt_json_text(const char *value);
+/* The same, for an item of an array of them. */
+json_t *rt_json_name(const void *item);
+/* Null for RT_NONE. */
+json_t *rt_json_optional(uint32_t number);
+json_t *rt_json_append(json_t *array, json_t *item);
+json_t *rt_json_merge(json_t *object, json_t *more);
+json_t *rt_json_array(const void *items, size_t count, size_t size,
+                      json_t *(*convert)(const void *item));
+
+/* NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers. */
+#define RT_JSON_ARRAY(array, convert)                                                              \
+    rt_json_array((const void *)(array).items, (array).count, sizeof *(array).items, convert)
+/* NOLINTEND(bugprone-sizeof-expression) */
+
+/* json.c: the parts of a result that the page has too. */
+json_t *rt_run_json(const rt_result *result, const rt_run_result *run);
+json_t *rt_finding_json(const void *item);
+json_t *rt_node_json(const void *item);
+json_t *rt_instruction_json(const void *item);
+
+#endif
