@@ -9,7 +9,7 @@
 #include "core/events.h"
 
 enum {
-    RT_MAX_REGISTERS = 12,
+    RT_MAX_REGISTERS = 20,
     RT_MAX_ACCESSES = 4, /* to data, in one instruction */
     RT_MAX_STORES = 32,  /* bytes that a trace can change */
     RT_MAX_WINDOWS = 3,  /* address ranges that can be banked */

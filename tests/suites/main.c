@@ -47,6 +47,8 @@ static void run_file(void *files, size_t index)
     const char *method = setting_of(file, "passes");
     file->passed = (file->line                          ? run_testbench_line
                     : strcmp(method, "sm83-cases") == 0 ? run_sm83_cases
+                    : strcmp(method, "z80-cases") == 0  ? run_z80_cases
+                    : strcmp(method, "exerciser") == 0  ? run_exerciser
                     : strcmp(method, "loop") == 0       ? run_functional_test
                                                         : run_program)(file, &file->why);
 }
