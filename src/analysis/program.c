@@ -46,9 +46,10 @@ uint32_t rt_function_for(rt_program *program, rt_location location)
     if (index != RT_NONE)
         return index;
     const rt_symbol *symbol = rt_symbol_at(program->symbols, location);
-    const rt_symbol *owner = symbol && symbol->kind == RT_SYMBOL_LOCAL
-                                 ? rt_symbol_owner(program->symbols, symbol)
-                                 : NULL;
+    const rt_symbol *owner =
+        symbol && symbol->kind == RT_SYMBOL_LOCAL && !rt_is_pageless(symbol->location)
+            ? rt_symbol_owner(program->symbols, symbol)
+            : NULL;
     if (!owner)
         return add_function(program, location,
                             (rt_function){location,
@@ -59,9 +60,33 @@ uint32_t rt_function_for(rt_program *program, rt_location location)
     return index;
 }
 
+/* A list with no pages mixes the labels of them all, so a local one there belongs not to the label
+ * before it, but to the function before it in its page. */
+static uint32_t function_before(rt_program *program, rt_location location)
+{
+    uint32_t index = rt_map_get(&program->function_at, location);
+    if (index != RT_NONE || rt_map_get(&program->unowned, location) != RT_NONE)
+        return index;
+    const rt_machine *machine = program->machine;
+    const rt_function *functions = program->functions.items;
+    uint32_t bank = machine->type->place_of(machine, location).bank;
+    for (uint32_t i = 0; i < program->functions.count; i++)
+        if (functions[i].source < 0 && functions[i].entry < location &&
+            (index == RT_NONE || functions[i].entry > functions[index].entry) &&
+            machine->type->place_of(machine, functions[i].entry).bank == bank)
+            index = i;
+    if (index == RT_NONE)
+        rt_map_put(program->heap, &program->unowned, location, 0);
+    else
+        rt_map_put(program->heap, &program->function_at, location, index);
+    return index;
+}
+
 uint32_t rt_known_function(rt_program *program, rt_location location)
 {
     const rt_symbol *symbol = rt_symbol_at(program->symbols, location);
+    if (symbol && symbol->kind == RT_SYMBOL_LOCAL && rt_is_pageless(symbol->location))
+        return function_before(program, location);
     if (symbol ? symbol->kind != RT_SYMBOL_CONSTANT && symbol->kind != RT_SYMBOL_PLAIN
                : routine_name(program, location) != NULL)
         return rt_function_for(program, location);
@@ -119,6 +144,7 @@ uint32_t rt_halt_site(rt_program *program, rt_location location)
 
 void rt_declare_wait(rt_program *program)
 {
+    program->declared = rt_location_now(program->machine, program->declared);
     program->declared_site = add_plain_site(program, RT_SITE_DECLARED, program->declared);
     *mark_at(program, program->declared) |= RT_MARK_ENTER;
 }
@@ -145,6 +171,8 @@ static void add_loop(rt_program *program, rt_location gate, bool taken, const rt
                         ? absorb(program, loop)
                         : add_site(program, (rt_site){RT_SITE_LOOP, gate, *loop,
                                                       .may_end_frames = may_end_frames});
+    if (loop->polled != RT_NOWHERE)
+        rt_bind_address(program->symbols, loop->polled, loop->polled_address);
     *mark_at(program, gate) |= rt_mark_stay(taken);
     put_edge(program, gate, site * 2);
     for (unsigned i = 0; i < loop->exit_count; i++) {
@@ -260,9 +288,24 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
         add_guard(program, branch->location, waits_if_taken);
 }
 
+/* Gives the pageless names at the instruction's address to its page. */
+static void bind_names(rt_program *program, rt_location location)
+{
+    rt_trace trace;
+    program->machine->type->trace(program->machine, &trace);
+    uint32_t address = trace.registers.pc;
+    rt_bind_address(program->symbols, location, address);
+    if (program->declared == RT_PAGELESS + address && trace.peek(trace.machine, address).is_ram) {
+        program->declared = location;
+        program->learnt_late = true;
+    }
+}
+
 void rt_learn_instruction(rt_program *program, const rt_instruction *instruction, uint32_t function,
                           uint32_t field)
 {
+    if (program->symbols->has_pages)
+        bind_names(program, instruction->location);
     mark_entries(program, instruction, function);
     bool loops = instruction->flow == RT_FLOW_JUMP && instruction->target <= instruction->location;
     if ((instruction->conditional || loops) &&

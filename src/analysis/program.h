@@ -41,22 +41,22 @@ typedef struct rt_retry {
 typedef struct rt_program {
     rt_heap *heap;
     rt_machine *machine;
-    const rt_symbols *symbols;
+    rt_symbols *symbols;
     RT_ARRAY(rt_function) functions;
     rt_map function_at; /* entries, and other locations that are known to lie in one */
+    rt_map unowned;     /* pageless local labels with no function before them */
     RT_ARRAY(rt_site) sites;
     rt_map edges; /* the key of a wait's instruction to its site, doubled; plus 1 for an exit on a
                      count */
     RT_ARRAY(rt_retry) retries;
     rt_map retry_at;
     rt_map takeovers;     /* the cycles of the interrupts whose handlers became the main program */
-    rt_location declared; /* --wait, or RT_NOWHERE */
+    rt_location declared; /* --wait, or RT_NOWHERE; if pageless, only until code runs there */
     uint32_t declared_site;
     bool learnt_late; /* what has been measured would come out otherwise with what is now known */
 } rt_program;
 
-static inline rt_program rt_new_program(rt_heap *heap, rt_machine *machine,
-                                        const rt_symbols *symbols)
+static inline rt_program rt_new_program(rt_heap *heap, rt_machine *machine, rt_symbols *symbols)
 {
     return (rt_program){.heap = heap,
                         .machine = machine,

@@ -14,6 +14,9 @@ bool rt_read_kick_sym(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_kick_dbg(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_cc65_dbg(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_dbj(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_pyz80_map(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_equate_list(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_sld(rt_symbols *symbols, rt_file *file, rt_error *error);
 
 /* For formats that share an extension. `text` starts at the first line that says something. */
 bool rt_is_vice_list(const char *text);
@@ -22,7 +25,17 @@ bool rt_is_kick_sym(const char *text);
 bool rt_is_kick_dbg(const char *text);
 bool rt_is_cc65_dbg(const char *text);
 bool rt_is_dbj(const char *text);
+bool rt_is_pyz80_map(const char *text);
+bool rt_is_equate_list(const char *text);
+bool rt_is_sld(const char *text);
 bool rt_same_start(const char *text, const char *word);
+/* Ends the part at `*rest` at its separator, and moves on to the next. */
+char *rt_next_part(char **rest, const char *separator);
+
+/* Pageless for RT_ANY_BANK on a machine with pages; on another, that is bank 0. */
+rt_location rt_location_for(const rt_symbols *symbols, rt_place place);
+/* The pageless location whose names apply to a real one, or RT_NOWHERE. */
+rt_location rt_pageless_form(const rt_symbols *symbols, rt_location location);
 
 /* Each leaves out a place that the program does not have. Names are kept, not copied. */
 void rt_add_symbol(rt_symbols *symbols, rt_place place, rt_symbol_kind kind, const char *name);

@@ -8,32 +8,23 @@
 
 #include <string.h>
 
-/* Ends the part at `*rest`, and moves on to the next. */
-static char *next_part(char **rest)
-{
-    char *part = *rest;
-    char *end = part + strcspn(part, "$");
-    *rest = end + (*end != 0);
-    *end = 0;
-    return part;
-}
-
 static void add_debug_name(rt_symbols *symbols, rt_place place, char *rest)
 {
-    const char *scope = next_part(&rest);
-    const char *name = next_part(&rest);
+    const char *scope = rt_next_part(&rest, "$");
+    const char *name = rt_next_part(&rest, "$");
     uint32_t line = 0;
     if (scope[0] == 'G' || scope[0] == 'F')
         rt_add_symbol(symbols, place, RT_SYMBOL_C_NAME, name);
     else if (scope[0] == 'X')
         rt_add_line(symbols, (rt_place){place.bank, place.address + 1}, NULL, 0);
-    else if (scope[0] == 'C' && rt_parse_number(next_part(&rest), 10, &line))
+    else if (scope[0] == 'C' && rt_parse_number(rt_next_part(&rest, "$"), 10, &line))
         rt_add_line(symbols, place, rt_base_name(name), line);
 }
 
 void rt_add_sdcc_name(rt_symbols *symbols, rt_place place, char *name)
 {
     static const char *const numbers[] = {"s__", "l__", "b_", "___bank_", "___func_", ".__."};
+    place.bank = place.bank ? place.bank : RT_ANY_BANK;
     if (strchr(name, '$')) {
         add_debug_name(symbols, place, name);
         return;

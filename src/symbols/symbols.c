@@ -19,8 +19,8 @@ typedef struct format {
 /* In the order in which they are looked for. sdcc's `.sym` says nothing that its `.noi` does not,
  * or is an assembler's listing. */
 static const format formats[] = {
-    {"gameboy", ".noi", ALL_NAMES, NULL, rt_read_noi},
-    {"gameboy", ".cdb", ALL_NAMES, NULL, rt_read_cdb},
+    {"gameboy sam", ".noi", ALL_NAMES, NULL, rt_read_noi},
+    {"gameboy sam", ".cdb", ALL_NAMES, NULL, rt_read_cdb},
     {"c64", ".sym", ALL_NAMES, rt_is_kick_sym, rt_read_kick_sym},
     {"c64", ".dbj", ALL_NAMES, rt_is_dbj, rt_read_dbj},
     {"c64", ".dbg", SOME_NAMES, rt_is_cc65_dbg, rt_read_cc65_dbg},
@@ -28,7 +28,13 @@ static const format formats[] = {
     {"c64", ".vs.lbl.labels.vice.sym", LIST, rt_is_vice_list, rt_read_vice_list},
     {"c64", ".sym.lbl.labels", LIST, rt_is_assignment_list, rt_read_assignment_list},
     {"gameboy", ".sym", LIST, NULL, rt_read_sym},
+    {"sam", ".sld", SOME_NAMES, rt_is_sld, rt_read_sld},
+    {"sam", ".map", LIST, rt_is_pyz80_map, rt_read_pyz80_map},
+    {"sam", ".sym.symbol", LIST, rt_is_equate_list, rt_read_equate_list},
 };
+
+/* Those that can map any page at any address. */
+static const char machines_with_pages[] = "sam";
 
 bool rt_same_start(const char *text, const char *word)
 {
@@ -37,16 +43,25 @@ bool rt_same_start(const char *text, const char *word)
     return !*word;
 }
 
+char *rt_next_part(char **rest, const char *separator)
+{
+    char *part = *rest;
+    char *end = part + strcspn(part, separator);
+    *rest = end + (*end != 0);
+    *end = 0;
+    return part;
+}
+
 void rt_add_symbol(rt_symbols *symbols, rt_place place, rt_symbol_kind kind, const char *name)
 {
-    rt_location location = symbols->machine->type->location_of(symbols->machine, place);
+    rt_location location = rt_location_for(symbols, place);
     if (location != RT_NOWHERE)
         *RT_PUSH(symbols->heap, symbols->symbols) = (rt_symbol){location, kind, name};
 }
 
 void rt_add_line(rt_symbols *symbols, rt_place place, const char *file, uint32_t line)
 {
-    rt_location location = symbols->machine->type->location_of(symbols->machine, place);
+    rt_location location = rt_location_for(symbols, place);
     if (location != RT_NOWHERE)
         *RT_PUSH(symbols->heap, symbols->lines) = (rt_source_line){location, line, file};
 }
@@ -68,6 +83,15 @@ bool rt_parse_place(const char *text, rt_place *place)
         snprintf(bank, (size_t)(colon - text) + 1, "%s", text);
     return rt_parse_number(bank, 16, &place->bank) &&
            rt_parse_number(colon ? colon + 1 : text, 16, &place->address);
+}
+
+rt_location rt_parse_location(const rt_symbols *symbols, const char *text)
+{
+    rt_place place;
+    if (!rt_parse_place(text, &place) || place.bank == RT_ANY_BANK)
+        return RT_NOWHERE;
+    place.bank = strchr(text, ':') ? place.bank : RT_ANY_BANK;
+    return rt_location_for(symbols, place);
 }
 
 /* Whether a file is in a format, by its first line that is not blank or a comment. */
@@ -140,7 +164,8 @@ static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
         if (++kind == formats + RT_COUNT(formats))
             return RT_FAIL(error,
                            "%s: symbols are read from .sym, .noi and .cdb files on the Game Boy, "
-                           "and from label lists, .sym, .dbg and .dbj files on the C64",
+                           "from label lists, .sym, .dbg and .dbj files on the C64, and from "
+                           "pyz80's .map, .sym, .sld, .noi and .cdb files on the SAM",
                            path);
     return read_file(symbols, kind, &file, error) &&
            (kind->worth == LIST || read_siblings(symbols, path, error)) &&
@@ -164,10 +189,18 @@ static int compare_symbols(const void *left, const void *right)
     return order ? order : strcmp(b->name, a->name);
 }
 
-bool rt_load_symbols(rt_heap *heap, const rt_machine *machine, const char *program,
-                     const char *path, rt_symbols *symbols, rt_error *error)
+bool rt_load_symbols(rt_heap *heap, rt_machine *machine, const char *program, const char *path,
+                     rt_symbols *symbols, rt_error *error)
 {
-    *symbols = (rt_symbols){.heap = heap, .machine = machine};
+    rt_trace trace;
+    machine->type->trace(machine, &trace);
+    *symbols = (rt_symbols){.heap = heap,
+                            .machine = machine,
+                            .has_pages = strstr(machines_with_pages, machine->type->name),
+                            .peek = trace.peek,
+                            .peeked = trace.machine};
+    if (rt_same_word(rt_extension(program), ".gz"))
+        program = rt_format(heap, "%.*s", (int)(rt_extension(program) - program), program);
     if (!(path ? read_named(symbols, path, error) : read_siblings(symbols, program, error)))
         return false;
     RT_SORT(symbols->symbols, compare_symbols);
@@ -180,6 +213,8 @@ bool rt_load_symbols(rt_heap *heap, const rt_machine *machine, const char *progr
 const rt_symbol *rt_symbol_at(const rt_symbols *symbols, rt_location location)
 {
     uint32_t index = rt_map_get(&symbols->best, location);
+    if (index == RT_NONE && symbols->has_pages && symbols->symbols.count)
+        index = rt_map_get(&symbols->best, rt_pageless_form(symbols, location));
     return index == RT_NONE ? NULL : &symbols->symbols.items[index];
 }
 
@@ -193,6 +228,7 @@ bool rt_is_plain_label(const rt_symbols *symbols, rt_location location)
 const rt_symbol *rt_variable_at(const rt_symbols *symbols, rt_location location)
 {
     const rt_symbol *best = rt_symbol_at(symbols, location);
+    location = best ? best->location : location;
     for (const rt_symbol *other = best;
          other && other > symbols->symbols.items && (--other)->location == location;) {
         size_t length = strlen(best->name);
@@ -221,7 +257,7 @@ const rt_symbol *rt_symbol_owner(const rt_symbols *symbols, const rt_symbol *loc
     return NULL;
 }
 
-const rt_source_line *rt_line_at(const rt_symbols *symbols, rt_location location)
+static const rt_source_line *line_at(const rt_symbols *symbols, rt_location location)
 {
     size_t low = 0;
     size_t high = symbols->lines.count;
@@ -233,4 +269,11 @@ const rt_source_line *rt_line_at(const rt_symbols *symbols, rt_location location
             high = middle;
     }
     return low && symbols->lines.items[low - 1].line ? &symbols->lines.items[low - 1] : NULL;
+}
+
+const rt_source_line *rt_line_at(const rt_symbols *symbols, rt_location location)
+{
+    const rt_source_line *line = line_at(symbols, location);
+    rt_location pageless = line ? RT_NOWHERE : rt_pageless_form(symbols, location);
+    return pageless == RT_NOWHERE ? line : line_at(symbols, pageless);
 }

@@ -4,6 +4,15 @@
 
 #include "machines/machine.h"
 
+/* Where any page can be mapped at any address, a symbol with no page names whatever is used at its
+ * address. Its location is then not one of the machine's, but this plus the address. */
+#define RT_PAGELESS 0x80000000U
+
+static inline bool rt_is_pageless(rt_location location)
+{
+    return location >= RT_PAGELESS && location != RT_NOWHERE;
+}
+
 /* Of two symbols at one location, the later kind is preferred. */
 typedef enum rt_symbol_kind {
     RT_SYMBOL_LOCAL,    /* a label within a function */
@@ -33,12 +42,21 @@ typedef struct rt_symbols {
     RT_ARRAY(rt_source_line) lines;
     RT_ARRAY(const char *) paths; /* of the files read */
     bool has_all_names;
-    rt_map best; /* location to the preferred symbol there */
+    rt_map best;    /* location to the preferred symbol there */
+    bool has_pages; /* the machine does */
+    rt_map bound;   /* location to the address at which it was first used */
+    rt_cell (*peek)(void *machine, uint32_t address);
+    void *peeked;
 } rt_symbols;
 
 /* Reads `path` or, if that is NULL, the symbol files beside the program. */
-bool rt_load_symbols(rt_heap *heap, const rt_machine *machine, const char *program,
-                     const char *path, rt_symbols *symbols, rt_error *error);
+bool rt_load_symbols(rt_heap *heap, rt_machine *machine, const char *program, const char *path,
+                     rt_symbols *symbols, rt_error *error);
+
+/* The program is using a location at this address, so the pageless names there are its names. */
+void rt_bind_address(rt_symbols *symbols, rt_location location, uint32_t address);
+/* For a pageless location, what is at its address now. Any other is itself. */
+rt_location rt_location_now(const rt_machine *machine, rt_location location);
 
 /* Each is NULL if there is none. */
 const rt_symbol *rt_symbol_at(const rt_symbols *symbols, rt_location location);
@@ -53,5 +71,7 @@ bool rt_is_plain_label(const rt_symbols *symbols, rt_location location);
 
 /* `BANK:ADDRESS` or `ADDRESS`, in hexadecimal. */
 bool rt_parse_place(const char *text, rt_place *place);
+/* The same as a location, which may be pageless; or RT_NOWHERE. */
+rt_location rt_parse_location(const rt_symbols *symbols, const char *text);
 
 #endif

@@ -1,0 +1,61 @@
+/* Symbols that have an address and no page, on a machine that can put any page at any address. */
+#include "symbols/readers.h"
+
+enum { PAGE_BYTES = 0x4000, ADDRESSES = 0x10000 };
+
+rt_location rt_location_for(const rt_symbols *symbols, rt_place place)
+{
+    if (place.bank == RT_ANY_BANK && symbols->has_pages)
+        return place.address < ADDRESSES ? RT_PAGELESS + place.address : RT_NOWHERE;
+    place.bank = place.bank == RT_ANY_BANK ? 0 : place.bank;
+    return symbols->machine->type->location_of(symbols->machine, place);
+}
+
+rt_location rt_location_now(const rt_machine *machine, rt_location location)
+{
+    return rt_is_pageless(location)
+               ? machine->type->location_of(
+                     machine, (rt_place){RT_ANY_BANK, (location - RT_PAGELESS) % ADDRESSES})
+               : location;
+}
+
+static rt_cell cell_at(const rt_symbols *symbols, uint32_t address)
+{
+    return symbols->peek(symbols->peeked, address);
+}
+
+/* A program's names are not for the firmware that was at their addresses before it. */
+void rt_bind_address(rt_symbols *symbols, rt_location location, uint32_t address)
+{
+    if (symbols->has_pages && rt_map_get(&symbols->bound, location) == RT_NONE)
+        rt_map_put(symbols->heap, &symbols->bound, location,
+                   cell_at(symbols, address).is_ram ? address : ADDRESSES);
+}
+
+/* For a location that has not been used yet: where it is mapped now, and has a name if its page is
+ * mapped twice; or else where its page has been. */
+static uint32_t likely_address(const rt_symbols *symbols, rt_location location)
+{
+    const rt_machine *machine = symbols->machine;
+    if (machine->type->routine_name && machine->type->routine_name(machine, location))
+        return ADDRESSES;
+    uint32_t likely = machine->type->place_of(machine, location).address;
+    for (uint32_t address = likely % PAGE_BYTES; address < ADDRESSES; address += PAGE_BYTES) {
+        rt_cell cell = cell_at(symbols, address);
+        if (cell.location != location)
+            continue;
+        likely = cell.is_ram ? address : ADDRESSES;
+        if (rt_map_get(&symbols->best, RT_PAGELESS + address) != RT_NONE)
+            break;
+    }
+    return likely;
+}
+
+rt_location rt_pageless_form(const rt_symbols *symbols, rt_location location)
+{
+    if (!symbols->has_pages || location >= symbols->machine->location_count)
+        return RT_NOWHERE;
+    uint32_t address = rt_map_get(&symbols->bound, location);
+    address = address == RT_NONE ? likely_address(symbols, location) : address;
+    return address < ADDRESSES ? RT_PAGELESS + address : RT_NOWHERE;
+}
