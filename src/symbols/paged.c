@@ -1,7 +1,7 @@
 /* Symbols that have an address and no page, on a machine that can put any page at any address. */
 #include "symbols/readers.h"
 
-enum { PAGE_BYTES = 0x4000, ADDRESSES = 0x10000 };
+enum { PAGE_BYTES = 0x4000, ADDRESSES = RT_PAGELESS_END - RT_PAGELESS };
 
 rt_location rt_location_for(const rt_symbols *symbols, rt_place place)
 {
@@ -13,10 +13,9 @@ rt_location rt_location_for(const rt_symbols *symbols, rt_place place)
 
 rt_location rt_location_now(const rt_machine *machine, rt_location location)
 {
-    return rt_is_pageless(location)
-               ? machine->type->location_of(
-                     machine, (rt_place){RT_ANY_BANK, (location - RT_PAGELESS) % ADDRESSES})
-               : location;
+    return rt_is_pageless(location) ? machine->type->location_of(
+                                          machine, (rt_place){RT_ANY_BANK, location - RT_PAGELESS})
+                                    : location;
 }
 
 static rt_cell cell_at(const rt_symbols *symbols, uint32_t address)

@@ -7,10 +7,11 @@
 /* Where any page can be mapped at any address, a symbol with no page names whatever is used at its
  * address. Its location is then not one of the machine's, but this plus the address. */
 #define RT_PAGELESS 0x80000000U
+#define RT_PAGELESS_END (RT_PAGELESS + 0x10000)
 
 static inline bool rt_is_pageless(rt_location location)
 {
-    return location >= RT_PAGELESS && location != RT_NOWHERE;
+    return location >= RT_PAGELESS && location < RT_PAGELESS_END;
 }
 
 /* Of two symbols at one location, the later kind is preferred. */
