@@ -273,12 +273,18 @@ static bool may_be_waiting(const probe *test, const walk *path, const rt_step *g
 /* Leaves `gate` as the step at the gate, and `path` at the gate again. */
 static bool run_passes(probe *test, walk *path, rt_force force, rt_step *gate)
 {
+    uint32_t target = 0;
     for (unsigned pass = 0; pass < PASSES; pass++) {
         rt_trace last = path->trace;
         test->exploring = pass == PASSES - 1 && may_be_waiting(test, path, gate);
         path->own_steps = path->steps = path->kept_bytes = path->stored = 0;
         path->helpers = (taint){0, 0};
-        if (!take_step(test, path, force, gate) || !comes_round(test, path, test->gate))
+        if (!take_step(test, path, force, gate))
+            return false;
+        /* A jump that is rewritten for each use is a return. */
+        bool has_moved = pass && path->trace.registers.pc != target;
+        target = path->trace.registers.pc;
+        if (has_moved || !comes_round(test, path, test->gate))
             return false;
         test->pass_steps = path->steps;
         test->spinning &= gate->would_take == gate->taken;

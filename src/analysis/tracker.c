@@ -274,6 +274,19 @@ static bool stays_in_wait(rt_tracker *tracker, const rt_event *event)
            event->kind == RT_EVENT_ENTER;
 }
 
+static void note_suspect(rt_tracker *tracker, uint32_t clock)
+{
+    size_t slot = rt_hash(clock) % RT_SUSPECTS;
+    tracker->suspects[slot].clock = clock;
+    tracker->suspects[slot].path = tracker->top->path;
+}
+
+static uint32_t suspect_path(const rt_tracker *tracker, uint32_t clock)
+{
+    size_t slot = rt_hash(clock) % RT_SUSPECTS;
+    return tracker->suspects[slot].clock == clock ? tracker->suspects[slot].path : RT_NONE;
+}
+
 static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
 {
     switch (event->kind) {
@@ -317,11 +330,11 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
         tracker->has_missed = true;
         break;
     case RT_EVENT_SUSPECT:
-        tracker->suspect = tracker->top->path;
+        note_suspect(tracker, (uint32_t)event->cycle);
         break;
     case RT_EVENT_FAULT:
         tracker->faults->list.items[event->value].path =
-            event->detail ? tracker->suspect : tracker->top->path;
+            event->detail ? suspect_path(tracker, event->stack) : tracker->top->path;
         break;
     default:
         rt_on_field(tracker);

@@ -37,6 +37,8 @@ typedef struct rt_entry {
     rt_cycle entered_main; /* by the main program's clock */
 } rt_entry;
 
+enum { RT_SUSPECTS = 64 };
+
 typedef struct rt_tracker {
     rt_program *program;
     const rt_model *model;
@@ -47,7 +49,9 @@ typedef struct rt_tracker {
     rt_cycle now;
     rt_entry *top;
     rt_entry stack[RT_MAX_DEPTH + 2];
-    uint32_t suspect; /* the path at the last SUSPECT */
+    struct {
+        uint32_t clock, path;
+    } suspects[RT_SUSPECTS]; /* recent SUSPECT events, by a hash of their times */
 
     uint32_t field;
     rt_cycle field_start, field_start_main;

@@ -50,7 +50,8 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
     [RT_RULE_MISSED_INTERRUPT] =
         {"missed-interrupt",
          "An interrupt for a line was masked across that line, or armed behind the beam.",
-         "Error if one was lost; warning if it came two lines late or more."},
+         "Error if one was lost; warning if it came two lines late or more, or the mask lasted for "
+         "fields; note if the handler does nothing."},
     [RT_RULE_UNREACHABLE_LINE] =
         {"unreachable-line", "A wait or an interrupt is for a line that never comes.",
          "Error if this model never gets there; warning if another model would not."},
@@ -71,6 +72,19 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
          "Error."},
     [RT_RULE_TEARING] = {"tearing", "The beam cut through a run of writes to the screen.",
                          "Error if it happens again and again; note for a change of scene."},
+    [RT_RULE_STACK_CORRUPTION] =
+        {"stack-corruption",
+         "An interrupt pushed onto data or the screen through a borrowed stack pointer.",
+         "Error, once the bytes are read or shown."},
+    [RT_RULE_STALE_STATUS] =
+        {"stale-status", "A handler asked which interrupt it was for after the request had ended.",
+         "Error."},
+    [RT_RULE_REPEATED_INTERRUPT] = {"repeated-interrupt",
+                                    "A handler was so short that one request entered it again.",
+                                    "Error if it changed memory again, else note."},
+    [RT_RULE_WILD_JUMP] = {"wild-jump",
+                           "Control went to something that is not code, and the program crashed.",
+                           "Error."},
 };
 
 const rt_rule_info *rt_rule_info_of(rt_rule rule)

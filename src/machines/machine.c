@@ -1,9 +1,10 @@
 /* The table of machines, and how each reports a fault. */
 #include "machines/machine.h"
 
-extern const rt_machine_type gb_machine_type, c64_machine_type;
+extern const rt_machine_type gb_machine_type, c64_machine_type, sam_machine_type;
 
-const rt_machine_type *const rt_machine_types[] = {&gb_machine_type, &c64_machine_type, NULL};
+const rt_machine_type *const rt_machine_types[] = {&gb_machine_type, &c64_machine_type,
+                                                   &sam_machine_type, NULL};
 
 static rt_fault *count_fault(rt_machine *machine, rt_rule rule, rt_severity severity,
                              rt_location location, const rt_beam *moment)
@@ -15,6 +16,7 @@ static rt_fault *count_fault(rt_machine *machine, rt_rule rule, rt_severity seve
         rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_FAULT,
                                               .cycle = machine->type->now(machine),
                                               .value = (uint32_t)(fault - faults->list.items),
+                                              .stack = fault->beam.clock,
                                               .detail = moment != NULL});
     }
     return fault;

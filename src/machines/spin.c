@@ -15,12 +15,22 @@ void rt_spin_store(rt_spin *spin, const uint8_t *byte)
     spin->stores[spin->store_count++].was = *byte;
 }
 
-static bool same_memory(const rt_spin *spin)
+bool rt_spin_repeats(rt_spin *spin, bool same_registers)
 {
-    for (unsigned i = 0; i < spin->store_count; i++)
-        if (*spin->stores[i].byte != spin->stores[i].was)
-            return false;
-    return true;
+    bool repeats = same_registers;
+    for (unsigned i = 0; repeats && i < spin->store_count; i++)
+        repeats = *spin->stores[i].byte == spin->stores[i].was;
+    spin->failures = repeats ? 0 : spin->failures + 1;
+    return repeats;
+}
+
+void rt_spin_watch(rt_spin *spin, rt_location location, rt_cycle now)
+{
+    spin->watching = spin->failures < RT_SPIN_PATIENCE;
+    spin->location = location;
+    spin->began = now;
+    spin->stable_until = RT_NEVER;
+    spin->store_count = 0;
 }
 
 rt_cycle rt_spin_pass(rt_spin *spin, rt_location location, bool same_registers, rt_cycle now,
@@ -32,15 +42,9 @@ rt_cycle rt_spin_pass(rt_spin *spin, rt_location location, bool same_registers, 
             return 0;
         rt_cycle limit = RT_MIN(deadline, spin->stable_until);
         rt_cycle period = now - spin->began;
-        bool repeats = same_registers && same_memory(spin);
-        spin->failures = repeats ? 0 : spin->failures + 1;
-        if (repeats && limit > now + period)
+        if (rt_spin_repeats(spin, same_registers) && limit > now + period)
             skipped = (limit - now - 1) / period * period;
     }
-    spin->watching = spin->failures < RT_SPIN_PATIENCE;
-    spin->location = location;
-    spin->began = now + skipped;
-    spin->stable_until = RT_NEVER;
-    spin->store_count = 0;
+    rt_spin_watch(spin, location, now + skipped);
     return skipped;
 }

@@ -50,8 +50,14 @@ static inline void rt_spin_read(rt_spin *spin, rt_cycle stable_until)
 /* Call before a store, while watching. */
 void rt_spin_store(rt_spin *spin, const uint8_t *byte);
 
-/* Call at each pass, at the same instruction. Returns the cycles of the whole passes that can be
- * skipped, all of which end before `deadline`. */
+/* Whether the pass that was being watched has left everything as it found it. */
+bool rt_spin_repeats(rt_spin *spin, bool same_registers);
+/* Watches the pass that starts now, unless too many have differed. */
+void rt_spin_watch(rt_spin *spin, rt_location location, rt_cycle now);
+
+/* Does both, for passes that all take the same time. Call at each pass, at the same instruction.
+ * Returns the cycles of the whole passes that can be skipped, all of which end before `deadline`.
+ */
 rt_cycle rt_spin_pass(rt_spin *spin, rt_location location, bool same_registers, rt_cycle now,
                       rt_cycle deadline);
 

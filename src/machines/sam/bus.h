@@ -1,0 +1,220 @@
+/* The Z80 bound to the SAM's bus. Define SAM_CAREFUL as true or false, then include this file.
+ *
+ * The fast bus keeps the clock in locals and fetches straight from one section. The careful one
+ * looks up every fetch, and records the pass of a wait that is being watched. */
+#ifndef RT_MACHINES_SAM_BUS_H
+#define RT_MACHINES_SAM_BUS_H
+
+#include "machines/sam/sam.h"
+
+#if SAM_CAREFUL
+#define SAM_BUS static inline
+#else
+#define SAM_BUS RT_INLINE
+#endif
+
+typedef struct z80_bus {
+    sam *board;
+    sam_state *state;
+    uint32_t t, unhindered; /* by the bus clock */
+    sam_band band;
+    uint32_t started; /* the instruction's `t` */
+    uint16_t instruction;
+    /* Of the fast bus: the next byte to fetch, its section's waits, and how much of the section is
+     * known to be mapped. */
+    const uint8_t *operand;
+    uint32_t code_waits, code_size;
+} z80_bus;
+
+/* Takes up what the rest of the machine has done to the clock. */
+RT_INLINE void resume(z80_bus *bus)
+{
+    bus->t = bus->state->t + SAM_BUS_LEAD;
+    bus->unhindered = bus->state->unhindered + SAM_BUS_LEAD;
+}
+
+RT_INLINE z80_bus bus_of(sam *board)
+{
+    sam_state *state = board->state;
+    z80_bus bus = {.board = board, .state = state, .instruction = state->cpu.pc};
+    resume(&bus);
+    bus.started = bus.t;
+    return bus;
+}
+
+/* Lets the rest of the machine see where the processor is. */
+RT_INLINE sam *publish(const z80_bus *bus)
+{
+    bus->state->t = bus->t - SAM_BUS_LEAD;
+    bus->state->unhindered = bus->unhindered - SAM_BUS_LEAD;
+    bus->board->instruction = bus->instruction;
+    return bus->board;
+}
+
+SAM_BUS void record(const z80_bus *bus, unsigned waits, unsigned least, unsigned length)
+{
+    sam_pattern *pattern = &bus->board->pattern;
+    if (!SAM_CAREFUL || !bus->board->spin.watching)
+        return;
+    bus->board->spin_nominal += length;
+    if (!waits && !least && pattern->count - 1 < SAM_PATTERN_CYCLES) {
+        pattern->cycles[pattern->count - 1].length += length;
+    } else if (pattern->count++ < SAM_PATTERN_CYCLES) {
+        pattern->cycles[pattern->count - 1].waits = (uint8_t)waits;
+        pattern->cycles[pattern->count - 1].least = (uint8_t)least;
+        pattern->cycles[pattern->count - 1].length = (uint16_t)length;
+    }
+}
+
+SAM_BUS void pass_time(z80_bus *bus, unsigned length)
+{
+    bus->t += length;
+    bus->unhindered += length;
+}
+
+SAM_BUS void bus_idle(z80_bus *bus, unsigned length)
+{
+    record(bus, 0, 0, length);
+    pass_time(bus, length);
+}
+
+SAM_BUS void use_memory(z80_bus *bus, unsigned waits, unsigned length)
+{
+    record(bus, waits, 0, length);
+    if (RT_UNLIKELY(bus->t >= bus->band.end))
+        bus->band = sam_band_at(bus->board->bands, bus->t);
+    bus->t |= bus->band.mask & waits;
+    pass_time(bus, length);
+}
+
+SAM_BUS uint8_t bus_peek(const z80_bus *bus, uint16_t address)
+{
+    return SAM_CAREFUL ? sam_memory_byte(bus->board, address) : *bus->operand;
+}
+
+SAM_BUS uint8_t bus_fetch(z80_bus *bus, uint16_t address, unsigned length)
+{
+    use_memory(bus,
+               SAM_CAREFUL ? bus->board->sections[address / SAM_PAGE_BYTES].waits : bus->code_waits,
+               length);
+    return SAM_CAREFUL ? bus_peek(bus, address) : *bus->operand++;
+}
+
+SAM_BUS uint8_t bus_read(z80_bus *bus, uint16_t address)
+{
+    const sam_section *section = &bus->board->sections[address / SAM_PAGE_BYTES];
+    rt_location location = section->read + address;
+    use_memory(bus, section->waits, 3);
+    if (RT_UNLIKELY(bus->board->filter[address % SAM_FILTER_BYTES])) {
+        sam_note_read(publish(bus), location);
+        resume(bus);
+    }
+    return bus->state->memory[location];
+}
+
+SAM_BUS void bus_write(z80_bus *bus, uint16_t address, uint8_t value)
+{
+    sam *board = bus->board;
+    const sam_section *section = &board->sections[address / SAM_PAGE_BYTES];
+    rt_location location = section->write + address;
+    use_memory(bus, section->waits, 3);
+    if (RT_UNLIKELY((board->filter[address % SAM_FILTER_BYTES] | bus->state->in_handler) ||
+                    sam_is_near_beam(board, location, bus->t))) {
+        sam_note_write(publish(bus), location, value);
+        resume(bus);
+    }
+    if (SAM_CAREFUL && board->spin.watching)
+        rt_spin_store(&board->spin, &bus->state->memory[location]);
+    bus->state->memory[location] = value;
+}
+
+/* The ASIC holds the cycle once it has seen the request, and takes or gives the byte at its end. */
+SAM_BUS sam *use_port(z80_bus *bus, uint16_t port)
+{
+    enum { REQUEST = SAM_PORT_REQUEST, REST = 4 - REQUEST };
+    unsigned least = (port & 0xFF) >= SAM_CLUT ? SAM_EIGHTS : 0;
+    bus_idle(bus, REQUEST);
+    record(bus, 0, least, REST);
+    bus->t |= least;
+    pass_time(bus, REST);
+    return publish(bus);
+}
+
+SAM_BUS uint8_t bus_in(z80_bus *bus, uint16_t port)
+{
+    return sam_read_port(use_port(bus, port), port);
+}
+
+SAM_BUS void emit_flow(z80_bus *bus, rt_event_kind kind, rt_location location, uint32_t stack,
+                       uint16_t value)
+{
+    rt_cycle now = bus->state->field_start + bus->t - SAM_BUS_LEAD;
+    sam_report_waits(bus->board, now, bus->t - bus->unhindered);
+    bus->unhindered = bus->t;
+    rt_emit(bus->board->machine.observer,
+            (rt_event){
+                .kind = kind, .cycle = now, .location = location, .stack = stack, .value = value});
+}
+
+SAM_BUS void bus_out(z80_bus *bus, uint16_t port, uint8_t value)
+{
+    sam_write_port(use_port(bus, port), port, value, bus->started - SAM_BUS_LEAD);
+    resume(bus);
+    bus->band.end = bus->code_size = 0;
+}
+
+#define bus_branch(bus, holds) ((void)(bus), (holds))
+#define bus_rest(bus) (&(bus)->state->rest)
+
+SAM_BUS void bus_on_control(z80_bus *bus)
+{
+    sam_state *state = bus->state;
+    state->has_own_stack &= !state->rest.iff1;
+    if (state->rest.iff1)
+        state->rules.masked_by = RT_NOWHERE;
+    else if (state->rules.masked_by == RT_NOWHERE)
+        state->rules.masked_by = sam_location(bus->board, bus->instruction);
+    if (state->rest.halted || bus->t - SAM_BUS_LEAD < bus->board->pulse_end)
+        sam_attend(publish(bus));
+}
+
+SAM_BUS void bus_on_stack(const z80_bus *bus)
+{
+    sam_state *state = bus->state;
+    state->has_own_stack = state->in_handler && !state->rest.iff1;
+    if (!state->in_handler)
+        state->rules.stack_set_by = sam_location(bus->board, bus->instruction);
+}
+
+SAM_BUS void bus_on_call(z80_bus *bus, const z80 *cpu, uint16_t return_address)
+{
+    if (!bus->state->in_handler)
+        bus->state->rules.call_stack = cpu->sp;
+    emit_flow(bus, RT_EVENT_CALL, sam_location(bus->board, cpu->pc), sam_stack(bus->state, cpu->sp), return_address);
+}
+
+SAM_BUS void bus_on_jump(z80_bus *bus, const z80 *cpu)
+{
+    emit_flow(bus, RT_EVENT_JUMP, sam_location(bus->board, cpu->pc), sam_stack(bus->state, cpu->sp), cpu->pc);
+}
+
+SAM_BUS void bus_on_return(z80_bus *bus, const z80 *cpu)
+{
+    uint32_t slot = sam_stack(bus->state, (uint16_t)(cpu->sp - 2));
+    if (RT_UNLIKELY(slot >= bus->state->watch.return_stack && slot <= Z80_PORTS)) {
+        bus->state->cpu = *cpu;
+        sam_leave_handler(publish(bus), slot);
+        resume(bus);
+    } else {
+        emit_flow(bus, RT_EVENT_RETURN, sam_location(bus->board, cpu->pc), slot, cpu->pc);
+    }
+}
+
+#include "cpu/z80/execute.h"
+
+RT_INLINE bool is_marked(uint8_t mark, uint8_t marked_code, uint8_t code)
+{
+    return (mark ^ RT_MARK_SEEN) | (marked_code ^ code);
+}
+
+#endif

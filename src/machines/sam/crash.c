@@ -1,0 +1,30 @@
+/* The places where a program cannot go on. */
+#include "machines/sam/sam.h"
+
+enum { NOP = 0x00, EMPTY_ZEROS = 2048, EMPTY_ONES = 16 }; /* more in a row than code has */
+
+static bool is_run(const sam *board, uint8_t code, unsigned length)
+{
+    for (unsigned i = 0; i < length; i++)
+        if (sam_memory_byte(board, (uint16_t)(board->state->cpu.pc + i)) != code)
+            return false;
+    return true;
+}
+
+bool sam_check_crash(sam *board, uint8_t code)
+{
+    uint16_t pc = board->state->cpu.pc;
+    uint32_t in_rom = sam_location(board, pc) - SAM_AT_ROM;
+    if (board->is_booting)
+        return false;
+    if (!in_rom)
+        sam_stop(board, "it crashed: it ran to $0000 in the ROM, which resets the machine");
+    else if (in_rom < SAM_ROM_BYTES && !board->has_rom && in_rom - Z80_VECTOR > 1)
+        sam_stop(board, "it called the ROM at $%04X, and there is none: " SAM_FIRMWARE_CURE, pc);
+    else if (code == Z80_RST_38 && pc == Z80_VECTOR)
+        sam_stop(board, "it crashed: it ran into empty memory, and `rst $38` is calling itself");
+    else if ((code == NOP && is_run(board, code, EMPTY_ZEROS)) ||
+             (code == Z80_RST_38 && is_run(board, code, EMPTY_ONES)))
+        sam_stop(board, "it crashed: it ran into empty memory at $%04X", pc);
+    return board->stopped[0];
+}

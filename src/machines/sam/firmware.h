@@ -1,0 +1,18 @@
+/* The SAM's ROM, and where SimCoupe keeps it. For the descriptor alone. */
+#ifndef RT_MACHINES_SAM_FIRMWARE_H
+#define RT_MACHINES_SAM_FIRMWARE_H
+
+#include "machines/sam/sam.h"
+
+static const rt_firmware_image sam_images[] = {{0, 0xE535C25D, "ROM 3.0"}};
+static const char *const sam_folders[] = {"../share/simcoupe", "/usr/local/share/simcoupe",
+                                          "/usr/share/simcoupe", NULL};
+
+#define SAM_FIRMWARE                                                                               \
+    {                                                                                              \
+        .part_count = 1, .parts = {{"sam", SAM_ROM_BYTES, false}}, .images = sam_images,           \
+        .image_count = RT_COUNT(sam_images), .emulator_folders = sam_folders,                      \
+        .emulator = "simcoupe"                                                                     \
+    }
+
+#endif

@@ -1,0 +1,140 @@
+/* The run loop: interrupts, and the processor's sleep. */
+#include "machines/sam/sam.h"
+
+#include <stdarg.h>
+
+enum { HALT_CYCLES = 4, HALT_RACE_CYCLES = 96 }; /* the latter from a wait's check to its halt */
+
+void sam_stop(sam *board, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!board->stopped[0])
+        vsnprintf(board->stopped, sizeof board->stopped, format, arguments);
+    va_end(arguments);
+    sam_attend(board);
+}
+
+void sam_leave_handler(sam *board, uint32_t slot)
+{
+    sam_state *state = board->state;
+    rt_machine *machine = sam_settle(board);
+    rt_context context;
+    sam_note_context(board, &context);
+    rt_spin_spoil(&board->spin);
+    if (slot == state->watch.return_stack)
+        sam_check_handler(board);
+    rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_RETURN,
+                                          .cycle = sam_time(board),
+                                          .location = sam_location(board, state->cpu.pc),
+                                          .stack = slot,
+                                          .value = state->cpu.pc});
+    rt_watch_return(machine, slot, &context, sam_time(board));
+    state->in_handler = state->watch.depth != 0;
+    state->has_own_stack &= state->in_handler;
+    if (state->watch.depth < state->rules.push_depth)
+        sam_end_push(board);
+}
+
+static void fall_asleep(sam *board)
+{
+    sam_state *state = board->state;
+    sam_rules *rules = &state->rules;
+    rt_machine *machine = sam_settle(board);
+    rt_spin_spoil(&board->spin);
+    state->is_asleep = true;
+    rules->halt = sam_instruction(board);
+    rules->halt_raced = rt_watch_halt_races(machine, rules->halt, SAM_IRQ_FRAME, HALT_RACE_CYCLES);
+    if (rules->halt_raced)
+        rules->halt_moment = rt_machine_suspect(machine);
+    rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_HALT,
+                                          .cycle = sam_time(board),
+                                          .location = rules->halt,
+                                          .stack = sam_stack(state, state->cpu.sp),
+                                          .value = state->rest.iff1 ? RT_INPUT_HANDLER : 0,
+                                          .detail = rules->halt_raced});
+}
+
+/* A halted processor goes on fetching, and being held up, but loses nothing by it. */
+static void sleep_until(sam *board, uint32_t until)
+{
+    sam_state *state = board->state;
+    sam_pattern *pattern = &board->pattern;
+    pattern->count = 1;
+    pattern->cycles[0].waits = (uint8_t)board->sections[state->cpu.pc / SAM_PAGE_BYTES].waits;
+    pattern->cycles[0].least = 0;
+    pattern->cycles[0].length = HALT_CYCLES;
+    state->cpu.fetches += sam_run_passes(board->bands, pattern, &state->t,
+                                         board->machine.shortcuts ? until : state->t + 1);
+    state->unhindered = state->t;
+}
+
+static void wake(sam *board, unsigned source)
+{
+    sam_rules *rules = &board->state->rules;
+    board->state->is_asleep = false;
+    if (rules->halt_raced)
+        rt_watch_report_halt_race(&board->machine, rules->halt, SAM_IRQ_FRAME,
+                                  source == SAM_IRQ_FRAME, rules->halt_moment);
+    rt_emit(board->machine.observer, (rt_event){.kind = RT_EVENT_WAKE,
+                                                .cycle = sam_time(board),
+                                                .value = source,
+                                                .detail = RT_INPUT_HANDLER});
+}
+
+void sam_step(sam *board)
+{
+    sam_state *state = board->state;
+    uint32_t until = 0;
+    int source = sam_source_at(state, state->t, &until);
+    if (source >= 0)
+        sam_note_pulse(board, (unsigned)source, until - SAM_PULSE_CYCLES);
+    bool is_open = source >= 0 && state->rest.iff1;
+    board->pulse_end = source < 0 ? 0 : until;
+    board->deadline = (is_open ? state->t + 1 : until) + SAM_BUS_LEAD;
+    if (is_open && state->rest.enabled != state->cpu.fetches) {
+        if (state->is_asleep)
+            wake(board, (unsigned)source);
+        sam_take_interrupt(board, (unsigned)source);
+        return;
+    }
+    if (state->is_asleep) {
+        sleep_until(board, until);
+        return;
+    }
+    uint32_t start = state->t;
+    if (!board->spin.watching)
+        sam_run_fast(board);
+    if (state->t == start || state->is_past_mark)
+        sam_step_carefully(board);
+    if (state->rules.stale_by)
+        sam_check_status(board);
+    if (state->rest.halted)
+        fall_asleep(board);
+}
+
+void sam_end_field(sam *board)
+{
+    sam_state *state = board->state;
+    rt_observer *observer = sam_settle(board)->observer;
+    rt_spin_spoil(&board->spin);
+    board->spin_retry = 0;
+    sam_check_pushes_shown(board);
+    sam_end_screen_field(board);
+    rt_emit(observer, (rt_event){.kind = RT_EVENT_FIELD, .cycle = sam_time(board)});
+    rt_flush_events(observer);
+    state->field++;
+    if (state->t < SAM_FIELD_CYCLES)
+        return;
+    state->field_start += SAM_FIELD_CYCLES;
+    state->unhindered = state->t -= SAM_FIELD_CYCLES;
+}
+
+const char *sam_run_field(sam *board)
+{
+    sam_map_screen(board);
+    while (board->state->t < SAM_FIELD_CYCLES && !board->stopped[0])
+        sam_step(board);
+    sam_end_field(board);
+    return board->stopped[0] ? board->stopped : NULL;
+}
