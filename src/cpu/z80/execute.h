@@ -10,6 +10,7 @@
  *   bool    bus_branch(bus, holds)              whether to take a conditional branch
  *   z80_rest *bus_rest(bus)
  *   void    bus_on_control(bus)                 it halted, or enabled or disabled interrupts
+ *   void    bus_on_stack(bus)                   it loads the stack pointer; a macro, if wanted
  *   void    bus_on_call(bus, cpu, return_address), bus_on_return(bus, cpu), bus_on_jump(bus, cpu)
  *
  * Each operation is a function named as in opcodes.def. Its opcode is a constant, so the compiler
@@ -19,6 +20,10 @@
 
 #include "cpu/z80/arithmetic.h"
 #include "cpu/z80/operands.h"
+
+#ifndef bus_on_stack
+#define bus_on_stack(bus) (void)0
+#endif
 
 #if defined(__GNUC__)
 #pragma GCC diagnostic push
@@ -64,6 +69,8 @@ Z80_OPERATION(ld)
 
 Z80_OPERATION(ld16)
 {
+    if (op.target == Z80_OF_SP)
+        bus_on_stack(bus);
     if (op.target == Z80_OF_AT_WORD) {
         uint16_t address = address_of(cpu, bus, op, op.target);
         bus_write(bus, address, pair_of(cpu, op, op.source) & 0xFF);

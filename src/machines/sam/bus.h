@@ -178,7 +178,8 @@ SAM_BUS void bus_on_control(z80_bus *bus)
         sam_attend(publish(bus));
 }
 
-SAM_BUS void bus_on_stack(const z80_bus *bus)
+#define bus_on_stack note_stack
+SAM_BUS void note_stack(const z80_bus *bus)
 {
     sam_state *state = bus->state;
     state->has_own_stack = state->in_handler && !state->rest.iff1;
@@ -190,12 +191,14 @@ SAM_BUS void bus_on_call(z80_bus *bus, const z80 *cpu, uint16_t return_address)
 {
     if (!bus->state->in_handler)
         bus->state->rules.call_stack = cpu->sp;
-    emit_flow(bus, RT_EVENT_CALL, sam_location(bus->board, cpu->pc), sam_stack(bus->state, cpu->sp), return_address);
+    emit_flow(bus, RT_EVENT_CALL, sam_location(bus->board, cpu->pc), sam_stack(bus->state, cpu->sp),
+              return_address);
 }
 
 SAM_BUS void bus_on_jump(z80_bus *bus, const z80 *cpu)
 {
-    emit_flow(bus, RT_EVENT_JUMP, sam_location(bus->board, cpu->pc), sam_stack(bus->state, cpu->sp), cpu->pc);
+    emit_flow(bus, RT_EVENT_JUMP, sam_location(bus->board, cpu->pc), sam_stack(bus->state, cpu->sp),
+              cpu->pc);
 }
 
 SAM_BUS void bus_on_return(z80_bus *bus, const z80 *cpu)

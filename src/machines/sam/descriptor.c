@@ -138,7 +138,7 @@ static rt_location location_of(const rt_machine *machine, rt_place place)
     const sam *board = (const sam *)machine;
     if (place.address > UINT16_MAX)
         return RT_NOWHERE;
-    if (place.bank == UINT32_MAX)
+    if (place.bank == RT_ANY_BANK)
         return sam_location(board, (uint16_t)place.address);
     bool exists = place.bank < SAM_EMPTY_PAGE ||
                   (place.bank >= SAM_EXTERNAL_PAGE && place.bank < board->pages);

@@ -31,9 +31,10 @@ static uint8_t read_pen(const sam *board, uint16_t port, uint32_t t, uint32_t *u
     unsigned colour = 0;
     sam_attributes(board, t, &colour);
     *until = t;
-    return (
-        uint8_t)((is_within && cycle >= SAM_SIDE_CYCLES ? (cycle - SAM_SIDE_CYCLES + SAM_READ_LEAD) & 0xFC : 0) |
-                 (colour & 1));
+    return (uint8_t)((is_within && cycle >= SAM_SIDE_CYCLES
+                          ? (cycle - SAM_SIDE_CYCLES + SAM_READ_LEAD) & 0xFC
+                          : 0) |
+                     (colour & 1));
 }
 
 rt_cell sam_peek_port(const sam *board, uint16_t port, uint32_t *until)

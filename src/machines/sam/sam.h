@@ -156,7 +156,8 @@ RT_INLINE bool sam_is_near_beam(const sam *board, rt_location location, uint32_t
     return offset < board->screen_bytes && t - offset * 3 - board->near_from < board->near_cycles;
 }
 
-/* The stack pointer as events give it. A handler's own stack is put out of reach of the return addresses that it would seem to have given up. */
+/* The stack pointer as events give it. A handler's own stack is put out of reach of the return
+ * addresses that it would seem to have given up. */
 RT_INLINE uint32_t sam_stack(const sam_state *state, uint16_t sp)
 {
     bool is_apart = RT_UNLIKELY(state->has_own_stack) && sp > state->watch.return_stack;
