@@ -1,5 +1,6 @@
 /* A run's frames and its atlas, for the page. */
 #include "analysis/atlas.h"
+#include "report/export.h"
 #include "report/html.h"
 #include "report/json_values.h"
 
@@ -57,6 +58,38 @@ static void stroke_cells(const void *row, const void *frame, int64_t *cells)
     *cells = stroke->is_lit;
 }
 
+typedef struct flame_edge {
+    uint32_t cycle, path; /* RT_NONE where the latest call ends */
+} flame_edge;
+
+typedef struct flames {
+    rt_heap *heap;
+    RT_ARRAY(flame_edge) edges;
+} flames;
+
+static void add_edge(void *context, uint32_t path, uint32_t cycle, bool starts)
+{
+    flames *to = context;
+    *RT_PUSH(to->heap, to->edges) = (flame_edge){cycle, starts ? path : RT_NONE};
+}
+
+static void edge_cells(const void *row, const void *context, int64_t *cells)
+{
+    const flame_edge *edge = row;
+    (void)context;
+    *cells++ = edge->cycle;
+    *cells = edge->path == RT_NONE ? -1 : (int64_t)edge->path;
+}
+
+static json_t *pack_flames(rt_packer *to, const rt_run_result *run, const rt_frame_detail *detail)
+{
+    flames chart = {.heap = rt_heap_child(to->heap)};
+    rt_walk_flames(run, detail, add_edge, &chart);
+    json_t *part = rt_pack_table(to, RT_TABLE(chart.edges, 2, edge_cells, NULL));
+    rt_heap_free(chart.heap);
+    return part;
+}
+
 /* Maps */
 
 static json_t *pictures_json(rt_packer *to, const rt_model *model, const rt_beam_map *map)
@@ -91,16 +124,17 @@ static json_t *map_json(rt_packer *to, const rt_run_result *run, const rt_beam_m
     const rt_frame_detail *detail = &map->detail;
     const rt_frame *frame = &detail->frame;
     json_t *slices = rt_pack_table(to, RT_TABLE(detail->slices, 3, slice_cells, NULL));
+    json_t *calls = pack_flames(to, run, detail);
     json_t *steps = rt_pack_table(to, RT_TABLE(map->steps, 3, step_cells, NULL));
     json_t *writes = rt_pack_table(to, RT_TABLE(map->video.writes, 4, write_cells, frame));
     json_t *strokes = rt_pack_table(to, RT_TABLE(map->video.strokes, 7, stroke_cells, frame));
     return json_pack(
-        "{so sI sI sI sI sb so so so so so so so}", "frame", rt_json_optional(detail->number),
+        "{so sI sI sI sI sb so so so so so so so so}", "frame", rt_json_optional(detail->number),
         "field", I(frame->field), "start", I(frame->start - run->first_cycle), "cycles",
         I(frame->cycles), "beam", I(detail->beam), "unsteady", map->is_unsteady, "nodes",
-        RT_JSON_ARRAY(detail->nodes, rt_node_json), "slices", slices, "steps", steps, "writes",
-        writes, "strokes", strokes, "registers", registers_json(run->type, &map->video), "pictures",
-        pictures_json(to, run->model, map));
+        RT_JSON_ARRAY(detail->nodes, rt_node_json), "slices", slices, "flames", calls, "steps",
+        steps, "writes", writes, "strokes", strokes, "registers",
+        registers_json(run->type, &map->video), "pictures", pictures_json(to, run->model, map));
 }
 
 static json_t *place_json(const void *item)

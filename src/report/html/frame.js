@@ -1,0 +1,217 @@
+// The closer look: a choice of the mapped frames, and the chosen one's beam map and calls.
+import { button, card, choose, fill, make, swatch } from "./dom.js";
+import { FlameChart, makeDifference } from "./flames.js";
+import { findingsIn, worstOf } from "./frames.js";
+import { RasterPanel, countPanels } from "./raster.js";
+import { otherColour, stolenColour } from "./replay.js";
+import { StrokePanel } from "./strokes.js";
+import { lastUpTo } from "./unpack.js";
+import { counted, culpritOf, frameName, grouped, loadShare, placeOf } from "./words.js";
+import { secondsOf, share, unitOf } from "./words.js";
+
+/** @import { Frames } from "./frames.js" */
+/** @import { View } from "./raster.js" */
+/** @import { Replay } from "./replay.js" */
+
+const layerNames = {
+  picture: "Picture",
+  functions: "Functions",
+  stolen: "Stolen",
+  interrupts: "▸ Interrupts",
+  writes: "▪ Video writes",
+  findings: "○ Findings",
+};
+
+/** They stay as they are set from one frame to the next. */
+const layers = Object.fromEntries(Object.keys(layerNames).map((name) => [name, true]));
+
+/** @param {Run} run @param {Frames} frames @param {number} index @param {Links} links */
+function makeChip(run, frames, index, links) {
+  const { frame, field } = run.maps[index];
+  const reason =
+    index === run.typical
+      ? "typical"
+      : (worstOf(run.result, frame)?.culprit ?? findingsIn(run, index)[0]?.finding.rule);
+  const cost =
+    frame !== null &&
+    make(
+      "b",
+      frames.load[frame] > 1 ? "bad" : "",
+      loadShare(frames.cost[frame], frames.budget[frame]),
+    );
+  const name = frame === null ? `field ${field}` : `#${frame}`;
+  return button("chip", () => links.map(index), name, " ", cost, " ", make("span", "dim", reason));
+}
+
+/** @param {Replay} replay @param {Frames} frames @param {Links} links */
+function makeHeadline({ run, map }, frames, links) {
+  const { result } = run;
+  const { frame } = map;
+  const time = secondsOf(result, map.start);
+  if (frame === null)
+    return [make("h3", "", `Field ${grouped(map.field)}, in a pause`), make("p", "dim", time)];
+  const [cost, dropped] = [frames.cost[frame], frames.dropped[frame]];
+  const worst = worstOf(result, frame);
+  const load = `${loadShare(cost, frames.budget[frame])} of ${result.pacing.found ? "budget" : "a field"}`;
+  const facts = [
+    `field ${grouped(map.field)}, ${time}`,
+    counted(cost, "cycle") +
+      (run.display.raster ? `, ${(cost / run.display.cycles_per_line).toFixed(1)} lines` : ""),
+    dropped && `${counted(dropped, "field")} dropped`,
+    frames.unfinished[frame] && "the run ends in it",
+    worst?.hot_spot && `costliest at ${placeOf(worst.hot_spot)}`,
+    worst?.stack[1] && `from ${worst.stack[1]}`,
+  ];
+  const show = () =>
+    links.routine(result.functions.findIndex(({ name }) => name === worst?.culprit));
+  return [
+    make(
+      "h3",
+      "",
+      `${frameName(result, frame)} · `,
+      make("span", frames.load[frame] > 1 ? "bad" : "", load),
+      worst && " · because ",
+      worst && button("link culprit", show, culpritOf(result, worst)),
+    ),
+    make("p", "dim", facts.filter(Boolean).join(" · ")),
+  ];
+}
+
+/** Pointing at a function picks it out on the map.
+ * @param {Replay} replay @param {number} budget @param {(routine: number | null) => void} pick
+ * @param {Links} links */
+function makeLegend({ run, ranked, colours, stolen }, budget, pick, links) {
+  /** @param {string} colour @param {string} name @param {number} cycles */
+  const entry = (colour, name, cycles) => [
+    swatch(colour),
+    make("span", { className: "name", title: name }, name),
+    make("span", "dim", share(cycles, budget)),
+  ];
+  const entries = ranked.slice(0, colours.size).map(([routine, cycles]) => {
+    const parts = entry(
+      colours.get(routine) ?? otherColour,
+      run.result.functions[routine].name,
+      cycles,
+    );
+    const item = button("", () => links.routine(routine), ...parts);
+    item.onpointerenter = item.onfocus = () => pick(routine);
+    item.onpointerleave = item.onblur = () => pick(null);
+    return item;
+  });
+  const rest = ranked.slice(colours.size);
+  const cycles = rest.reduce((sum, [, cost]) => sum + cost, 0);
+  return make(
+    "div",
+    "legend",
+    make("h4", "", "Own time, as a share of the budget"),
+    ...entries,
+    cycles > 0 && make("div", "", ...entry(otherColour, counted(rest.length, "other"), cycles)),
+    stolen > 0 && make("div", "", ...entry(stolenColour, "(stolen)", stolen)),
+  );
+}
+
+/** @param {Replay} replay @param {() => void} redraw */
+function makeLayers({ run }, redraw) {
+  const names = Object.entries(layerNames).filter(
+    ([name]) => run.display.raster || name === "functions" || name === "findings",
+  );
+  const boxes = names.map(([name, text]) => {
+    const box = make("input", { type: "checkbox", checked: layers[name] });
+    box.onchange = () => {
+      layers[name] = box.checked;
+      redraw();
+    };
+    return make("label", "", box, text);
+  });
+  return make("div", "keys", ...boxes);
+}
+
+/** @param {Replay} replay @param {Frames} frames @param {Links} links */
+function makeCloserLook(replay, frames, links) {
+  const { run, map, slices } = replay;
+  const { raster } = run.display;
+  const budget = map.frame === null ? run.result.cycles_per_field : frames.budget[map.frame];
+  /** @type {View} */
+  const view = {
+    layers,
+    routine: null,
+    moment: null,
+    pointAt(moment) {
+      const moments = [view.moment, moment];
+      view.moment = moment;
+      for (const panel of panels) if (moments.some((one) => panel.holds(one))) panel.chart.redraw();
+      flames.chart.redraw();
+    },
+    open: (moment) =>
+      links.routine(run.result.paths[slices.path[lastUpTo(slices.start, moment)]].function),
+  };
+  const panels = raster
+    ? Array.from(
+        { length: countPanels(replay) },
+        (_, pass) => new RasterPanel(replay, raster, view, pass),
+      )
+    : [new StrokePanel(replay, view)];
+  const flames = new FlameChart(replay, view, budget, links);
+  const redraw = () => [...panels, flames].forEach((part) => part.chart.redraw());
+  /** @param {number | null} routine */
+  const pick = (routine) => {
+    view.routine = routine;
+    redraw();
+  };
+  const figures = panels.map((panel, pass) => {
+    const isOver = pass * run.result.cycles_per_field >= budget && map.frame !== null;
+    const caption =
+      panels.length > 1 &&
+      make(
+        "figcaption",
+        "",
+        `Field ${pass + 1} of ${panels.length}`,
+        isOver && make("b", "bad", " · past the budget"),
+      );
+    return make("figure", "", caption, panel.element);
+  });
+  const shape = panels.length === 1 ? "single" : panels.length % 2 ? "odd" : "even";
+  const unsteady =
+    "The display stopped or started here, so some lines are only counted on in time.";
+  const children = [
+    make(
+      "div",
+      "headline",
+      make("div", "", ...makeHeadline(replay, frames, links)),
+      makeLayers(replay, redraw),
+    ),
+    map.unsteady && make("p", "note", unsteady),
+    make("div", `stage ${shape}`, ...figures, makeLegend(replay, budget, pick, links)),
+    make(
+      "div",
+      "keys",
+      make("h4", "", raster ? "Calls, by raster line" : "Calls, by cycle"),
+      flames.zoom,
+    ),
+    flames.chart.canvas,
+    map.frame !== null && make("h4", "", `Against a typical ${unitOf(run.result)}`),
+    map.frame !== null && makeDifference(replay, budget, links),
+  ];
+  return { children, panels };
+}
+
+/** @param {Run} run @param {Frames} frames @param {Links} links */
+export function makeFrameCard(run, frames, links) {
+  const chips = run.maps.map((_, index) => makeChip(run, frames, index, links));
+  const body = make("div");
+  return {
+    element: card("map", "Beam map", make("div", "chips", ...chips), body),
+    /** @param {Replay} replay @param {number | null} moment to point at */
+    show(replay, moment) {
+      const { children, panels } = makeCloserLook(replay, frames, links);
+      choose(chips, run.maps.indexOf(replay.map));
+      fill(body, ...children);
+      const panel = panels.find((one) => one.holds(moment));
+      if (moment === null || !panel) return;
+      panel.chart.canvas.scrollIntoView({ block: "center" });
+      panel.chart.canvas.focus({ preventScroll: true });
+      panel.chart.redraw();
+      panel.describe(moment);
+    },
+  };
+}

@@ -1,0 +1,56 @@
+// Figures and places, as the summary writes them.
+
+/** @param {number} number */
+export const grouped = (number) => Math.round(number).toLocaleString("en-US");
+
+/** @param {number} number @param {string} noun */
+export const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+/**
+ * To the nearest percent, but never rounded onto 0 or 100.
+ * @param {number} part
+ * @param {number} whole
+ */
+export function share(part, whole) {
+  const percent = whole ? Math.round((part * 100) / whole) : 0;
+  if (percent === 100 && part !== whole) return part > whole ? "101%" : "99%";
+  return part && !percent ? "<1%" : `${percent}%`;
+}
+
+/** A frame's cost, which is first rounded up to a hundredth of a percent.
+ * @param {number} cost @param {number} budget */
+export const loadShare = (cost, budget) => share(Math.ceil((cost * 10000) / budget), 10000);
+
+/** @param {number} rise @param {(size: number) => string} format */
+export const signed = (rise, format) => (rise < 0 ? "−" : "+") + format(Math.abs(rise));
+
+/** @param {number} number @param {number} digits */
+export const hex = (number, digits) => number.toString(16).toUpperCase().padStart(digits, "0");
+
+/** @param {Where} where */
+export const addressOf = (where) => `${hex(where.bank, 2)}:${hex(where.address, 4)}`;
+
+/** @param {Where} where */
+export const placeOf = (where) =>
+  (where.symbol ?? addressOf(where)) + (where.file ? ` (${where.file}:${where.line})` : "");
+
+/** @param {Result} result @param {number} cycles */
+export const secondsOf = (result, cycles) => `${(cycles / result.clock_hz).toFixed(1)} s`;
+
+/** What the run is measured by. @param {Result} result */
+export const unitOf = (result) => (result.pacing.found ? "frame" : "field");
+
+/** @param {Result} result @param {number} frame */
+export const frameName = (result, frame) => `${result.pacing.found ? "Frame" : "Field"} #${frame}`;
+
+/** @param {Result} result @param {number} index */
+export function pathName(result, index) {
+  const path = result.paths[index];
+  return path.kind === "call" ? result.functions[path.function].name : `(${path.kind})`;
+}
+
+/** @param {Result} result @param {Worst} worst */
+export function culpritOf(result, worst) {
+  const excess = share(worst.excess, worst.pace * result.cycles_per_field);
+  return `${worst.culprit} ${worst.usual ? `${excess}, as usual` : `+${excess}`}`;
+}
