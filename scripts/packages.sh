@@ -7,6 +7,7 @@ WINDOW_PACKAGES="libsdl2-dev"
 DEMO_PACKAGES="sdcc"
 TEST_PACKAGES="sdcc cc65 acme 64tass cc1541 libcmocka-dev python3 python3-jsonschema python3-pil"
 TEST_PACKAGES="$TEST_PACKAGES libsdl2-dev xvfb xdotool python3-junitparser valgrind nodejs npm"
+TEST_PACKAGES="$TEST_PACKAGES chromium"
 BENCH_PACKAGES="python3 retroarch-dev libretro-gambatte"
 LINT_PACKAGES="clang-format clang-tidy shellcheck flake8 mypy"
 export BUILD_PACKAGES WINDOW_PACKAGES DEMO_PACKAGES TEST_PACKAGES BENCH_PACKAGES LINT_PACKAGES
@@ -27,6 +28,7 @@ is_present() {
     open-roms) [ -d /usr/share/open-roms ] || ! command -v apt-get ;;
     libsdl2-dev) pkg-config --exists sdl2 ;;
     xvfb) command -v Xvfb ;;
+    chromium) command -v "${CHROMIUM:-chromium}" ;;
     nodejs) command -v node ;;
     python3-junitparser) "$PYTHON" -c 'import junitparser' ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
@@ -58,4 +60,8 @@ need() {
     $as_root apt-get update -qq
     # shellcheck disable=SC2086 # a list of words
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}
+
+need_npm_packages() {
+    npm ls --silent >/dev/null 2>&1 || npm ci --silent --ignore-scripts
 }

@@ -11,6 +11,10 @@ foreach(source ${unit_tests})
 endforeach()
 
 file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py)
+# The browser runs none of our C, and test_html.py has the sanitizers watch the pages being written.
+if(RASTERTIME_SANITIZE)
+  list(FILTER product_tests EXCLUDE REGEX "test_browser")
+endif()
 foreach(source ${product_tests})
   get_filename_component(name ${source} NAME_WE)
   add_test(NAME product/${name} COMMAND ${PYTHON} -B -m unittest ${name}

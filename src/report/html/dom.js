@@ -47,7 +47,8 @@ export function meter(part, className = "") {
 /**
  * @param {Child[]} headings
  * @param {Child[][]} rows
- * @param {string} classes one letter a column: `n` for numbers, `t` for text, `c` for code
+ * @param {string} classes one letter a column: `t` for text, `c` for code, `m` for a meter, `n` for
+ *   numbers, and `w` for numbers that only a wide screen has room for
  */
 export function table(headings, rows, classes) {
   /** @param {"th" | "td"} tag @param {Child[]} cells */

@@ -35,11 +35,10 @@ function stackCalls({ flames, slices, run }) {
 }
 
 export class FlameChart {
-  /** @param {Replay} replay @param {View} view @param {number} budget @param {Links} links */
-  constructor(replay, view, budget, links) {
+  /** @param {Replay} replay @param {View} view @param {Links} links */
+  constructor(replay, view, links) {
     this.replay = replay;
     this.view = view;
-    this.budget = budget;
     this.rows = stackCalls(replay);
     this.axis = new Axis(replay.map.cycles, 40, 0);
     this.depth = 0;
@@ -98,7 +97,7 @@ export class FlameChart {
       this.axis.x(moment),
       flame.top + (this.depth + 0.5) * flame.row,
       make("b", "", pathName(replay.run.result, call.path) + (call.isIdle ? " · idle" : "")),
-      `${counted(cycles, "cycle")}, ${share(cycles, this.budget)} of budget`,
+      `${counted(cycles, "cycle")}, ${share(cycles, replay.budget)} of budget`,
       replay.run.display.raster && `lines ${first} to ${last}`,
     );
   }
@@ -133,14 +132,13 @@ export class FlameChart {
 
   /** @param {Pen} pen @param {number} height */
   drawRuler(pen, height) {
-    const { axis, budget } = this;
-    const { run, map } = this.replay;
+    const { axis } = this;
+    const { run, map, budget, isLate } = this.replay;
     const unit = run.display.raster ? run.display.cycles_per_line : 1;
     const start = run.display.raster ? map.beam : 0;
     const units = run.display.raster ? run.result.cycles_per_field / unit : Infinity;
     const step = Math.max(roundStep((axis.span / unit / axis.width) * 44), 1);
     const end = axis.x(budget);
-    const isOver = budget < map.cycles - run.display.cycles_per_line && map.frame !== null;
     for (
       let count = Math.ceil((start + axis.from) / unit);
       count * unit - start < axis.from + axis.span;
@@ -149,11 +147,12 @@ export class FlameChart {
       const number = units < Infinity ? wrap(count, units) : count;
       if (number % step || units - number < step * 0.6) continue;
       const x = Math.round(axis.x(count * unit - start));
-      block(pen, ink(number ? "rule" : "faint"), x, 4, 1, height);
-      if (!isOver || x < end - 28 || x > end + 46)
+      const isHidden = isLate && x > end && x <= end + 46;
+      block(pen, ink(number ? "rule" : "faint"), x, isHidden ? flame.top : 4, 1, height);
+      if (x < axis.width - 26 && (!isLate || x < end - 28 || x > end + 46))
         label(pen, grouped(number), x + 4, 10, ink("dim"));
     }
-    if (!isOver) return;
+    if (!isLate) return;
     block(pen, ink("bad"), end, 2, 2, height);
     label(pen, "budget", end + 5, 10, ink("bad"));
   }
@@ -162,10 +161,9 @@ export class FlameChart {
 /**
  * The calls whose cost is furthest from the typical, each under its caller.
  * @param {Replay} replay
- * @param {number} budget
  * @param {Links} links
  */
-export function makeDifference({ run, map }, budget, links) {
+export function makeDifference({ run, map, budget }, links) {
   const { paths } = run.result;
   /** @param {BeamMap["nodes"][0]} node */
   const size = (node) => Math.abs(node.cost - node.typical);
@@ -205,5 +203,5 @@ export function makeDifference({ run, map }, budget, links) {
         return [row, ...rowsUnder(node.path, depth + 1)];
       });
   const headings = ["Call", "calls", "typical", "here", "change", ""];
-  return scroller(table(headings, rowsUnder(null, 0), "cnnnnm"));
+  return scroller(table(headings, rowsUnder(null, 0), "cwnnnm"));
 }

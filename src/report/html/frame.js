@@ -3,7 +3,7 @@ import { button, card, choose, fill, make, swatch } from "./dom.js";
 import { FlameChart, makeDifference } from "./flames.js";
 import { findingsIn, worstOf } from "./frames.js";
 import { RasterPanel, countPanels } from "./raster.js";
-import { otherColour, stolenColour } from "./replay.js";
+import { Kind, otherColour, stolenColour } from "./replay.js";
 import { StrokePanel } from "./strokes.js";
 import { lastUpTo } from "./unpack.js";
 import { counted, culpritOf, frameName, grouped, loadShare, placeOf } from "./words.js";
@@ -31,7 +31,9 @@ function makeChip(run, frames, index, links) {
   const reason =
     index === run.typical
       ? "typical"
-      : (worstOf(run.result, frame)?.culprit ?? findingsIn(run, index)[0]?.finding.rule);
+      : (worstOf(run.result, frame)?.culprit ??
+        findingsIn(run, index)[0]?.finding.rule ??
+        (frame !== null && frames.dropped[frame] > 0 && "drops"));
   const cost =
     frame !== null &&
     make(
@@ -78,9 +80,9 @@ function makeHeadline({ run, map }, frames, links) {
 }
 
 /** Pointing at a function picks it out on the map.
- * @param {Replay} replay @param {number} budget @param {(routine: number | null) => void} pick
+ * @param {Replay} replay @param {(routine: number | null) => void} pick
  * @param {Links} links */
-function makeLegend({ run, ranked, colours, stolen }, budget, pick, links) {
+function makeLegend({ run, ranked, colours, stolen, budget, slices }, pick, links) {
   /** @param {string} colour @param {string} name @param {number} cycles */
   const entry = (colour, name, cycles) => [
     swatch(colour),
@@ -107,6 +109,7 @@ function makeLegend({ run, ranked, colours, stolen }, budget, pick, links) {
     ...entries,
     cycles > 0 && make("div", "", ...entry(otherColour, counted(rest.length, "other"), cycles)),
     stolen > 0 && make("div", "", ...entry(stolenColour, "(stolen)", stolen)),
+    slices.kind.includes(Kind.deviceWait) && make("p", "", "A darker shade is a device wait."),
   );
 }
 
@@ -128,9 +131,8 @@ function makeLayers({ run }, redraw) {
 
 /** @param {Replay} replay @param {Frames} frames @param {Links} links */
 function makeCloserLook(replay, frames, links) {
-  const { run, map, slices } = replay;
+  const { run, map, slices, budget, isLate } = replay;
   const { raster } = run.display;
-  const budget = map.frame === null ? run.result.cycles_per_field : frames.budget[map.frame];
   /** @type {View} */
   const view = {
     layers,
@@ -151,7 +153,7 @@ function makeCloserLook(replay, frames, links) {
         (_, pass) => new RasterPanel(replay, raster, view, pass),
       )
     : [new StrokePanel(replay, view)];
-  const flames = new FlameChart(replay, view, budget, links);
+  const flames = new FlameChart(replay, view, links);
   const redraw = () => [...panels, flames].forEach((part) => part.chart.redraw());
   /** @param {number | null} routine */
   const pick = (routine) => {
@@ -159,7 +161,7 @@ function makeCloserLook(replay, frames, links) {
     redraw();
   };
   const figures = panels.map((panel, pass) => {
-    const isOver = pass * run.result.cycles_per_field >= budget && map.frame !== null;
+    const isOver = pass * run.result.cycles_per_field >= budget && isLate;
     const caption =
       panels.length > 1 &&
       make(
@@ -170,7 +172,12 @@ function makeCloserLook(replay, frames, links) {
       );
     return make("figure", "", caption, panel.element);
   });
-  const shape = panels.length === 1 ? "single" : panels.length % 2 ? "odd" : "even";
+  const isWide =
+    raster &&
+    run.display.cycles_per_line ** 2 * raster.cycle_width > 2 * run.result.cycles_per_field;
+  const columns = panels.length > 4 && !isWide ? 3 : 2;
+  const shape =
+    panels.length === 1 ? "single" : `by-${columns} ${panels.length % columns ? "" : "full"}`;
   const unsteady =
     "The display stopped or started here, so some lines are only counted on in time.";
   const children = [
@@ -181,7 +188,7 @@ function makeCloserLook(replay, frames, links) {
       makeLayers(replay, redraw),
     ),
     map.unsteady && make("p", "note", unsteady),
-    make("div", `stage ${shape}`, ...figures, makeLegend(replay, budget, pick, links)),
+    make("div", `stage ${shape}`, ...figures, makeLegend(replay, pick, links)),
     make(
       "div",
       "keys",
@@ -189,8 +196,8 @@ function makeCloserLook(replay, frames, links) {
       flames.zoom,
     ),
     flames.chart.canvas,
-    map.frame !== null && make("h4", "", `Against a typical ${unitOf(run.result)}`),
-    map.frame !== null && makeDifference(replay, budget, links),
+    map.frame !== null && make("h4", "", `Against a typical ${unitOf(run.result)} of its scene`),
+    map.frame !== null && makeDifference(replay, links),
   ];
   return { children, panels };
 }

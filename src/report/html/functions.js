@@ -121,7 +121,8 @@ export function makeFunctionCard(run, frames, links) {
     return rows.length > 0 && scroller(table([heading, "calls", "mean"], rows, "cnn"));
   };
   const detail = make("div", { className: "routine", tabIndex: -1 });
-  const meaning = `Shares of the budget: self is the mean; typical and worst include what it calls.`;
+  const meaning =
+    "Shares of the budget: self is the mean; typical and worst include what it calls.";
   const index = make("div", "index", search, list, make("p", "dim", meaning));
   return {
     element: card("functions", "Functions", make("div", "split", index, detail)),
@@ -129,7 +130,10 @@ export function makeFunctionCard(run, frames, links) {
     /** @param {Replay} replay @param {number} routine */
     show(replay, routine) {
       const { name, file, line } = functions[routine];
-      const place = addressOf(functions[routine]) + (file ? ` · ${file}:${line}` : "");
+      const address = addressOf(functions[routine]);
+      const place = [address !== name && address, file && `${file}:${line}`]
+        .filter(Boolean)
+        .join(" · ");
       fill(
         detail,
         make("h3", "", name, " ", make("span", "dim", place)),

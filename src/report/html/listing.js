@@ -1,39 +1,42 @@
 // A function's source or instructions, with the cycles of each line.
 import { button, choose, fill, make, meter, scroller, table } from "./dom.js";
-import { addressOf, frameName, grouped } from "./words.js";
+import { addressOf, grouped } from "./words.js";
 
 /** @import { Replay } from "./replay.js" */
-/** @typedef {{ runs: number, cycles: number, here: number, isWait: boolean }} Tally */
+/** @typedef {{ counts: number[], isWait: boolean }} Tally runs and cycles: here, then in the run */
 /** @typedef {Tally & { place: string, text: string }} ListedRow */
-/** @typedef {Tally & { instruction: Instruction }} Tallied */
+/** @typedef {Tally & { instruction: Counted & { label?: string | null } }} Tallied */
 
 /**
  * The function's instructions in order, with the forms of a rewritten one put together.
  * @param {Replay} replay
  * @param {number} routine
+ * @param {Counted[] | undefined} whole its counts over the whole run, to use in place of the sample
  */
-function tallyInstructions({ run, steps }, routine) {
+function tallyInstructions({ run, steps }, routine, whole) {
   const [first, end] = run.extents[routine];
-  const here = new Float64Array(run.instructions.length);
-  steps.instruction.forEach((index, step) => (here[index] += steps.cycles[step]));
-  /** @type {Map<number, Tallied>} */
+  /** @type {Map<string, Tallied>} */
   const tallies = new Map();
-  run.instructions.forEach((instruction, index) => {
-    const { location } = instruction;
-    if (location < first || location >= end) return;
-    const tally = tallies.get(location) ?? {
+  /** @param {Counted} instruction @param {number} column @param {number} runs @param {number} cycles */
+  const add = (instruction, column, runs, cycles) => {
+    const key = addressOf(instruction);
+    const tally = tallies.get(key) ?? {
       instruction,
-      runs: 0,
-      cycles: 0,
-      here: 0,
+      counts: [0, 0, 0, 0],
       isWait: instruction.wait,
     };
-    tally.runs += instruction.count;
-    tally.cycles += instruction.cycles;
-    tally.here += here[index];
-    tallies.set(location, tally);
+    tally.counts[column] += runs;
+    tally.counts[column + 1] += cycles;
+    tallies.set(key, tally);
+  };
+  /** @param {Instruction} instruction */
+  const isOwn = ({ location }) => location >= first && location < end;
+  steps.instruction.forEach((index, step) => {
+    if (isOwn(run.instructions[index])) add(run.instructions[index], 0, 1, steps.cycles[step]);
   });
-  return [...tallies].sort((a, b) => a[0] - b[0]).map(([, tally]) => tally);
+  for (const instruction of whole ?? run.instructions.filter(isOwn))
+    add(instruction, 2, instruction.count, instruction.cycles);
+  return [...tallies].sort((a, b) => (a[0] < b[0] ? -1 : 1)).map(([, tally]) => tally);
 }
 
 /** @param {Tallied[]} tallies @returns {ListedRow[]} */
@@ -67,41 +70,48 @@ function sourceRows(run, tallies) {
     rows.push({
       place: text === null ? "" : String(line),
       text: text ?? "⋯",
-      runs: Math.max(0, ...own.map(({ runs }) => runs)),
-      cycles: own.reduce((sum, { cycles }) => sum + cycles, 0),
-      here: own.reduce((sum, { here }) => sum + here, 0),
+      // A line ran as often as its most frequent instruction.
+      counts: [0, 1, 2, 3].map((column) =>
+        own.reduce(
+          (all, { counts }) => (column % 2 ? all + counts[column] : Math.max(all, counts[column])),
+          0,
+        ),
+      ),
       isWait: own.some(({ isWait }) => isWait),
     });
   }
   return rows;
 }
 
-/** @param {Replay} replay @param {ListedRow[]} rows @param {string} heading */
-function listingTable({ run, map }, rows, heading) {
-  const ranHere = rows.some(({ here }) => here);
-  /** @param {ListedRow} row */
-  const heat = (row) => (ranHere ? row.here : row.cycles);
-  const hottest = rows.reduce((most, row) => Math.max(most, heat(row)), 1);
-  /** @param {number} number */
-  const figure = (number) => (number ? grouped(number) : "");
-  const cells = rows.map((row) => [
-    row.isWait && !row.runs ? "wait" : figure(row.runs),
-    figure(row.cycles),
-    figure(row.here),
-    meter(heat(row) / hottest),
-    make("span", "dim", row.place),
-    row.text,
+/**
+ * @param {Replay} replay
+ * @param {ListedRow[]} rows
+ * @param {string} heading
+ * @param {string} scope of the second pair of figures
+ */
+function listingTable({ map }, rows, heading, scope) {
+  const here = map.frame === null ? `field ${map.field}` : `#${map.frame}`;
+  const headings = ["runs", `cycles in ${here}`, "runs", `in ${scope}`];
+  const columns = [0, 1, 2, 3].filter((column) => rows.some(({ counts }) => counts[column]));
+  const hottest = rows.reduce((most, { counts }) => Math.max(most, counts[columns[1]] ?? 0), 1);
+  const cells = rows.map(({ counts, isWait, place, text }) => [
+    ...columns.map((column) =>
+      counts[column] ? grouped(counts[column]) : isWait && column === 2 && "wait",
+    ),
+    meter((counts[columns[1]] ?? 0) / hottest),
+    make("span", "dim", place),
+    text,
   ]);
-  const here =
-    map.frame === null ? `field ${map.field}` : frameName(run.result, map.frame).toLowerCase();
-  return table(["runs", "cycles", `in ${here}`, "", "", heading], cells, "nnnmnc");
+  const names = [...columns.map((column) => headings[column]), "", "", heading];
+  return table(names, cells, `${columns.map((column) => (column % 2 ? "n" : "w")).join("")}mwc`);
 }
 
 /** @param {Replay} replay @param {number} routine */
 export function makeListing(replay, routine) {
   const { result, sampled_cycles } = replay.run;
-  const tallies = tallyInstructions(replay, routine);
-  const isWhole = sampled_cycles === result.cycles;
+  const whole = result.listings.find((listing) => listing.function === routine)?.instructions;
+  const tallies = tallyInstructions(replay, routine, whole);
+  const isWhole = whole || sampled_cycles === result.cycles;
   const cure = make("code", "", `--function ${result.functions[routine].name}`);
   const sample = `${grouped(sampled_cycles / result.cycles_per_field)} fields from across the run`;
   if (!tallies.length)
@@ -122,12 +132,19 @@ export function makeListing(replay, routine) {
   const body = scroller();
   const show = (/** @type {number} */ index) => {
     choose(tabs, index);
-    fill(body, listingTable(replay, forms[index].rows, forms[index].heading));
+    fill(
+      body,
+      listingTable(
+        replay,
+        forms[index].rows,
+        forms[index].heading,
+        isWhole ? "whole run" : "sample",
+      ),
+    );
   };
   const tabs = forms.map(({ name }, index) => button("chip", () => show(index), name));
   show(0);
-  const scope = isWhole
-    ? make("p", "dim", "Runs and cycles are of the whole run.")
-    : make("p", "dim", `Runs and cycles are of a sample: ${sample}. `, cure, " counts them all.");
+  const scope =
+    !isWhole && make("p", "dim", `The sample is ${sample}. `, cure, " counts the whole run.");
   return make("div", "listing", make("div", "chips", ...tabs), body, scope);
 }

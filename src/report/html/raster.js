@@ -41,14 +41,17 @@ export function paintOf({ run, slices, colours }, view, slice) {
   return [colours.get(path.function) ?? otherColour, strength];
 }
 
-/** A frame that only idles into another field gets no panel for it. @param {Replay} replay */
+/**
+ * A frame gets no panel for a field that it only idles into, or that its work touches by the jitter
+ * of its wait.
+ * @param {Replay} replay
+ */
 export function countPanels({ run, map, slices, findings }) {
   const field = run.result.cycles_per_field;
   const busy = slices.end[slices.kind.findLastIndex((kind) => kind !== Kind.idle)] ?? 0;
-  const last = findings.reduce((latest, { cycle }) => Math.max(latest, (cycle ?? 0) + 1), busy);
-  // What starts the next frame may overlap the start of this one by a few cycles.
-  const slack = last > map.cycles - 1 && map.frame === null ? run.display.cycles_per_line : 0;
-  return Math.max(Math.ceil((last - slack) / field), Math.round(map.cycles / field), 1);
+  const work = busy - run.display.cycles_per_line;
+  const last = findings.reduce((latest, { cycle }) => Math.max(latest, (cycle ?? 0) + 1), work);
+  return Math.max(Math.ceil(last / field), Math.round(map.cycles / field), 1);
 }
 
 export class RasterPanel {
@@ -190,20 +193,23 @@ export class RasterPanel {
     pen.clip();
     pen.imageSmoothingEnabled = this.scale.y * devicePixelRatio < 1;
     block(pen, tube.blank, 0, 0, this.length, this.lines);
-    // The colours are full outside the picture, and a tint over it.
+    // The colours are full outside the picture, and over it they keep its light and shade.
     const cycles = this.paintCycles();
     pen.drawImage(cycles, 0, 0);
     if (layers.picture) {
       this.drawPicture(pen);
-      pen.globalAlpha = 0.5;
+      pen.globalCompositeOperation = "color";
+      pen.drawImage(cycles, 0, 0);
+      pen.globalCompositeOperation = "source-over";
+      pen.globalAlpha = 0.42;
       pen.drawImage(cycles, 0, 0);
     }
     pen.restore();
     this.drawRulers(pen, width);
     if (layers.writes) this.drawWrites(pen);
     if (layers.interrupts) this.drawInterrupts(pen);
-    if (layers.findings) this.drawFindings(pen, width);
     this.drawCursor(pen, width, height);
+    if (layers.findings) this.drawFindings(pen, width);
   }
 
   /** @param {Pen} pen @param {number} width */
@@ -219,7 +225,7 @@ export class RasterPanel {
     for (let cycle = 0; cycle < this.length - cycleStep / 3; cycle += cycleStep)
       label(pen, String(cycle), gutter.left + cycle * this.scale.x, 9, tube.text);
     const top = start.y - this.scale.y / 2;
-    label(pen, this.from ? "on" : "start", gutter.left - 8, top + 1, tube.mark, "right");
+    label(pen, "start", gutter.left - 8, top + 1, tube.mark, "right");
     for (let x = gutter.left - 5; x < width - gutter.edge; x += 6)
       block(pen, tube.mark, x, top, 3, 1);
   }

@@ -5,6 +5,7 @@ import { findingsIn } from "./frames.js";
 import { lastUpTo, unpackBytes, unpackTable } from "./unpack.js";
 import { grouped, hex, pathName, placeOf } from "./words.js";
 
+/** @import { Frames } from "./frames.js" */
 /** @typedef {Awaited<ReturnType<typeof loadReplay>>} Replay */
 
 export const Kind = { code: 0, interrupts: 1, stolen: 2, deviceWait: 3, idle: 4 };
@@ -40,8 +41,8 @@ async function loadPicture({ width, height }, part) {
   return image;
 }
 
-/** @param {Run} run @param {number} index of the map */
-export async function loadReplay(run, index) {
+/** @param {Run} run @param {Frames} frames @param {number} index of the map */
+export async function loadReplay(run, frames, index) {
   const map = run.maps[index];
   const [slices, flames, steps, writes, strokes, pictures] = await Promise.all([
     unpackTable(map.slices, ["start", "path", "kind"]),
@@ -68,7 +69,9 @@ export async function loadReplay(run, index) {
   );
   const findings = findingsIn(run, index);
   const tables = { slices: { ...slices, end: ends }, flames, steps, writes, strokes };
-  return { run, map, ...tables, pictures, ranked, stolen, colours, findings };
+  const budget = map.frame === null ? run.result.cycles_per_field : frames.budget[map.frame];
+  const isLate = map.frame !== null && frames.load[map.frame] > 1;
+  return { run, map, budget, isLate, ...tables, pictures, ranked, stolen, colours, findings };
 }
 
 /** @param {Replay} replay @param {number} path */

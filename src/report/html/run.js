@@ -30,7 +30,7 @@ function openingMap(run) {
 export async function showRun(page, run, into, top) {
   const frames = await loadFrames(run);
   const opening = openingMap(run);
-  let replay = await loadReplay(run, opening);
+  let replay = await loadReplay(run, frames, opening);
   let asked = opening;
 
   /** @param {Replay} next @param {number | null} moment */
@@ -46,7 +46,7 @@ export async function showRun(page, run, into, top) {
   /** @param {number} map @param {number | null} moment */
   const openMap = async (map, moment) => {
     asked = map;
-    const next = await loadReplay(run, map);
+    const next = await loadReplay(run, frames, map);
     if (asked !== map) return;
     showReplay(next, moment);
     const { top: edge } = frameCard.element.getBoundingClientRect();
@@ -87,4 +87,5 @@ export async function showRun(page, run, into, top) {
     makeInterruptCard(run.result),
   );
   showReplay(replay, null);
+  if (run.result.listings.length) functionCard.show(replay, run.result.listings[0].function);
 }
