@@ -159,6 +159,8 @@ static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
     rt_file file;
     if (!rt_read_file(symbols->heap, path, &file, error))
         return false;
+    if (!file.size)
+        return RT_FAIL(error, "%s: is empty, so it holds no symbol", path);
     const format *kind = formats;
     while (!serves(kind, symbols) || !is_in_format(kind, &file))
         if (++kind == formats + RT_COUNT(formats))
