@@ -66,6 +66,7 @@ typedef struct rt_options {
     const char *state;    /* path of a state to start from */
     const char *frames;   /* numbers, or "worst", with commas: the frames to look into */
     const char *function; /* the one to list */
+    const char *watch;    /* symbols or addresses, with commas: the places whose writers to list */
     bool fingerprints;    /* keep what tells rt_compare whether two runs played the same game */
     rt_outputs outputs;
     const char *mapped_functions; /* names, with commas: the page maps the worst frame of each */

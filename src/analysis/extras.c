@@ -83,6 +83,8 @@ bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap 
     if (!add_asked_details(measured, options->frames, heap, result, error) ||
         (options->function && !add_listings(measured, options->function, heap, result, error)))
         return false;
+    if (options->watch && !rt_list_writers(measured, options->watch, heap, result, error))
+        return false;
     bool shows_calls = outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_SPEEDSCOPE];
     for (size_t i = 0; shows_calls && i < result->worst.count; i++)
         add_detail(measured, result->worst.items[i].frame, heap, result, false);

@@ -43,6 +43,13 @@ rt_file rt_save_state(const rt_measurement *measured, const rt_media *media, rt_
 /* summarise.c. What the result points to comes from `heap`. */
 void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *heap,
                   rt_run_result *result);
+rt_stack rt_stack_of(const rt_measurement *measured, uint32_t path, rt_heap *heap);
+
+/* crash.c. Adds to the summary of a run that crashed why it did, and the finding. */
+void rt_explain_crash(rt_measurement *measured, rt_heap *heap, rt_run_result *result);
+/* writers.c. `places` has commas between them. */
+bool rt_list_writers(rt_measurement *measured, const char *places, rt_heap *heap,
+                     rt_run_result *result, rt_error *error);
 
 /* extras.c. Adds to a summary what the options ask for beyond it. */
 bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap *heap,

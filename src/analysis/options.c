@@ -25,6 +25,7 @@ const rt_option rt_known_options[] = {
     {"no-shortcuts", RT_FLAG, .offset = AT(no_shortcuts)},
     {"frame", RT_TEXT, .offset = AT(frames), .is_output = true},
     {"function", RT_TEXT, .offset = AT(function), .is_output = true},
+    {"watch", RT_TEXT, .offset = AT(watch), .is_output = true},
     {"json", RT_PATH, .offset = AT(outputs.json), .is_output = true},
     {"html", RT_PATH, .offset = AT(outputs.html), .is_output = true},
     {"screenshot", RT_PATH, .offset = AT(outputs.screenshot), .is_output = true},

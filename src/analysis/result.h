@@ -198,6 +198,78 @@ typedef struct rt_screenshot {
 
 typedef struct rt_atlas rt_atlas;
 
+/* One run of an instruction. The taking of an interrupt has its source for its text, in brackets.
+ */
+typedef struct rt_act {
+    rt_where where;
+    char instruction[RT_INSTRUCTION_TEXT];
+    uint32_t field;
+    rt_stack stack;
+} rt_act;
+
+/* What put a value in memory. The first two have a writer. */
+typedef enum rt_origin {
+    RT_ORIGIN_WRITTEN,
+    RT_ORIGIN_CHANGED,   /* long before: later stores that left no change are not known */
+    RT_ORIGIN_UNCHANGED, /* since the run began */
+    RT_ORIGIN_NOT_RAM,
+    RT_ORIGIN_OUTSIDE, /* not the processor */
+    RT_ORIGIN_UNKNOWN,
+    RT_ORIGINS
+} rt_origin;
+
+/* What a link gave to its parent: the value stored there, or the address read there. To the jump,
+ * it can also have given the opcode at its target, or the bank. */
+typedef enum rt_link_role {
+    RT_LINK_VALUE,
+    RT_LINK_ADDRESS,
+    RT_LINK_CODE,
+    RT_LINK_BANK,
+    RT_LINK_ROLES
+} rt_link_role;
+
+/* A byte or a word that a wild jump's target depended on. */
+typedef struct rt_link {
+    uint32_t parent; /* an earlier link, or RT_NONE for the jump */
+    rt_link_role role;
+    rt_origin origin;
+    uint32_t bytes, value;
+    rt_where memory;
+    bool is_operand; /* of its reader */
+    bool recurs;     /* the same instructions did the same on earlier rounds */
+    rt_act reader, writer;
+    uint32_t first_ran; /* the field in which the writer did, or RT_NONE */
+} rt_link;
+
+typedef struct rt_crash {
+    bool has_jump, is_certain;
+    rt_act last; /* the jump or, if none is known, the last instruction that was good */
+    rt_where target;
+    RT_ARRAY(rt_link) links;
+    uint32_t suspect; /* a link, or RT_NONE */
+    bool is_cut_short;
+} rt_crash;
+
+enum { RT_WRITER_VALUES = 8 };
+
+typedef struct rt_writer {
+    bool is_outside; /* not the processor, so `first` has only a field */
+    rt_act first;
+    uint64_t count;
+    uint32_t last_field;
+    uint32_t distinct;                /* values */
+    uint8_t values[RT_WRITER_VALUES]; /* the first of those */
+    uint8_t last_value;
+} rt_writer;
+
+typedef struct rt_watched {
+    const char *name; /* as it was given */
+    bool has_place;   /* a register by its name has none */
+    rt_where memory;
+    RT_ARRAY(rt_writer) writers; /* in the order of their first writes */
+    uint64_t unlisted;
+} rt_watched;
+
 /* Fields count from the start of the run, and cycles from `first_cycle`. */
 typedef struct rt_run_result {
     const rt_machine_type *type;
@@ -230,8 +302,10 @@ typedef struct rt_run_result {
     RT_ARRAY(rt_message) messages;
     uint64_t unlisted_messages;
     RT_ARRAY(rt_screenshot) screenshots; /* the script's */
+    rt_crash *crash;                     /* NULL unless it crashed */
 
     /* Only if the options ask for them. */
+    RT_ARRAY(rt_watched) watched;
     uint8_t *picture;
     rt_file state;
     RT_ARRAY(rt_frame) rows; /* every frame, or field */

@@ -15,19 +15,21 @@ static const rt_path *path_at(const summary *in, uint32_t index)
 }
 
 /* A trampoline, or one that does little but call it: neither says who the caller is. */
-static bool is_glue(const summary *in, uint32_t index, uint32_t callee)
+static bool is_glue(const rt_model *model, const rt_path *path, const rt_path *callee)
 {
-    const rt_path *path = path_at(in, index);
-    bool is_slight = path->self <= path->calls * rt_trivial_cycles(in->result->model);
-    return is_slight && (path->dispatches || path_at(in, callee)->dispatches) && path->parent;
+    bool is_slight = path->self <= path->calls * rt_trivial_cycles(model);
+    return is_slight && (path->dispatches || callee->dispatches) && path->parent;
 }
 
-static rt_stack stack_of(const summary *in, uint32_t innermost)
+rt_stack rt_stack_of(const rt_measurement *measured, uint32_t path, rt_heap *heap)
 {
+    const rt_path *paths = measured->tracker.paths.list.items;
+    const rt_model *model = measured->run->machine->model;
     rt_stack stack = {0};
-    for (uint32_t at = innermost, callee = 0; at; callee = at, at = path_at(in, at)->parent)
-        if (path_at(in, at)->kind == RT_PATH_CALL && !(stack.count && is_glue(in, at, callee)))
-            *RT_PUSH(in->heap, stack) = in->names[path_at(in, at)->function];
+    for (uint32_t at = path, callee = 0; at; callee = at, at = paths[at].parent)
+        if (paths[at].kind == RT_PATH_CALL &&
+            !(stack.count && is_glue(model, &paths[at], &paths[callee])))
+            *RT_PUSH(heap, stack) = rt_function_name(measured, paths[at].function, heap);
     return stack;
 }
 
@@ -164,7 +166,7 @@ static void explain_worst(summary *in)
         worst->culprit = in->names[function];
         worst->excess = culprit.excess;
         worst->is_usual = culprit.is_usual;
-        worst->stack = stack_of(in, culprit.path);
+        worst->stack = rt_stack_of(in->measured, culprit.path, in->heap);
         /* A replay costs as much as some dozens of fields, so only late frames and the worst get
          * one. */
         if (i && worst->load <= RT_FULL_LOAD)
@@ -326,7 +328,7 @@ static void summarise_findings(summary *in)
                                 .where = rt_where_is(in->measured, fault->location, in->heap)};
         finding->fault.beam.field -= in->measured->run->first_field;
         rt_disassemble(machine, fault->location, finding->instruction);
-        finding->stack = stack_of(in, fault->path);
+        finding->stack = rt_stack_of(in->measured, fault->path, in->heap);
     }
     RT_SORT(in->result->findings, compare_findings);
     in->result->unlisted_findings = faults->unlisted;
@@ -383,5 +385,6 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
     summarise_profile(&in);
     rt_tabulate_interrupts(&measured->tracker.interrupts, in.names, heap, result);
     summarise_findings(&in);
-    explain_worst(&in); /* last, for it winds the machine back */
+    explain_worst(&in); /* these are last, for they wind the machine back */
+    rt_explain_crash(measured, heap, result);
 }

@@ -39,6 +39,7 @@ const char *const help_text[] = {
     "  --all                list everything that is otherwise left out, notes included\n"
     "  --frame N[,N]|worst  a frame's call tree and timeline, and its beam map on the page\n"
     "  --function NAME      a function's calls, and its source or instructions with their cycles\n"
+    "  --watch PLACE[,PLACE]  every writer of a variable, an address or a register\n"
     "  --json FILE|-        the whole result; with -, in place of the summary\n"
     "  --html FILE          a page with every frame and the beam map; check and diff take it too\n"
     "  --screenshot FILE    the last picture, as a PNG\n"
@@ -87,6 +88,7 @@ static option option_named(const char *name, arguments *parsed)
         {"--max-regression", DIFF, .text = &parsed->max_regression},
         {"--frame", .commands = RUN},
         {"--function", .commands = RUN},
+        {"--watch", .commands = RUN},
         {"--json", .commands = RUN},
         {"--html", .commands = RUN | CHECK | DIFF},
         {"--export", .commands = RUN},

@@ -107,7 +107,16 @@ struct rt_machine_type {
     const char *(*register_name)(uint32_t address);
     /* The name of the firmware's routine at a location, or NULL. May itself be NULL. */
     const char *(*routine_name)(const rt_machine *machine, rt_location location);
+    /* Where a store to an address goes now. NULL if that is always where a read comes from. */
+    rt_location (*stored_at)(const rt_machine *machine, uint32_t address);
+    /* The address of the word that an interrupt from this source has just taken its target from, or
+     * RT_NONE if it took none. May itself be NULL. */
+    uint32_t (*vector_of)(const rt_machine *machine, unsigned source);
 };
+
+/* A reason for stopping that starts with this is explained as a wild-jump. The machine must stop
+ * at the same instruction whatever the observer has marked. */
+#define RT_CRASHED "it crashed: "
 
 /* Every machine, then NULL. */
 extern const rt_machine_type *const rt_machine_types[];

@@ -4,7 +4,7 @@
 #include "report/json_values.h"
 #include "report/words.h"
 
-static json_t *where_json(const rt_where *where)
+json_t *rt_where_json(const rt_where *where)
 {
     return json_pack("{sI sI so so so}", "bank", I(where->place.bank), "address",
                      I(where->place.address), "symbol", rt_json_text(where->symbol), "file",
@@ -35,7 +35,7 @@ static json_t *wait_json(const void *item)
     return rt_json_merge(json_pack("{so ss so sI}", "function", rt_json_text(wait->function),
                                    "kind", wait->kind, "on", rt_json_text(wait->on), "frames",
                                    I(wait->frames)),
-                         where_json(&wait->where));
+                         rt_where_json(&wait->where));
 }
 
 static json_t *pause_json(const void *item)
@@ -53,7 +53,7 @@ static json_t *worst_json(const void *item)
                      "pace", I(worst->pace), "culprit", rt_json_text(worst->culprit), "excess",
                      I(worst->excess), "usual", worst->is_usual, "stack",
                      RT_JSON_ARRAY(worst->stack, rt_json_name), "hot_spot",
-                     worst->has_hot_spot ? where_json(&worst->hot_spot) : json_null());
+                     worst->has_hot_spot ? rt_where_json(&worst->hot_spot) : json_null());
 }
 
 static json_t *function_json(const void *item)
@@ -63,7 +63,7 @@ static json_t *function_json(const void *item)
                                    "calls", I(function->calls), "self", I(function->self), "total",
                                    I(function->total), "idle", I(function->idle), "typical",
                                    I(function->typical), "worst", I(function->worst)),
-                         where_json(&function->where));
+                         rt_where_json(&function->where));
 }
 
 static json_t *path_json(const void *item)
@@ -86,7 +86,7 @@ json_t *rt_finding_json(const void *item)
         I(fault->count), "lesser_count", I(fault->lesser_count), "field", I(fault->beam.field),
         "beam", "line", I(fault->beam.line), "cycle", I(fault->beam.cycle), "stack",
         RT_JSON_ARRAY(finding->stack, rt_json_name), "what", fault->what, "cure", fault->cure);
-    return rt_json_merge(rt_json_merge(head, where_json(&finding->where)), tail);
+    return rt_json_merge(rt_json_merge(head, rt_where_json(&finding->where)), tail);
 }
 
 static json_t *interrupt_json(const void *item)
@@ -204,7 +204,7 @@ json_t *rt_instruction_json(const void *item)
     return rt_json_merge(json_pack("{ss sb sI sI}", "instruction", listed->text, "wait",
                                    listed->is_wait, "count", I(listed->count), "cycles",
                                    I(listed->cycles)),
-                         where_json(&listed->where));
+                         rt_where_json(&listed->where));
 }
 
 static json_t *listing_json(const void *item)
@@ -244,7 +244,7 @@ json_t *rt_run_json(const rt_result *result, const rt_run_result *run)
                              RT_JSON_ARRAY(run->findings, rt_finding_json), "unlisted_findings",
                              I(run->unlisted_findings));
     return rt_json_merge(rt_json_merge(rt_json_merge(head, frames_json(run)), tail),
-                         play_json(result, run));
+                         rt_json_merge(play_json(result, run), rt_replays_json(run)));
 }
 
 bool rt_write_json(const rt_result *result, FILE *out)

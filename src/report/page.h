@@ -48,6 +48,9 @@ static inline uint64_t rt_usual_budget(const rt_run_result *run)
 
 /* text.c */
 void rt_write_finding(const rt_page *on, const rt_finding *finding);
+/* crash_text.c */
+void rt_write_crash(const rt_page *on, const rt_crash *crash);
+void rt_write_watched(const rt_page *on, const rt_watched *watched);
 /* frame_text.c, function_text.c */
 void rt_write_frame(const rt_page *on, const rt_frame_detail *detail);
 void rt_write_listing(const rt_page *on, const rt_listing *listing);

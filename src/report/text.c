@@ -317,7 +317,9 @@ static bool write_closer_looks(const rt_page *on)
         rt_write_frame(on, &run->details.items[frames]);
     for (size_t i = 0; i < run->listings.count; i++)
         rt_write_listing(on, &run->listings.items[i]);
-    return frames || run->listings.count;
+    for (size_t i = 0; i < run->watched.count; i++)
+        rt_write_watched(on, &run->watched.items[i]);
+    return frames || run->listings.count || run->watched.count;
 }
 
 bool rt_write_text(const rt_result *result, rt_text_style style, FILE *out)
@@ -341,6 +343,8 @@ bool rt_write_text(const rt_result *result, rt_text_style style, FILE *out)
         write_interrupts(&on);
         write_messages(&on);
         write_findings(&on);
+        if (on.run->crash)
+            rt_write_crash(&on, on.run->crash);
     }
     return !ferror(out);
 }

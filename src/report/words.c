@@ -17,6 +17,16 @@ const rt_word rt_pause_words[RT_PAUSE_REASONS] = {
     [RT_PAUSE_STALL] = {"stall", "stalled"},
 };
 
+const rt_word rt_origin_words[RT_ORIGINS] = {
+    [RT_ORIGIN_WRITTEN] = {"written", "last written by"},
+    [RT_ORIGIN_CHANGED] = {"changed", "last changed by"},
+    [RT_ORIGIN_UNCHANGED] = {"unchanged", "unchanged since the run began"},
+    [RT_ORIGIN_NOT_RAM] = {"not-ram", "not in the processor's RAM"},
+    [RT_ORIGIN_OUTSIDE] = {"outside",
+                           "put there by no instruction: a transfer, a load or the script"},
+    [RT_ORIGIN_UNKNOWN] = {"unknown", "its writer is not known"},
+};
+
 const char *const rt_path_kind_keys[] = {[RT_PATH_CALL] = "call",
                                          [RT_PATH_WAIT] = "wait",
                                          [RT_PATH_DEVICE_WAIT] = "wait",

@@ -11,6 +11,7 @@ typedef struct rt_word {
 
 extern const rt_word rt_time_words[RT_TIME_KINDS];
 extern const rt_word rt_pause_words[RT_PAUSE_REASONS];
+extern const rt_word rt_origin_words[RT_ORIGINS];
 extern const char *const rt_path_kind_keys[RT_PATH_STOLEN + 1];
 
 /* A call is named for its function, and the other kinds of path for what they are. */

@@ -73,6 +73,8 @@ typedef struct c64_state {
     bool is_past_mark; /* the next instruction's has been dealt with */
     uint8_t port;      /* as written */
     uint8_t in_handler;
+    uint8_t stack_quarter; /* of its page, at the last call */
+    uint8_t descents;      /* quarters that it has gone down by, in this field */
     int16_t verdict; /* the last byte written to $D7FF, where test programs put theirs; or -1 */
 
     bool field_over, display_on;
@@ -236,6 +238,16 @@ void c64_run_due(c64 *board, rt_cycle time);
 void c64_sync_cia(c64 *board, unsigned chip, rt_cycle time);
 void c64_schedule_cia(c64 *board, unsigned chip);
 void c64_stop(c64 *board, const char *format, ...) RT_PRINTF(2, 3);
+
+/* What to add to the reason for a crash. */
+const char *c64_doubt_firmware(const c64 *board);
+
+/* crash.c */
+enum { C64_STACK_QUARTER = 64 };
+/* After a BRK, which has gone to `handler`. */
+void c64_check_break(c64 *board, uint16_t handler);
+/* After a call that leaves the stack pointer in another quarter of its page. */
+void c64_check_stack(c64 *board, uint8_t stack);
 
 /* boot.c */
 bool c64_recognises(const rt_file *file);

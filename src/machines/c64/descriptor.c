@@ -234,6 +234,20 @@ static const char *routine_name(const rt_machine *machine, rt_location location)
     return c64_routine_name((const c64 *)machine, location);
 }
 
+/* Under a ROM there is RAM. */
+static rt_location stored_at(const rt_machine *machine, uint32_t address)
+{
+    const c64 *board = (const c64 *)machine;
+    return board->guards[address >> 8] & C64_GUARD_MAP ? c64_location(board, (uint16_t)address)
+                                                       : address;
+}
+
+static uint32_t vector_of(const rt_machine *machine, unsigned source)
+{
+    (void)machine;
+    return source >= C64_NMI_CIA_2 ? M6502_NMI : M6502_IRQ;
+}
+
 static const rt_firmware_image images[] = {
     {C64_KERNAL_PART, 0xDBE3E7C7, "KERNAL 901227-03"},
     {C64_KERNAL_PART, 0xA5C687B3, "KERNAL 901227-02"},
@@ -295,4 +309,6 @@ const rt_machine_type c64_machine_type = {
     .location_of = location_of,
     .register_name = c64_register_name,
     .routine_name = routine_name,
+    .stored_at = stored_at,
+    .vector_of = vector_of,
 };

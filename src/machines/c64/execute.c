@@ -148,6 +148,10 @@ RT_INLINE void bus_on_jump(m6502_bus *bus, m6502 *cpu, bool is_computed)
 RT_INLINE void bus_on_call(m6502_bus *bus, m6502 *cpu, uint16_t return_address)
 {
     emit_flow(bus, RT_EVENT_CALL, cpu->pc, m6502_stack_top(cpu), return_address);
+    if (RT_UNLIKELY((uint16_t)(return_address - bus->instruction) != M6502_LONGEST_BYTES))
+        c64_check_break(publish(bus), cpu->pc);
+    if (RT_UNLIKELY(cpu->sp / C64_STACK_QUARTER != bus->state->stack_quarter))
+        c64_check_stack(publish(bus), cpu->sp);
     bus_on_jump(bus, cpu, false);
 }
 

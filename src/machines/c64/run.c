@@ -93,8 +93,7 @@ static inline bool may_run_fast(const c64 *board)
            !board->spin.watching;
 }
 
-/* What to add to the reason for a crash. */
-static const char *doubt_firmware(const c64 *board)
+const char *c64_doubt_firmware(const c64 *board)
 {
     return !board->has_open_roms ? ""
            : board->loads_low
@@ -107,8 +106,8 @@ static void end_instruction(c64 *board)
 {
     c64_state *state = board->state;
     if (RT_UNLIKELY(state->jammed) && !c64_serve_trap(board))
-        c64_stop(board, "it crashed: opcode $%02X at $%04X jams the processor%s",
-                 c64_memory_byte(board, state->cpu.pc), state->cpu.pc, doubt_firmware(board));
+        c64_stop(board, RT_CRASHED "opcode $%02X at $%04X jams the processor%s",
+                 c64_memory_byte(board, state->cpu.pc), state->cpu.pc, c64_doubt_firmware(board));
     state->jammed = false;
     c64_run_due(board, state->now - 1);
 }
@@ -144,7 +143,7 @@ static void check_prompt(c64 *board)
     state->fields_at_prompt = c64_is_at_prompt(board) ? state->fields_at_prompt + 1 : 0;
     if (state->fields_at_prompt == PATIENCE)
         c64_stop(board, "it ended or broke off, and BASIC is back at its prompt%s",
-                 doubt_firmware(board));
+                 c64_doubt_firmware(board));
 }
 
 const char *c64_run_field(c64 *board)
@@ -152,6 +151,7 @@ const char *c64_run_field(c64 *board)
     c64_state *state = board->state;
     rt_observer *observer = board->machine.observer;
     state->field_over = false;
+    state->descents = 0;
     c64_run_processor(board);
     vic_run(board, state->now - 1);
     rt_spin_spoil(&board->spin);

@@ -137,6 +137,8 @@ RT_INLINE void emit_flow(sm83_bus *bus, rt_event_kind kind, uint16_t target, uin
 RT_INLINE void bus_on_call(sm83_bus *bus, const sm83 *cpu, uint16_t return_address)
 {
     emit_flow(bus, RT_EVENT_CALL, cpu->pc, cpu->sp, return_address);
+    if (RT_UNLIKELY(cpu->sp < GB_WRAM))
+        gb_check_stack(publish(bus), cpu->sp);
 }
 
 RT_INLINE void bus_on_jump(sm83_bus *bus, const sm83 *cpu)

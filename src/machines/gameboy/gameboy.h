@@ -223,6 +223,10 @@ const char *gb_register_name(uint32_t address);
 void gb_set_buttons(gameboy *gb, uint8_t buttons);
 bool gb_button_down(const gameboy *gb);
 
+/* crash.c. For an instruction that is about to run, and a call that has pushed below WRAM. */
+bool gb_stop_if_astray(gameboy *gb, uint16_t pc, uint8_t code);
+void gb_check_stack(gameboy *gb, uint16_t stack);
+
 /* execute.c */
 void gb_execute(gameboy *gb);
 void gb_dispatch_interrupt(gameboy *gb);

@@ -3,7 +3,7 @@
 
 #include "machines/marks.h"
 
-enum { RST_38_VECTOR = 0x38, LD_D_D = 0x52 };
+enum { LD_D_D = 0x52 };
 
 static void postpone(rt_stamp *stamp, rt_cycle since, rt_cycle cycles)
 {
@@ -33,11 +33,8 @@ void gb_on_mark(gameboy *gb)
     uint16_t pc = state->cpu.pc;
     rt_location location = gb_location(gb, pc);
     uint8_t code = gb_memory_byte(gb, pc);
-    /* Empty ROM is $FF, which calls $0038. If that is empty too, the stack overwrites all RAM. */
-    if (pc == RST_38_VECTOR && code == SM83_RST_38) {
-        gb_stop(gb, "it crashed: it ran into empty memory, and `rst $38` is calling itself");
+    if (RT_UNLIKELY(pc >= GB_VRAM || code == SM83_RST_38) && gb_stop_if_astray(gb, pc, code))
         return;
-    }
     rt_arrival arrival = {state->now, location, state->cpu.sp, code,
                           sm83_condition(&state->cpu, sm83_condition_of(code))};
     rt_passage passage = rt_pass_mark(&gb->machine, &arrival);

@@ -13,7 +13,8 @@ void gb_stop(gameboy *gb, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(gb->stopped, sizeof gb->stopped, format, arguments);
+    if (!gb->stopped[0])
+        vsnprintf(gb->stopped, sizeof gb->stopped, format, arguments);
     va_end(arguments);
     gb_attend(gb);
 }
@@ -164,7 +165,7 @@ static void change_mode(gameboy *gb, bool after_ei)
     else if (mode == SM83_STOPPING)
         begin_stop(gb);
     else
-        gb_stop(gb, "it crashed: opcode $%02X at $%04X does not exist, and locks the processor",
+        gb_stop(gb, RT_CRASHED "opcode $%02X at $%04X does not exist, and locks the processor",
                 gb_memory_byte(gb, gb->instruction), gb->instruction);
 }
 

@@ -1,0 +1,174 @@
+/* --watch: every writer of some bytes, from one replay of the whole run. */
+#include "analysis/moments.h"
+
+#include "core/lines.h"
+
+#include <string.h>
+
+enum { MOST_WRITERS = 1000, ADDRESSES = 0x20000 /* memory, then ports */ };
+
+typedef struct tally {
+    rt_writer writer;
+    rt_moment first;
+    uint64_t seen[4]; /* a bit for each value */
+} tally;
+
+typedef struct target {
+    const char *text;
+    rt_location location; /* it may be pageless; RT_NOWHERE for a register by its name */
+    uint32_t address;
+    const char *register_name; /* or NULL */
+    bool is_ram;
+    uint8_t value; /* that the stores so far should have left */
+    RT_ARRAY(tally) tallies;
+    rt_map index;
+    uint64_t unlisted;
+} target;
+
+typedef struct watcher {
+    rt_heap *heap;
+    const rt_machine *machine;
+    RT_ARRAY(target) targets;
+} watcher;
+
+/* A change that no instruction made has no moment of its own, and is given the next. */
+static void count(watcher *watch, target *of, const rt_moment *moment, uint8_t value,
+                  bool is_outside)
+{
+    uint64_t key = is_outside             ? rt_pair(1, 0)
+                   : moment->is_interrupt ? rt_pair(2, moment->source)
+                                          : rt_pair(3U << 8 | moment->bytes[0], moment->location);
+    uint32_t index = rt_map_get(&of->index, key);
+    of->value = value;
+    if (index == RT_NONE && of->tallies.count == MOST_WRITERS) {
+        of->unlisted++;
+        return;
+    }
+    if (index == RT_NONE) {
+        index = (uint32_t)of->tallies.count;
+        rt_map_put(watch->heap, &of->index, key, index);
+        *RT_PUSH(watch->heap, of->tallies) = (tally){{.is_outside = is_outside}, .first = *moment};
+    }
+    tally *its = &of->tallies.items[index];
+    rt_writer *writer = &its->writer;
+    writer->count++;
+    writer->last_field = moment->beam.field;
+    writer->last_value = value;
+    if (its->seen[value / 64] >> value % 64 & 1)
+        return;
+    its->seen[value / 64] |= UINT64_C(1) << value % 64;
+    if (writer->distinct < RT_WRITER_VALUES)
+        writer->values[writer->distinct] = value;
+    writer->distinct++;
+}
+
+static bool hits(const watcher *watch, const target *of, const rt_touch *touch)
+{
+    if (rt_is_pageless(of->location) ? touch->address == of->address
+                                     : touch->location == of->location)
+        return true;
+    const char *name = of->register_name && !touch->is_ram
+                           ? watch->machine->type->register_name(touch->address)
+                           : NULL;
+    return name && strcmp(name, of->register_name) == 0;
+}
+
+static bool note_stores(void *context, const rt_moment *moment)
+{
+    watcher *watch = context;
+    const rt_machine *machine = watch->machine;
+    bool may_store = moment->flow == RT_FLOW_CALL;
+    for (target *of = watch->targets.items; of < watch->targets.items + watch->targets.count;
+         of++) {
+        uint8_t now = of->is_ram ? machine->type->byte_at(machine, of->location) : of->value;
+        if (now != of->value && !moment->is_interrupt)
+            count(watch, of, moment, now, true);
+        for (const rt_touch *touch = moment->touches; touch < moment->touches + moment->touch_count;
+             touch++) {
+            may_store |= touch->is_write;
+            if (touch->is_write && hits(watch, of, touch))
+                count(watch, of, moment, touch->value, false);
+        }
+    }
+    return may_store;
+}
+
+static const char *register_named(const rt_machine_type *type, const char *text)
+{
+    for (uint32_t address = 0; address < ADDRESSES; address++) {
+        const char *name = type->register_name(address);
+        if (name && rt_same_word(name, text))
+            return name;
+    }
+    return NULL;
+}
+
+/* A symbol or an address, with or without an offset; or a hardware register. */
+static bool find_target(const rt_measurement *measured, const char *text, target *found)
+{
+    rt_machine *machine = measured->run->machine;
+    const char *plus = strrchr(text, '+');
+    uint32_t offset = 0;
+    if (plus && !rt_parse_number(plus + 1, 10, &offset))
+        return false;
+    const char *name = plus ? rt_format(measured->heap, "%.*s", (int)(plus - text), text) : text;
+    const rt_symbol *symbol = rt_symbol_named(measured->program->symbols, name);
+    *found = (target){text, .location = RT_NOWHERE};
+    if (!symbol && !plus && (found->register_name = register_named(machine->type, name)))
+        return true;
+    rt_location start =
+        symbol ? symbol->location : rt_parse_location(measured->program->symbols, name);
+    if ((uint64_t)start + offset >=
+        (rt_is_pageless(start) ? RT_PAGELESS_END : machine->location_count))
+        return false;
+    found->location = start + offset;
+    found->address = found->location - RT_PAGELESS;
+    if (rt_is_pageless(start))
+        return true;
+    found->address = machine->type->place_of(machine, found->location).address;
+    rt_trace trace;
+    machine->type->trace(machine, &trace);
+    bool is_mapped_ram = trace.peek(trace.machine, found->address).is_ram;
+    found->register_name = is_mapped_ram ? NULL : machine->type->register_name(found->address);
+    found->value = machine->type->byte_at(machine, found->location);
+    found->is_ram = is_mapped_ram;
+    return true;
+}
+
+static rt_watched describe(rt_measurement *measured, const target *of, rt_heap *heap)
+{
+    rt_watched watched = {.name = rt_printable(heap, of->text), .unlisted = of->unlisted};
+    watched.has_place = of->location != RT_NOWHERE;
+    if (watched.has_place)
+        watched.memory = rt_variable_where(measured, of->location, of->address, heap);
+    for (size_t i = 0; i < of->tallies.count; i++) {
+        const tally *each = &of->tallies.items[i];
+        rt_writer writer = each->writer;
+        writer.first = writer.is_outside ? (rt_act){.field = each->first.beam.field}
+                                         : rt_act_of(measured, &each->first, heap);
+        *RT_PUSH(heap, watched.writers) = writer;
+    }
+    return watched;
+}
+
+bool rt_list_writers(rt_measurement *measured, const char *places, rt_heap *heap,
+                     rt_run_result *result, rt_error *error)
+{
+    watcher watch = {measured->heap, .machine = measured->run->machine};
+    rt_seek(measured->run, 0);
+    for (const char *text; (text = rt_next_item(measured->heap, &places));)
+        if (!find_target(measured, text, RT_PUSH(watch.heap, watch.targets)))
+            return RT_FAIL(error,
+                           "--watch: `%s` is not a symbol, a register or an address of this "
+                           "program%s",
+                           text,
+                           measured->program->symbols->paths.count
+                               ? ""
+                               : "; no symbol file was found beside it");
+    rt_replay_moments(measured->run, 0, result->fields, note_stores, &watch);
+    for (size_t i = 0; i < watch.targets.count; i++) {
+        rt_watched watched = describe(measured, &watch.targets.items[i], heap);
+        *RT_PUSH(heap, result->watched) = watched;
+    }
+    return true;
+}

@@ -1,0 +1,35 @@
+/* The signs that a program has crashed, other than a jam. */
+#include "machines/c64/c64.h"
+
+enum { BREAK_VECTOR = 0x0316, QUARTERS = 4, RUNAWAY_TURNS = 2 };
+
+/* A program can use BRK as a call, if it has a handler for it. */
+void c64_check_break(c64 *board, uint16_t handler)
+{
+    const uint8_t *ram = board->state->ram;
+    uint16_t at = board->instruction;
+    uint16_t own = (uint16_t)(ram[BREAK_VECTOR] | ram[BREAK_VECTOR + 1] << 8);
+    if (c64_is_firmware(c64_location(board, handler)) && c64_is_firmware(c64_location(board, own)))
+        c64_stop(board, RT_CRASHED "it ran into a BRK at $%04X, and has no handler for it%s", at,
+                 c64_doubt_firmware(board));
+    else if (!c64_memory_byte(board, (uint16_t)(at + 1)) &&
+             !c64_memory_byte(board, (uint16_t)(at + 2)) &&
+             !c64_memory_byte(board, (uint16_t)(at + 3)))
+        c64_stop(board, RT_CRASHED "it ran into empty memory at $%04X%s", at,
+                 c64_doubt_firmware(board));
+}
+
+/* A stack that wraps slowly is harmless: many games leave their routines and never return. */
+void c64_check_stack(c64 *board, uint8_t stack)
+{
+    c64_state *state = board->state;
+    unsigned quarter = stack / C64_STACK_QUARTER;
+    unsigned fall = (state->stack_quarter - quarter) % QUARTERS;
+    state->stack_quarter = (uint8_t)quarter;
+    state->descents = fall == 1 ? state->descents + 1 : 0;
+    if (state->descents > RUNAWAY_TURNS * QUARTERS)
+        c64_stop(board,
+                 RT_CRASHED "the stack has run away: calls such as that at $%04X have filled it "
+                            "twice over in one field",
+                 board->instruction);
+}
