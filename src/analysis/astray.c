@@ -73,11 +73,18 @@ static bool lands_on_label(const rt_history *history, const rt_moment *moment)
     return symbol && symbol->kind != RT_SYMBOL_CONSTANT;
 }
 
+static bool lands_on_old_code(const rt_history *history, const rt_moment *moment)
+{
+    uint32_t first = rt_map_get(&history->first_at, moment->target_location);
+    return first != RT_NONE && history->sights.items[first].cycle <= moment->cycle;
+}
+
 typedef struct search {
     rt_history *history;
     rt_straying *found;
     unsigned doubtful;  /* jumps that can have gone wrong */
     bool is_in_wreck;   /* all from here to the crash is filler, or what crashed */
+    bool has_wreck;     /* any of that has run */
     bool has_good;      /* `found->last` is set */
     bool is_over_label; /* the jump that is held lands on a label, so another would be likelier */
 } search;
@@ -98,13 +105,16 @@ static bool weigh(search *in, const rt_cursor *at)
     if (was_in_wreck && (is_filler(moment) || moment->flow == RT_FLOW_STOP)) {
         found->code = *at;
         found->has_code = moment->is_in_ram;
+        in->has_wreck = true;
         return at->field + LONGEST_SLIDE >= in->history->fields;
     }
     in->is_in_wreck = false;
     if (!in->has_good)
         found->last = *at;
     in->has_good = true;
-    if (is_transfer(moment) && has_changing_target(in->history, moment)) {
+    bool is_leap = is_transfer(moment) &&
+                   ((was_in_wreck && in->has_wreck) || !lands_on_old_code(in->history, moment));
+    if (is_leap && has_changing_target(in->history, moment)) {
         bool is_labelled = !was_in_wreck && lands_on_label(in->history, moment);
         if (!is_labelled || !found->has_jump) {
             in->doubtful += !in->is_over_label;
@@ -113,7 +123,7 @@ static bool weigh(search *in, const rt_cursor *at)
         }
         if (is_labelled)
             return false;
-    } else if (is_transfer(moment) && was_in_wreck) {
+    } else if (is_leap && was_in_wreck) {
         found->has_jump = true;
     }
     if (rt_is_modified(in->history, moment, 0)) {

@@ -17,6 +17,7 @@ typedef struct target {
     const char *text;
     rt_location location; /* it may be pageless; RT_NOWHERE for a register by its name */
     uint32_t address;
+    rt_location cover;         /* the chip that lies over it, or RT_NOWHERE */
     const char *register_name; /* or NULL */
     bool is_ram;
     uint8_t value; /* that the stores so far should have left */
@@ -67,6 +68,8 @@ static bool hits(const watcher *watch, const target *of, const rt_touch *touch)
     if (rt_is_pageless(of->location) ? touch->address == of->address
                                      : touch->location == of->location)
         return true;
+    if (touch->location == of->cover)
+        return true;
     const char *name = of->register_name && !touch->is_ram
                            ? watch->machine->type->register_name(touch->address)
                            : NULL;
@@ -113,7 +116,7 @@ static bool find_target(const rt_measurement *measured, const char *text, target
         return false;
     const char *name = plus ? rt_format(measured->heap, "%.*s", (int)(plus - text), text) : text;
     const rt_symbol *symbol = rt_symbol_named(measured->program->symbols, name);
-    *found = (target){text, .location = RT_NOWHERE};
+    *found = (target){text, .location = RT_NOWHERE, .cover = RT_NOWHERE};
     if (!symbol && !plus && (found->register_name = register_named(machine->type, name)))
         return true;
     rt_location start =
@@ -132,6 +135,8 @@ static bool find_target(const rt_measurement *measured, const char *text, target
     found->register_name = is_mapped_ram ? NULL : machine->type->register_name(found->address);
     found->value = machine->type->byte_at(machine, found->location);
     found->is_ram = is_mapped_ram;
+    if (!is_mapped_ram && machine->type->stored_at)
+        found->cover = machine->type->stored_at(machine, found->address);
     return true;
 }
 
