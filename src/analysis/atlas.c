@@ -5,11 +5,20 @@
 
 #include <string.h>
 
+/* Where a map's beam is unsteady, it is made to agree with the anchor. */
+typedef struct errand {
+    rt_cycle start;
+    uint32_t map;
+    const rt_beam *anchor; /* or NULL */
+} errand;
+
 typedef struct mapper {
     rt_census census;
     const rt_run_result *result;
     const rt_frame *frames;
-    rt_map chosen;    /* the start of a frame, or of a field outside them, to its map */
+    rt_map chosen; /* to their maps */
+    RT_ARRAY(errand) errands;
+    rt_bookmark bookmark;
     rt_beam_map *map; /* that is being made */
 } mapper;
 
@@ -49,14 +58,15 @@ static void record_field(void *context)
     *RT_PUSH(in->census.heap, map->pictures) = (rt_mapped_picture){end, pixels};
 }
 
-static void replay_map(mapper *in, rt_beam_map *map)
+static void replay_steps(mapper *in, rt_beam_map *map)
 {
     rt_measurement *measured = in->census.measured;
     rt_run *run = measured->run;
     rt_machine *machine = run->machine;
     rt_stretch stretch = rt_stretch_of(&map->detail.frame);
     uint8_t *old = machine->picture;
-    rt_seek(run, stretch.field);
+    stretch.bookmark = &in->bookmark;
+    rt_seek_stretch(run, stretch);
     machine->picture = rt_new_picture(machine->model, measured->heap);
     machine->video = &map->video;
     map->video.heap = in->census.heap;
@@ -69,28 +79,50 @@ static void replay_map(mapper *in, rt_beam_map *map)
     machine->type->restored(machine);
 }
 
-/* Returns its index. Where the beam is unsteady, it is made to agree with `anchor`, if not NULL. */
+static void make_map(mapper *in, rt_beam_map *map, const rt_beam *anchor)
+{
+    const rt_model *model = in->result->model;
+    rt_frame_detail chosen = map->detail;
+    map->detail = rt_detail_stretch(in->census.measured, in->result, &chosen.frame, &in->bookmark,
+                                    true, in->census.heap);
+    map->detail.number = chosen.number;
+    if (anchor && model->raster.picture_lines && !is_on_course(model, map, *anchor)) {
+        uint32_t since = (anchor->clock - (uint32_t)chosen.frame.start) % model->cycles_per_field;
+        map->detail.beam = (position_of(model, *anchor) + model->cycles_per_field - since) %
+                           model->cycles_per_field;
+        map->is_unsteady = true;
+    }
+    replay_steps(in, map);
+}
+
+static int compare_errands(const void *left, const void *right)
+{
+    const errand *a = left;
+    const errand *b = right;
+    return a->start != b->start ? RT_ORDER(a->start, b->start) : RT_ORDER(a->map, b->map);
+}
+
+/* Choosing */
+
+/* Of a frame or, if its number is RT_NONE, of a field outside them. */
+static uint64_t key_of(uint32_t field, uint32_t number)
+{
+    return rt_pair(number == RT_NONE ? field : 0, number);
+}
+
+/* Returns the index of its map, which is yet to be made. */
 static uint32_t add_map(mapper *in, const rt_frame *frame, uint32_t number, const rt_beam *anchor)
 {
     rt_atlas *atlas = in->census.atlas;
-    const rt_model *model = in->result->model;
-    uint64_t key = frame->start * 2 + (number == RT_NONE);
+    rt_heap *scratch = in->census.measured->heap;
+    uint64_t key = key_of(frame->field, number);
     uint32_t index = rt_map_get(&in->chosen, key);
     if (index != RT_NONE)
         return index;
-    rt_beam_map map = {
-        .detail = rt_detail_stretch(in->census.measured, in->result, frame, true, in->census.heap)};
-    map.detail.number = number;
-    if (anchor && model->raster.picture_lines && !is_on_course(model, &map, *anchor)) {
-        uint32_t since = (anchor->clock - (uint32_t)frame->start) % model->cycles_per_field;
-        map.detail.beam = (position_of(model, *anchor) + model->cycles_per_field - since) %
-                          model->cycles_per_field;
-        map.is_unsteady = true;
-    }
-    replay_map(in, &map);
     index = (uint32_t)atlas->maps.count;
-    *RT_PUSH(in->census.heap, atlas->maps) = map;
-    rt_map_put(in->census.measured->heap, &in->chosen, key, index);
+    *RT_PUSH(in->census.heap, atlas->maps) = (rt_beam_map){.detail = {number, .frame = *frame}};
+    *RT_PUSH(scratch, in->errands) = (errand){frame->start, index, anchor};
+    rt_map_put(scratch, &in->chosen, key, index);
     return index;
 }
 
@@ -98,8 +130,6 @@ static uint32_t add_frame(mapper *in, uint32_t number)
 {
     return number < in->result->measured ? add_map(in, &in->frames[number], number, NULL) : RT_NONE;
 }
-
-/* Choosing */
 
 /* Of the frames with the median cost, the one nearest the worst. */
 static uint32_t typical_frame(const mapper *in)
@@ -156,19 +186,17 @@ static void place_findings(mapper *in)
     const rt_run_result *result = in->result;
     rt_atlas *atlas = in->census.atlas;
     size_t most = atlas->maps.count + RT_MAX_FINDING_MAPS;
-    rt_map fields = {0}; /* to their maps */
     atlas->places = RT_NEW(in->census.heap, rt_finding_place, result->findings.count);
     for (size_t i = 0; i < result->findings.count; i++) {
         rt_beam moment = result->findings.items[i].fault.beam;
         uint32_t number = frame_at(in, moment);
-        uint32_t map = number == RT_NONE ? rt_map_get(&fields, moment.field)
-                                         : rt_map_get(&in->chosen, in->frames[number].start * 2);
+        uint32_t map = rt_map_get(&in->chosen, key_of(moment.field, number));
         if (map == RT_NONE && atlas->maps.count < most && number != RT_NONE) {
             map = add_frame(in, number);
         } else if (map == RT_NONE && atlas->maps.count < most && moment.field < result->fields) {
             rt_frame field = field_as_frame(in, moment.field);
-            map = add_map(in, &field, RT_NONE, holds(&field, moment) ? &moment : NULL);
-            rt_map_put(in->census.measured->heap, &fields, moment.field, map);
+            map = add_map(in, &field, RT_NONE,
+                          holds(&field, moment) ? &result->findings.items[i].fault.beam : NULL);
         }
         const rt_frame *frame = map == RT_NONE ? NULL : &atlas->maps.items[map].detail.frame;
         /* What a field's last instruction is found to have done comes as the field ends. */
@@ -197,6 +225,10 @@ const rt_atlas *rt_make_atlas(rt_measurement *measured, const rt_run_result *res
                 add_frame(&in, result->functions.items[i].worst_frame);
     atlas->typical = add_frame(&in, typical_frame(&in));
     place_findings(&in);
+    /* In the order of the run, each replay goes on from where the last began. */
+    RT_SORT(in.errands, compare_errands);
+    for (size_t i = 0; i < in.errands.count; i++)
+        make_map(&in, &atlas->maps.items[in.errands.items[i].map], in.errands.items[i].anchor);
     rt_finish_census(&in.census, result);
     return atlas;
 }

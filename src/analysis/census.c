@@ -64,7 +64,7 @@ static void count_sample(rt_census *in, const rt_run_result *result)
         rt_seek(run, part * run->interval);
         rt_cycle from = machine->type->now(machine);
         rt_cycle to = RT_MIN(from + share, result->first_cycle + result->cycles);
-        rt_replay_steps(in->measured, (rt_stretch){run->field, from, to}, &filter);
+        rt_replay_steps(in->measured, (rt_stretch){run->field, from, to, NULL}, &filter);
         in->atlas->sampled_cycles += to - from;
     }
 }

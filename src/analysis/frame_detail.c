@@ -54,7 +54,8 @@ static void record_slice(void *context, uint32_t path, rt_time_kind kind, rt_cyc
 }
 
 rt_frame_detail rt_detail_stretch(rt_measurement *measured, const rt_run_result *result,
-                                  const rt_frame *frame, bool is_whole, rt_heap *heap)
+                                  const rt_frame *frame, rt_bookmark *bookmark, bool is_whole,
+                                  rt_heap *heap)
 {
     const rt_frame_list *frames = rt_measured_frames(measured);
     rt_heap *scratch = rt_heap_child(measured->heap);
@@ -62,6 +63,7 @@ rt_frame_detail rt_detail_stretch(rt_measurement *measured, const rt_run_result 
     size_t count = result->paths.count + 1;
     recorder to = {measured, heap,    rt_stretch_of(frame),
                    count,    &detail, .nodes = RT_NEW(scratch, rt_node, count)};
+    to.stretch.bookmark = bookmark;
     detail.beam = rt_replay_slices(measured, to.stretch, record_slice, &to);
 
     const rt_paths *paths = &measured->tracker.paths;
@@ -87,7 +89,7 @@ rt_frame_detail rt_detail_frame(rt_measurement *measured, const rt_run_result *r
                                 uint32_t number, rt_heap *heap)
 {
     const rt_frame *frame = &rt_measured_frames(measured)->list.items[number];
-    rt_frame_detail detail = rt_detail_stretch(measured, result, frame, false, heap);
+    rt_frame_detail detail = rt_detail_stretch(measured, result, frame, NULL, false, heap);
     detail.number = number;
     return detail;
 }

@@ -203,7 +203,7 @@ rt_listing rt_list_function(rt_measurement *measured, const rt_run_result *resul
                             rt_heap *heap)
 {
     rt_cycle start = measured->run->first_cycle;
-    rt_stretch whole = {0, start, start + result->cycles};
+    rt_stretch whole = {0, start, start + result->cycles, NULL};
     uint32_t function = result->functions.items[index].number;
     rt_listing listing = {.function = index};
     summarise_calls(measured, whole, function, &listing);

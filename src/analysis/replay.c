@@ -3,9 +3,32 @@
 
 #include "machines/marks.h"
 
+#include <string.h>
+
 static bool runs_on(rt_run *run, const rt_stretch *stretch)
 {
     return run->machine->type->now(run->machine) < stretch->to && !run->stopped;
+}
+
+/* Goes to the nearest snapshot before a stretch, and returns it. */
+static const rt_snapshot *wind_back(rt_run *run, const rt_stretch *stretch)
+{
+    const rt_bookmark *bookmark = stretch->bookmark;
+    uint32_t field = stretch->field;
+    const rt_snapshot *snapshot = rt_snapshot_before(run, &field);
+    rt_seek(run, field);
+    if (!bookmark || bookmark->field <= field || bookmark->field > stretch->field)
+        return snapshot;
+    memcpy(run->machine->state, bookmark->snapshot.state, run->machine->state_size);
+    run->machine->type->restored(run->machine);
+    run->field = bookmark->field;
+    return &bookmark->snapshot;
+}
+
+void rt_seek_stretch(rt_run *run, rt_stretch stretch)
+{
+    wind_back(run, &stretch);
+    rt_seek(run, stretch.field);
 }
 
 /* Slices */
@@ -26,6 +49,16 @@ void rt_note_tracker(rt_measurement *measured, rt_snapshot *snapshot)
     kept->waits = tracker->timeline.first_wait + tracker->timeline.waits.count;
     if (rt_open_wait(tracker))
         kept->wait = *rt_open_wait(tracker);
+}
+
+static void leave_bookmark(rt_measurement *measured, rt_bookmark *bookmark)
+{
+    const rt_machine *machine = measured->run->machine;
+    if (!bookmark->snapshot.state)
+        bookmark->snapshot.state = rt_resize(measured->heap, NULL, machine->state_size, 1);
+    memcpy(bookmark->snapshot.state, machine->state, machine->state_size);
+    rt_note_tracker(measured, &bookmark->snapshot);
+    bookmark->field = measured->run->field;
 }
 
 /* Leaves only the open wait on the timeline, which has had `waits` of them. */
@@ -73,9 +106,7 @@ uint32_t rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice
     rt_run *run = measured->run;
     const rt_machine *machine = run->machine;
     rt_tracker *tracker = &measured->tracker;
-    uint32_t field = stretch.field;
-    restore_tracker(tracker, rt_snapshot_before(run, &field)->note);
-    rt_seek(run, field);
+    restore_tracker(tracker, wind_back(run, &stretch)->note);
     slicer to = {measured, listener, context};
     tracker->on_charge = on_charge;
     tracker->listener = &to;
@@ -87,6 +118,8 @@ uint32_t rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice
             rt_beam at = machine->type->beam(machine);
             beam = at.line * machine->model->cycles_per_line + at.cycle + stretch.from -
                    machine->type->now(machine);
+            if (stretch.bookmark)
+                leave_bookmark(measured, stretch.bookmark);
         }
         rt_run_field(run);
         const rt_timeline *timeline = &tracker->timeline;

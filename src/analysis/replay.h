@@ -7,19 +7,30 @@
 
 #include "analysis/measurement.h"
 
+/* A snapshot that a replay leaves at the start of its stretch's field. Later replays start from it,
+ * if it is nearer than the run's own. All zero is none. */
+typedef struct rt_bookmark {
+    uint32_t field;
+    rt_snapshot snapshot;
+} rt_bookmark;
+
 /* A stretch of a run, by the machine's clock. It starts in `field`. */
 typedef struct rt_stretch {
     uint32_t field;
     rt_cycle from, to;
+    rt_bookmark *bookmark; /* or NULL */
 } rt_stretch;
 
 static inline rt_stretch rt_stretch_of(const rt_frame *frame)
 {
-    return (rt_stretch){frame->field, frame->start, frame->start + frame->cycles};
+    return (rt_stretch){frame->field, frame->start, frame->start + frame->cycles, NULL};
 }
 
 /* Keeps the tracker as it is now, with the snapshot of this moment. */
 void rt_note_tracker(rt_measurement *measured, rt_snapshot *snapshot);
+
+/* Goes to the start of the stretch's field, unobserved. */
+void rt_seek_stretch(rt_run *run, rt_stretch stretch);
 
 /* The cycles of `measured->tracker` from its `now` to `until` go to `path`. */
 typedef void rt_slice_listener(void *context, uint32_t path, rt_time_kind kind, rt_cycle until);
@@ -49,7 +60,8 @@ void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step
 /* frame_detail.c. As rt_detail_frame, for any stretch. With `is_whole`, it has nodes too for the
  * paths that run in a typical frame and not in this one. */
 rt_frame_detail rt_detail_stretch(rt_measurement *measured, const rt_run_result *result,
-                                  const rt_frame *frame, bool is_whole, rt_heap *heap);
+                                  const rt_frame *frame, rt_bookmark *bookmark, bool is_whole,
+                                  rt_heap *heap);
 
 /* listing.c. Fills in an instruction's place and label. */
 void rt_place_instruction(const rt_measurement *measured, rt_location location,
