@@ -19,8 +19,8 @@ const char *const help_text[] = {
     "  rastertime --help | --version\n",
 
     "What to run:\n"
-    "  --machine NAME       gameboy or c64; by default it is known from the file\n"
-    "  --model M[,M]|all    dmg, cgb; pal, ntsc, ntsc-old; by default, what the program asks for\n"
+    "  --machine NAME       gameboy, c64 or sam; by default it is known from the file\n"
+    "  --model M[,M]|all    dmg, cgb; pal, ntsc, ntsc-old; 512k, 1mb; by default, the program's\n"
     "  --fields N           how long to run; by default to the script's `end`, or else 3600\n"
     "  --seconds S          the same, in the machine's seconds\n"
     "  --input FILE|auto    an input script, or a player that presses on by itself\n"
@@ -39,7 +39,7 @@ const char *const help_text[] = {
     "  --all                list everything that is otherwise left out, notes included\n"
     "  --frame N[,N]|worst  a frame's call tree and timeline, and its beam map on the page\n"
     "  --function NAME      a function's calls, and its source or instructions with their cycles\n"
-    "  --watch PLACE[,PLACE]  every writer of a variable, an address or a register\n"
+    "  --watch PLACE[,...]  every writer of a variable, an address or a register\n"
     "  --json FILE|-        the whole result; with -, in place of the summary\n"
     "  --html FILE          a page with every frame and the beam map; check and diff take it too\n"
     "  --screenshot FILE    the last picture, as a PNG\n"

@@ -255,3 +255,103 @@ rarely  lda #2
         source = "main lda #7\n sta $a000\n sta $d020\n jmp *"
         for watched in self.profile(source, "--watch", "a000,d020", fields=5)["watched"]:
             self.assertEqual([writer["values"] for writer in watched["writers"]], [[7]])
+
+
+# A handler that walks a list of handlers. `next` holds the address of the link to the next entry.
+SAM = """
+        org 0
+        di
+        ld a, $21
+        out (250), a
+        jp main
+        org $38
+        jp handler
+        org $100
+main:   ld sp, $4000
+        im 1
+        ei
+loop:   halt
+        jr loop
+handler:
+        push af
+        push hl
+        push de
+        ld hl, count
+        inc (hl)
+        ld a, (hl)
+        cp 50
+        jr nz, usual
+        call restart
+        jr done
+usual:  call advance
+        call dispatch
+done:   ld b, 20
+linger: djnz linger
+        pop de
+        pop hl
+        pop af
+        ei
+        ret
+restart:
+        ld hl, (first)
+        {mend}
+        ld (next), hl
+        ret
+advance:
+        ld hl, (next)
+        ld e, (hl)
+        inc hl
+        ld d, (hl)
+        ex de, hl
+        inc hl
+        ld (vector), hl
+        inc hl
+        inc hl
+        ld (next), hl
+        ret
+dispatch:
+        ld hl, (vector)
+        ld a, (hl)
+        inc hl
+        ld h, (hl)
+        ld l, a
+        jp (hl)
+        org $210
+on_frame:
+        ret
+        org $300
+list:   db $FF
+        dw on_frame, list
+first:  dw list
+next:   dw list + 3
+vector: dw list + 1
+count:  db 0
+        org $1100
+        dw $2000
+"""
+
+
+class SamCoupe(ProductTest):
+    program = "game.bin"
+    RAW = "--machine", "sam", "--load", "0x8000"
+
+    def assemble(self, mend):
+        source = self.write("game.asm", SAM.format(mend=mend))
+        self.tool("pasmo", "--bin", source, "game.bin", "game.sym")
+
+    def test_a_list_that_is_reset_one_indirection_off(self):
+        self.assemble("")
+        run = self.run_game(*self.RAW, status=3)
+        crash = run["crash"]
+        self.assertEqual(crash["last_good"]["instruction"], "jp (hl)")
+        link = suspect(crash)
+        self.assertEqual((name(link["writer"]), link["memory"]["symbol"]), ("restart", "next"))
+        self.assertIn("restart+", run["findings"][0]["what"])
+
+    def test_its_twin_runs_on_and_can_be_watched(self):
+        self.assemble("inc hl\n inc hl\n inc hl")
+        run = self.run_game(*self.RAW, "--watch", "next,LMPR")
+        self.assertIsNone(run["crash"])
+        link, port = run["watched"]
+        self.assertEqual([name(each["by"]) for each in link["writers"]], ["advance", "restart"])
+        self.assertEqual([each["values"] for each in port["writers"]], [[0x21]])
