@@ -27,7 +27,8 @@ rt_act rt_act_of(rt_measurement *measured, const rt_moment *moment, rt_heap *hea
         type->cpu->disassemble(moment->bytes, moment->registers.pc, act.instruction,
                                sizeof act.instruction);
     sample at = {.cycle = moment->cycle};
-    rt_replay_slices(measured, (rt_stretch){act.field, at.cycle, at.cycle + 1}, note_path, &at);
+    rt_replay_slices(measured, (rt_stretch){act.field, at.cycle, at.cycle + 1, NULL}, note_path,
+                     &at);
     act.stack = rt_stack_of(measured, at.path, heap);
     return act;
 }
