@@ -1,13 +1,16 @@
 """Times each program in Rastertime and in a peer, turn about, and gives the ratio of CPU time."""
 
 import argparse
+import gzip
 import os
 import random
+import re
 import shlex
 import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,10 +22,15 @@ MACHINES = {
     ".prg": "c64",
     ".d64": "c64",
     ".crt": "c64",
+    ".mgt": "sam",
+    ".dsk": "sam",
 }
 PAL_HZ = 985248
 PAL_FIELD_CYCLES = 19656
 C64_BOOT_CYCLES = 2_500_000
+SAM_FIELDS_A_SECOND = 6_000_000 / 119_808
+SAM_BOOT_SECONDS = 3
+MGT_BYTES = 819_200
 
 
 @dataclass
@@ -76,10 +84,13 @@ def vice(command: str, program: Path, fields: int) -> Contender:
     return Contender([command, *words.split(), str(program)], status=1)
 
 
-def mame(program: Path, fields: int) -> Contender:
+def find_mame(cure: str) -> str:
     command = shutil.which("mame", path=os.environ["PATH"] + os.pathsep + "/usr/games")
-    if not command:
-        sys.exit("bench: install mame and its c64p ROMs, or give VICE's x64 with --vice")
+    return command or sys.exit(f"bench: install mame{cure}")
+
+
+def mame_c64(program: Path, fields: int) -> Contender:
+    command = find_mame(" and its c64p ROMs, or give VICE's x64 with --vice")
     seconds = round((C64_BOOT_CYCLES + fields * PAL_FIELD_CYCLES) / PAL_HZ)
     words = [command, "c64p", "-bench", str(seconds)]
     medium = program.suffix.lower()
@@ -91,24 +102,62 @@ def mame(program: Path, fields: int) -> Contender:
     return Contender(words + ["run\\n", "-iec8", "", "-quik", str(program)])
 
 
-def contenders_for(program: Path, options: argparse.Namespace) -> list[Contender]:
+def mame_sam(program: Path, fields: int, rom: str | None, scratch: Path) -> Contender:
+    """MAME wants its ROM under its own name, and an MGT image unpacked and named as one."""
+    words = [find_mame(", or give another peer with --peer"), "samcoupe"]
+    if rom:
+        (scratch / "samcoupe").mkdir(exist_ok=True)
+        shutil.copyfile(rom, scratch / "samcoupe" / "rom31.z5")
+        words += ["-rompath", str(scratch)]
+    image = program.read_bytes()
+    image = gzip.decompress(image) if image.startswith(b"\x1f\x8b") else image
+    disk = scratch / ("disk.mgt" if len(image) == MGT_BYTES else "disk.dsk")
+    disk.write_bytes(image)
+    words += ["-cfg_directory", str(scratch), "-nvram_directory", str(scratch)]
+    words += ["-bench", str(round(SAM_BOOT_SECONDS + fields / SAM_FIELDS_A_SECOND))]
+    words += ["-autoboot_delay", str(SAM_BOOT_SECONDS), "-autoboot_command", "\\nboot\\n"]
+    return Contender(words + ["-flop1", str(disk)])
+
+
+def key_changes(script: str | None, fields: int, scratch: Path) -> Path:
+    """A script's presses as lines of `FIELD KEY 0|1`, for a peer that cannot read scripts."""
+    changes: list[tuple[int, str, int]] = []
+    for line in Path(script).read_text().splitlines() if script else []:
+        action = line.partition("#")[0].strip()
+        press = re.fullmatch(r"(?:every (\d+) from|at) (\d+) press (\w+) for (\d+)", action)
+        if press:
+            key = press[3].upper()
+            for start in range(int(press[2]), fields, int(press[1] or fields)):
+                changes += [(start, key, 1), (start + int(press[4]), key, 0)]
+        elif action:
+            sys.exit(f"bench: {{keys}} cannot express `{action}`")
+    path = scratch / "keys.txt"
+    path.write_text("".join(f"{field} {key} {down}\n" for field, key, down in sorted(changes)))
+    return path
+
+
+def contenders_for(program: Path, options: argparse.Namespace, scratch: Path) -> list[Contender]:
     """A peer that cannot be given a script is matched by giving none."""
     machine = MACHINES[program.suffix.lower()]
     script = options.input or str(ROOT / "bench" / f"{machine}.txt")
-    if options.input == "none" or (machine == "c64" and not options.peer):
+    if options.input == "none" or (machine != "gameboy" and not options.peer):
         script = None
     ours = [str(ROOT / "build" / "rastertime"), str(program), "--fields", str(options.fields)]
     ours += ["--input", script] if script else []
     ours += ["--firmware", options.firmware] if options.firmware and machine != "gameboy" else []
     if options.peer:
         values = {"program": program, "fields": options.fields, "input": script or ""}
+        if "{keys}" in options.peer:
+            values["keys"] = key_changes(script, options.fields, scratch)
         peer = Contender([word.format(**values) for word in shlex.split(options.peer)])
     elif machine == "gameboy":
         peer = gambatte(program, options.fields, script)
+    elif machine == "sam":
+        peer = mame_sam(program, options.fields, options.firmware, scratch)
     elif options.vice:
         peer = vice(options.vice, program, options.fields)
     else:
-        peer = mame(program, options.fields)
+        peer = mame_c64(program, options.fields)
     return [Contender(ours), peer]
 
 
@@ -120,11 +169,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--fields", type=int, default=3600)
     parser.add_argument("--rounds", type=int, default=3, help="the best of this many counts")
     parser.add_argument("--input", help="a script, or `none`; default: bench/MACHINE.txt")
-    parser.add_argument("--firmware", help="for Rastertime")
+    parser.add_argument("--firmware", help="for Rastertime; the SAM's ROM is also for mame")
     parser.add_argument("--vice", help="the path of VICE's x64 or x64sc; default: mame")
     parser.add_argument(
         "--peer",
-        help="a command with {program}, {fields} and {input} in it; default: Debian's emulator",
+        help="a command with {program}, {fields} and {input} in it, or {keys} for that script as "
+        "lines of `FIELD KEY 0|1`; default: Debian's emulator",
     )
     return parser.parse_args()
 
@@ -139,7 +189,8 @@ def main() -> None:
         if len(ratios) == options.sample:
             break
         name = f"{program.parent.name}/{program.name}"[-43:]
-        times = best_times(contenders_for(program, options), options.rounds)
+        with tempfile.TemporaryDirectory() as scratch:
+            times = best_times(contenders_for(program, options, Path(scratch)), options.rounds)
         if times is None:
             print(f"{name:<44}  left out: one of the two does not run it")
             continue
