@@ -124,9 +124,9 @@ def key_changes(script: str | None, fields: int, scratch: Path) -> Path:
     changes: list[tuple[int, str, int]] = []
     for line in Path(script).read_text().splitlines() if script else []:
         action = line.partition("#")[0].strip()
-        press = re.fullmatch(r"(?:every (\d+) from|at) (\d+) press (\w+) for (\d+)", action)
+        press = re.fullmatch(r"(?:every (\d+) from|at) (\d+) press (\S+) for (\d+)", action)
         if press:
-            key = press[3].upper()
+            key = press[3].upper().removeprefix("CURSOR-")
             for start in range(int(press[2]), fields, int(press[1] or fields)):
                 changes += [(start, key, 1), (start + int(press[4]), key, 0)]
         elif action:
