@@ -106,6 +106,8 @@ bool rt_find_firmware(rt_heap *heap, const rt_machine_type *type, const char *gi
 {
     search in = {.heap = heap, .needs = &type->firmware};
     *firmware = (rt_firmware){.title = "none"};
+    if (given && strcmp(given, "none") == 0 && !in.needs->free_folder)
+        return true;
     if (!in.needs->part_count)
         return !given || RT_FAIL(error, "--firmware: the %s needs none", type->title);
     if (given && !look_in(&in, given))

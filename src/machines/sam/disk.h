@@ -49,7 +49,8 @@ bool sam_load_disk(rt_heap *heap, const rt_file *file, sam_disk *disk, rt_error 
 /* directory.c */
 
 /* The first auto-running CODE file named AUTO*, or else a boot sector that is not a DOS's. The
- * error says why there is neither, and leaves the cure to the caller. */
+ * error says why there is neither, and leaves the cure to the caller; the code then has a size only
+ * if it was found, and is damaged. */
 bool sam_find_code(rt_heap *heap, const sam_disk *disk, sam_code *code, rt_error *error);
 /* Whether the ROM's BOOT would find a DOS or another boot file. */
 bool sam_is_bootable(const sam_disk *disk);

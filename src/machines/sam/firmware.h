@@ -4,9 +4,15 @@
 
 #include "machines/sam/sam.h"
 
-static const rt_firmware_image sam_images[] = {{0, 0xE535C25D, "ROM 3.0"}};
-static const char *const sam_folders[] = {"../share/simcoupe", "/usr/local/share/simcoupe",
-                                          "/usr/share/simcoupe", NULL};
+static const rt_firmware_image sam_images[] = {
+    {0, 0x0B7E3585, "ROM 3.1"}, {0, 0xE535C25D, "ROM 3.0"}, {0, 0xDDADD358, "ROM 2.5"},
+    {0, 0xBB23FEE4, "ROM 2.4"}, {0, 0xF6804B46, "ROM 2.1"}, {0, 0xEAF32054, "ROM 2.0"}};
+static const char *const sam_folders[] = {"samcoupe.rom",
+                                          "../share/simcoupe",
+                                          "~/.local/share/simcoupe",
+                                          "/usr/local/share/simcoupe",
+                                          "/usr/share/simcoupe",
+                                          NULL};
 
 #define SAM_FIRMWARE                                                                               \
     {                                                                                              \
