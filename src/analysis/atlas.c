@@ -36,6 +36,13 @@ static void record_step(void *context, rt_location location, rt_cycle start, uin
         (uint32_t)(start - in->map->detail.frame.start), cycles, in->census.latest[location] - 1};
 }
 
+static void record_theft(void *context, rt_cycle start, uint32_t cycles)
+{
+    mapper *in = context;
+    *RT_PUSH(in->census.heap, in->map->thefts) =
+        (rt_mapped_theft){(uint32_t)(start - in->map->detail.frame.start), cycles};
+}
+
 static bool is_on_course(const rt_model *model, const rt_beam_map *map, rt_beam beam)
 {
     uint32_t cycle = beam.clock - (uint32_t)map->detail.frame.start;
@@ -73,7 +80,7 @@ static void replay_steps(mapper *in, rt_beam_map *map)
     in->map = map;
     rt_replay_steps(measured, stretch,
                     &(rt_step_filter){0, machine->location_count, true, rt_enrol_instruction,
-                                      record_step, in, record_field});
+                                      record_step, in, record_field, record_theft});
     machine->picture = old;
     machine->video = NULL;
     machine->type->restored(machine);

@@ -18,6 +18,12 @@ typedef struct rt_mapped_step {
     uint32_t instruction; /* its index in the atlas */
 } rt_mapped_step;
 
+/* A machine may report a whole call's stolen cycles at once, which is how the slices have them.
+ * These are from the replay by instruction, and so are where they fell. */
+typedef struct rt_mapped_theft {
+    uint32_t start, cycles;
+} rt_mapped_theft;
+
 typedef struct rt_mapped_picture {
     uint32_t end; /* of its field */
     const uint8_t *pixels;
@@ -27,6 +33,7 @@ typedef struct rt_beam_map {
     rt_frame_detail detail; /* its number is RT_NONE if it is a field outside the frames */
     bool is_unsteady;       /* the beam stopped or started afresh in it */
     RT_ARRAY(rt_mapped_step) steps;
+    RT_ARRAY(rt_mapped_theft) thefts;
     RT_ARRAY(rt_mapped_picture) pictures;
     rt_video_log video; /* of the whole fields, by the machine's clock */
 } rt_beam_map;

@@ -188,6 +188,9 @@ static void time_instructions(void *context, const rt_event *events, size_t coun
     const rt_step_filter *filter = watch->filter;
     for (const rt_event *event = events; event < events + count; event++) {
         watch->stolen += event->kind == RT_EVENT_STOLEN ? event->value : 0;
+        if (event->kind == RT_EVENT_STOLEN && filter->on_theft &&
+            event->cycle >= watch->stretch.from && event->cycle < watch->stretch.to)
+            filter->on_theft(filter->context, event->cycle, event->value);
         if (!ends_instruction(event))
             continue;
         if (watch->running != RT_NOWHERE)

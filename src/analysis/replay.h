@@ -52,6 +52,8 @@ typedef struct rt_step_filter {
     rt_step_listener *on_step;
     void *context;
     void (*on_field)(void *context); /* if not NULL, as each ends */
+    /* If not NULL, told of stolen cycles in the stretch, no later than their instruction's end. */
+    void (*on_theft)(void *context, rt_cycle start, uint32_t cycles);
 } rt_step_filter;
 
 /* Tells of each instruction between two locations that starts within the stretch. */

@@ -38,6 +38,14 @@ static void step_cells(const void *row, const void *context, int64_t *cells)
     *cells = step->instruction;
 }
 
+static void theft_cells(const void *row, const void *context, int64_t *cells)
+{
+    const rt_mapped_theft *theft = row;
+    (void)context;
+    *cells++ = theft->start;
+    *cells = theft->cycles;
+}
+
 static void write_cells(const void *row, const void *frame, int64_t *cells)
 {
     const rt_video_write *write = row;
@@ -126,14 +134,15 @@ static json_t *map_json(rt_packer *to, const rt_run_result *run, const rt_beam_m
     json_t *slices = rt_pack_table(to, RT_TABLE(detail->slices, 3, slice_cells, NULL));
     json_t *calls = pack_flames(to, run, detail);
     json_t *steps = rt_pack_table(to, RT_TABLE(map->steps, 3, step_cells, NULL));
+    json_t *thefts = rt_pack_table(to, RT_TABLE(map->thefts, 2, theft_cells, NULL));
     json_t *writes = rt_pack_table(to, RT_TABLE(map->video.writes, 4, write_cells, frame));
     json_t *strokes = rt_pack_table(to, RT_TABLE(map->video.strokes, 7, stroke_cells, frame));
     return json_pack(
-        "{so sI sI sI sI sb so so so so so so so so}", "frame", rt_json_optional(detail->number),
+        "{so sI sI sI sI sb so so so so so so so so so}", "frame", rt_json_optional(detail->number),
         "field", I(frame->field), "start", I(frame->start - run->first_cycle), "cycles",
         I(frame->cycles), "beam", I(detail->beam), "unsteady", map->is_unsteady, "nodes",
         RT_JSON_ARRAY(detail->nodes, rt_node_json), "slices", slices, "flames", calls, "steps",
-        steps, "writes", writes, "strokes", strokes, "registers",
+        steps, "thefts", thefts, "writes", writes, "strokes", strokes, "registers",
         registers_json(run->type, &map->video), "pictures", pictures_json(to, run->model, map));
 }
 

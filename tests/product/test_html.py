@@ -198,6 +198,7 @@ class Commodore(Pages, C64Test):
             if paths[path]["kind"] == "stolen"
         )
         self.assertGreaterEqual(stolen, 25 * 40)
+        self.assertEqual(sum(cycles for _, cycles in page.table(beam_map["thefts"])), stolen)
         entry = 7  # of the one interrupt
         ran = sum(cycles for _, cycles, _ in steps)
         self.assertEqual(ran + stolen + entry, beam_map["cycles"])

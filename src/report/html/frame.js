@@ -22,6 +22,8 @@ const layerNames = {
   findings: "○ Findings",
 };
 
+const panelsAtFirst = 6;
+
 /** They stay as they are set from one frame to the next. */
 const layers = Object.fromEntries(Object.keys(layerNames).map((name) => [name, true]));
 
@@ -170,14 +172,22 @@ function makeCloserLook(replay, frames, links) {
         `Field ${pass + 1} of ${panels.length}`,
         isOver && make("b", "bad", " · past the budget"),
       );
-    return make("figure", "", caption, panel.element);
+    return make("figure", { hidden: pass >= panelsAtFirst }, caption, panel.element);
   });
+  const unfold = () => {
+    for (const figure of figures) figure.hidden = false;
+    more.hidden = true;
+  };
+  const more = button("", unfold, `Show all ${panels.length} fields`);
+  more.hidden = panels.length <= panelsAtFirst;
   const isWide =
     raster &&
     run.display.cycles_per_line ** 2 * raster.cycle_width > 2 * run.result.cycles_per_field;
   const columns = panels.length > 4 && !isWide ? 3 : 2;
   const shape =
-    panels.length === 1 ? "single" : `by-${columns} ${panels.length % columns ? "" : "full"}`;
+    panels.length === 1
+      ? "single"
+      : `by-${columns} ${Math.min(panels.length, panelsAtFirst) % columns ? "" : "full"}`;
   const unsteady =
     "The display stopped or started here, so some lines are only counted on in time.";
   const children = [
@@ -189,6 +199,7 @@ function makeCloserLook(replay, frames, links) {
     ),
     map.unsteady && make("p", "note", unsteady),
     make("div", `stage ${shape}`, ...figures, makeLegend(replay, pick, links)),
+    more,
     make(
       "div",
       "keys",
@@ -199,7 +210,7 @@ function makeCloserLook(replay, frames, links) {
     map.frame !== null && make("h4", "", `Against a typical ${unitOf(run.result)} of its scene`),
     map.frame !== null && makeDifference(replay, links),
   ];
-  return { children, panels };
+  return { children, panels, unfold };
 }
 
 /** @param {Run} run @param {Frames} frames @param {Links} links */
@@ -210,11 +221,12 @@ export function makeFrameCard(run, frames, links) {
     element: card("map", "Beam map", make("div", "chips", ...chips), body),
     /** @param {Replay} replay @param {number | null} moment to point at */
     show(replay, moment) {
-      const { children, panels } = makeCloserLook(replay, frames, links);
+      const { children, panels, unfold } = makeCloserLook(replay, frames, links);
       choose(chips, run.maps.indexOf(replay.map));
       fill(body, ...children);
       const panel = panels.find((one) => one.holds(moment));
       if (moment === null || !panel) return;
+      if (panel.element.parentElement?.hidden) unfold();
       panel.chart.canvas.scrollIntoView({ block: "center" });
       panel.chart.canvas.focus({ preventScroll: true });
       panel.chart.redraw();

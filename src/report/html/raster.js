@@ -34,8 +34,6 @@ export function paintOf({ run, slices, colours }, view, slice) {
   const path = run.result.paths[slices.path[slice]];
   const isIdle = slices.kind[slice] === Kind.idle;
   const isMuted = view.routine !== null && view.routine !== path.function;
-  if (path.kind === "stolen" && view.layers.stolen)
-    return [stolenColour, isIdle || view.routine !== null ? 0.18 : 0.8];
   if (isIdle || !view.layers.functions) return null;
   const strength = isMuted ? 0.1 : slices.kind[slice] === Kind.deviceWait ? 0.55 : 1;
   return [colours.get(path.function) ?? otherColour, strength];
@@ -154,14 +152,23 @@ export class RasterPanel {
     const key = JSON.stringify([this.view.layers, this.view.routine]);
     if (this.painted?.key === key) return this.painted.image;
     const cycles = new ImageData(this.length, this.lines);
-    this.eachSlice((slice, from, to) => {
-      const paint = paintOf(this.replay, this.view, slice);
+    /** @param {[string, number] | null} paint @param {number} from @param {number} to */
+    const spread = (paint, from, to) => {
       if (!paint) return;
       const rgb = parseInt(paint[0].slice(1), 16);
       const pixel = Uint8Array.of(rgb >> 16, rgb >> 8, rgb, paint[1] * 255);
-      for (let at = from; at < to; at++)
+      for (let at = Math.max(from, this.from); at < Math.min(to, this.to); at++)
         cycles.data.set(pixel, ((this.origin + at) % this.field) * 4);
-    });
+    };
+    this.eachSlice((slice, from, to) => spread(paintOf(this.replay, this.view, slice), from, to));
+    const { thefts, slices } = this.replay;
+    const first = Math.max(lastUpTo(thefts.start, this.from), 0);
+    for (let i = first; this.view.layers.stolen && thefts.start[i] < this.to; i++) {
+      const start = thefts.start[i];
+      const isFaint =
+        slices.kind[lastUpTo(slices.start, start)] === Kind.idle || this.view.routine !== null;
+      spread([stolenColour, isFaint ? 0.18 : 0.8], start, start + thefts.cycles[i]);
+    }
     const image = make("canvas", { width: this.length, height: this.lines });
     penOf(image).putImageData(cycles, 0, 0);
     this.painted = { key, image };
@@ -233,12 +240,12 @@ export class RasterPanel {
   /** @param {Pen} pen */
   drawWrites(pen) {
     const { cycle } = this.replay.writes;
-    const size = clamp(this.scale.y * 1.2, 1.5, 3);
+    const size = clamp(this.scale.y * 1.2, 0.6, 3);
     const points = [
       ...cycle.subarray(lastUpTo(cycle, this.from - 1) + 1, lastUpTo(cycle, this.to - 1) + 1),
     ];
     for (const [colour, side] of /** @type {const} */ ([
-      ["#000000b0", size + 1.5],
+      ["#000000b0", size * 1.6],
       [tube.mark, size],
     ]))
       for (const { x, y } of points.map((moment) => this.pointOf(moment)))

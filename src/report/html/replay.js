@@ -44,10 +44,11 @@ async function loadPicture({ width, height }, part) {
 /** @param {Run} run @param {Frames} frames @param {number} index of the map */
 export async function loadReplay(run, frames, index) {
   const map = run.maps[index];
-  const [slices, flames, steps, writes, strokes, pictures] = await Promise.all([
+  const [slices, flames, steps, thefts, writes, strokes, pictures] = await Promise.all([
     unpackTable(map.slices, ["start", "path", "kind"]),
     unpackTable(map.flames, ["cycle", "path"]),
     unpackTable(map.steps, ["start", "cycles", "instruction"]),
+    unpackTable(map.thefts, ["start", "cycles"]),
     unpackTable(map.writes, ["cycle", "address", "value", "part"]),
     unpackTable(map.strokes, ["cycle", "cycles", "fromX", "fromY", "toX", "toY", "lit"]),
     Promise.all(map.pictures.map(({ pixels }) => loadPicture(run.display, pixels))),
@@ -68,7 +69,7 @@ export async function loadReplay(run, frames, index) {
     ranked.map(([routine]) => routine),
   );
   const findings = findingsIn(run, index);
-  const tables = { slices: { ...slices, end: ends }, flames, steps, writes, strokes };
+  const tables = { slices: { ...slices, end: ends }, flames, steps, thefts, writes, strokes };
   const budget = map.frame === null ? run.result.cycles_per_field : frames.budget[map.frame];
   const isLate = map.frame !== null && frames.load[map.frame] > 1;
   return { run, map, budget, isLate, ...tables, pictures, ranked, stolen, colours, findings };
@@ -92,13 +93,12 @@ export function beamAt({ run, map }, moment) {
  * @param {Replay} replay
  * @param {number} moment
  */
-function instructionAt({ run, slices, steps }, moment) {
+function instructionAt({ run, thefts, steps }, moment) {
   const step = lastUpTo(steps.start, moment);
   if (step < 0) return undefined;
   let ran = moment - steps.start[step];
-  for (let i = lastUpTo(slices.start, steps.start[step]); slices.start[i] <= moment; i++)
-    if (run.result.paths[slices.path[i]].kind === "stolen")
-      ran -= Math.min(slices.end[i], moment) - slices.start[i];
+  for (let i = lastUpTo(thefts.start, steps.start[step] - 1) + 1; thefts.start[i] <= moment; i++)
+    ran -= Math.min(thefts.cycles[i], moment - thefts.start[i]);
   return ran < steps.cycles[step] ? run.instructions[steps.instruction[step]] : undefined;
 }
 
@@ -118,7 +118,7 @@ function describeWrite({ run, map, writes }, moment, reach) {
  * @returns {Child[]}
  */
 export function describeMoment(replay, moment, reach) {
-  const { run, map, slices } = replay;
+  const { run, map, slices, thefts } = replay;
   const { line, cycle } = beamAt(replay, moment);
   const where = run.display.raster ? `line ${line}, cycle ${cycle}` : `cycle ${grouped(moment)}`;
   if (moment >= map.cycles) return [where, make("span", "dim", "after its end")];
@@ -126,11 +126,12 @@ export function describeMoment(replay, moment, reach) {
   const stack = [];
   /** @type {number | null} */
   let path = slices.path[slice];
-  const isStolen = run.result.paths[path].kind === "stolen";
+  const theft = lastUpTo(thefts.start, moment);
+  const isStolen = theft >= 0 && moment < thefts.start[theft] + thefts.cycles[theft];
   for (; path !== null; path = run.result.paths[path].parent)
     if (run.result.paths[path].kind === "call") stack.push(pathName(run.result, path));
-  const kind = ["", "in an interrupt", "stolen", "device wait", "idle"][slices.kind[slice]];
-  const state = isStolen && kind === "idle" ? "stolen while idle" : kind;
+  const kind = ["", "in an interrupt", "", "device wait", "idle"][slices.kind[slice]];
+  const state = !isStolen ? kind : kind === "idle" ? "stolen while idle" : "stolen";
   const instruction = instructionAt(replay, moment);
   const source = run.sources.find(({ file }) => file === instruction?.file);
   const text = source?.lines[(instruction?.line ?? 0) - 1]?.trim();

@@ -100,6 +100,7 @@
  * @property {Part} slices
  * @property {Part} flames
  * @property {Part} steps
+ * @property {Part} thefts
  * @property {Part} writes
  * @property {Part} strokes
  * @property {Record<number, string>} registers
