@@ -5,7 +5,7 @@ import { button, hideTip, make } from "./dom.js";
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {{ canvas: HTMLCanvasElement, redraw: () => void }} Chart */
 
-/** A colour of page.css. @param {string} name */
+/** A colour of theme.css. @param {string} name */
 export const ink = (name) =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 

@@ -11,10 +11,12 @@ foreach(module ${modules} ${folder}/main.js)
 endforeach()
 string(REGEX REPLACE "\nimport [^;]*;" "" script "${script}")
 string(REPLACE "\nexport " "\n" script "${script}")
-file(READ ${folder}/page.css style)
 file(READ ${folder}/page.html page)
-string(REPLACE "<link rel=\"stylesheet\" href=\"page.css\" />" "<style>\n${style}</style>" page
-               "${page}")
+foreach(sheet theme.css page.css)
+  file(READ ${folder}/${sheet} style)
+  string(REPLACE "<link rel=\"stylesheet\" href=\"${sheet}\" />" "<style>\n${style}</style>" page
+                 "${page}")
+endforeach()
 string(REPLACE "<script type=\"module\" src=\"main.js\">" "<script type=\"module\">${script}" page
                "${page}")
 string(REGEX REPLACE " *</body>.*" "" page "${page}")
