@@ -25,6 +25,7 @@ typedef struct rt_path {
     bool dispatches;  /* it has jumped to a function through a pointer, as soon as called */
     uint32_t pending; /* cycles that are not on the timeline yet */
     uint32_t last_target, last_child; /* the latest call from here */
+    uint32_t stolen[RT_MAX_THIEVES];  /* its child for each, or 0 */
     uint64_t calls;
     uint64_t self, idle; /* the idle cycles are part of `self` */
 } rt_path;

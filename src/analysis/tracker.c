@@ -274,6 +274,16 @@ static bool stays_in_wait(rt_tracker *tracker, const rt_event *event)
            event->kind == RT_EVENT_ENTER;
 }
 
+static inline void steal(rt_tracker *tracker, const rt_event *event)
+{
+    uint32_t child = path_of(tracker, tracker->top)->stolen[event->detail];
+    if (RT_UNLIKELY(!child)) {
+        child = rt_child_path(&tracker->paths, tracker->top->path, RT_PATH_STOLEN, event->detail);
+        path_of(tracker, tracker->top)->stolen[event->detail] = child;
+    }
+    charge(tracker, child, event->cycle + event->value);
+}
+
 static void note_suspect(rt_tracker *tracker, uint32_t clock)
 {
     size_t slot = rt_hash(clock) % RT_SUSPECTS;
@@ -316,11 +326,6 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
     case RT_EVENT_WAKE:
         rt_on_wake(tracker, event);
         break;
-    case RT_EVENT_STOLEN:
-        charge(tracker,
-               rt_child_path(&tracker->paths, tracker->top->path, RT_PATH_STOLEN, event->detail),
-               event->cycle + event->value);
-        break;
     case RT_EVENT_DISPLAY:
         tracker->display_on = event->detail;
         tracker->display_was_off = true;
@@ -352,6 +357,8 @@ void rt_track_events(void *context, const rt_event *events, size_t count)
             call(tracker, event);
         else if (event->kind == RT_EVENT_RETURN)
             return_from(tracker, event);
+        else if (event->kind == RT_EVENT_STOLEN)
+            steal(tracker, event);
         else
             follow_other(tracker, event);
     }

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { START = 0x8000, SCREEN_BYTES = 24576, HALT = 0x76 };
+enum { START = 0x8000, SCREEN_BYTES = 24576 };
 
 extern const rt_machine_type sam_machine_type;
 
@@ -51,7 +51,7 @@ static rt_cycle time_to_halt(piece fill, uint8_t border, uint32_t t)
     state->t = state->unhindered = t;
     sam_machine_type.restored(&board->machine);
     rt_cycle began = sam_time(board);
-    while (sam_memory_byte(board, state->cpu.pc) != HALT) {
+    while (sam_memory_byte(board, state->cpu.pc) != Z80_HALT) {
         sam_step_carefully(board);
         if (state->t >= SAM_FIELD_CYCLES)
             sam_end_field(board);

@@ -6,19 +6,22 @@
 
 enum { Z80_SPARE = Z80_X | Z80_Y };
 
+/* flags.c: the flags that follow from a result alone. A step's leave out the carry. */
+extern const uint8_t z80_plain_flags[256], z80_logic_flags[256], z80_step_flags[2][256];
+
 RT_INLINE unsigned sign_and_zero(unsigned byte)
 {
-    return (byte & (Z80_S | Z80_SPARE)) | (byte ? 0 : Z80_Z);
+    return z80_plain_flags[byte];
 }
 
 RT_INLINE unsigned parity(unsigned byte)
 {
-    return 0x9669U << 2 >> ((byte ^ byte >> 4) & 15) & Z80_PV;
+    return z80_logic_flags[byte] & Z80_PV;
 }
 
 RT_INLINE uint8_t logic(z80 *cpu, unsigned byte, unsigned more)
 {
-    cpu->f = (uint8_t)(sign_and_zero(byte) | parity(byte) | more);
+    cpu->f = (uint8_t)(z80_logic_flags[byte] | more);
     return (uint8_t)byte;
 }
 
@@ -34,9 +37,8 @@ RT_INLINE uint8_t sum_of(z80 *cpu, unsigned left, unsigned right, unsigned carry
 
 RT_INLINE uint8_t stepped(z80 *cpu, unsigned byte, bool subtracts)
 {
-    unsigned carry = cpu->f & Z80_C;
-    uint8_t result = sum_of(cpu, byte, 1, 0, subtracts);
-    cpu->f = (uint8_t)((cpu->f & ~Z80_C) | carry);
+    uint8_t result = (uint8_t)(subtracts ? byte - 1 : byte + 1);
+    cpu->f = z80_step_flags[subtracts][result] | (cpu->f & Z80_C);
     return result;
 }
 

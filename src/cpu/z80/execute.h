@@ -422,43 +422,45 @@ Z80_OPERATION(prefix)
 #pragma GCC diagnostic pop
 #endif
 
+RT_INLINE bool z80_is_prefix(uint8_t code)
+{
+    return (code & 0xCF) == 0xCD ? code != 0xCD : code == Z80_BITS;
+}
+
 #define OPCODE(code, name, target, source)                                                         \
     case code:                                                                                     \
         op_##name(cpu, bus, (z80_opcode){code, Z80_OF_##target, Z80_OF_##source, index});          \
-        break;
+        return !z80_is_prefix(code);
 
-RT_INLINE void execute_plain(z80 *cpu, z80_bus *bus, uint8_t code, uint16_t *index)
+/* False, having done nothing, if the opcode is a prefix. */
+RT_INLINE bool execute_plain(z80 *cpu, z80_bus *bus, uint8_t code, uint16_t *index)
 {
     switch (code) {
 #include "cpu/z80/opcodes.def"
     }
+    return false;
 }
 
-RT_INLINE void execute_extended(z80 *cpu, z80_bus *bus)
+RT_INLINE bool execute_extended(z80 *cpu, z80_bus *bus)
 {
     uint16_t *const index = NULL;
     switch (fetch_opcode(cpu, bus)) {
 #include "cpu/z80/extended.def"
     default:
-        break;
+        return true;
     }
 }
 
 #undef OPCODE
-
-static inline bool z80_is_prefix(uint8_t code)
-{
-    return (code & 0xCF) == 0xCD ? code != 0xCD : code == Z80_BITS;
-}
 
 /* Runs one instruction. An index prefix before another prefix is an instruction by itself, after
  * which no interrupt is taken. */
 RT_INLINE void z80_execute(z80 *cpu, z80_bus *bus)
 {
     uint8_t code = fetch_opcode(cpu, bus);
-    if (RT_LIKELY(!z80_is_prefix(code))) {
-        execute_plain(cpu, bus, code, NULL);
-    } else if (code == Z80_BITS) {
+    if (RT_LIKELY(execute_plain(cpu, bus, code, NULL)))
+        return;
+    if (code == Z80_BITS) {
         execute_bits(cpu, bus, NULL);
     } else if (code == Z80_EXTENDED) {
         execute_extended(cpu, bus);

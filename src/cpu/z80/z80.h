@@ -41,6 +41,7 @@ enum {
     Z80_EXTENDED = 0xED,
     Z80_IY = 0xFD,
     Z80_EI = 0xFB,
+    Z80_HALT = 0x76,
     Z80_RET = 0xC9,
     Z80_RST_38 = 0xFF
 };

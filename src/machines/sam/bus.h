@@ -20,10 +20,10 @@ typedef struct z80_bus {
     sam_band band;
     uint32_t started; /* the instruction's `t` */
     uint16_t instruction;
-    /* Of the fast bus: the next byte to fetch, its section's waits, and how much of the section is
-     * known to be mapped. */
+    /* Of the fast bus: the next byte to fetch, its section, or none if it may have moved, and its
+     * waits. */
     const uint8_t *operand;
-    uint32_t code_waits, code_size;
+    uint32_t section, code_waits;
 } z80_bus;
 
 /* Takes up what the rest of the machine has done to the clock. */
@@ -35,7 +35,7 @@ RT_INLINE void resume(z80_bus *bus)
 
 RT_INLINE z80_bus bus_of(sam *board)
 {
-    sam_state *state = board->state;
+    sam_state *state = sam_state_of(board);
     z80_bus bus = {.board = board, .state = state, .instruction = state->cpu.pc};
     resume(&bus);
     bus.started = bus.t;
@@ -94,19 +94,16 @@ SAM_BUS uint8_t bus_peek(const z80_bus *bus, uint16_t address)
 
 SAM_BUS uint8_t bus_fetch(z80_bus *bus, uint16_t address, unsigned length)
 {
-    use_memory(bus,
-               SAM_CAREFUL ? bus->board->sections[address / SAM_PAGE_BYTES].waits : bus->code_waits,
-               length);
+    use_memory(bus, SAM_CAREFUL ? sam_waits(bus->board, address) : bus->code_waits, length);
     return SAM_CAREFUL ? bus_peek(bus, address) : *bus->operand++;
 }
 
 SAM_BUS uint8_t bus_read(z80_bus *bus, uint16_t address)
 {
-    const sam_section *section = &bus->board->sections[address / SAM_PAGE_BYTES];
-    rt_location location = section->read + address;
-    use_memory(bus, section->waits, 3);
+    rt_location location = sam_location(bus->board, address);
+    use_memory(bus, sam_waits(bus->board, address), 3);
     if (RT_UNLIKELY(bus->board->filter[address % SAM_FILTER_BYTES])) {
-        sam_note_read(publish(bus), location);
+        sam_check_access(publish(bus), location, false);
         resume(bus);
     }
     return bus->state->memory[location];
@@ -115,10 +112,11 @@ SAM_BUS uint8_t bus_read(z80_bus *bus, uint16_t address)
 SAM_BUS void bus_write(z80_bus *bus, uint16_t address, uint8_t value)
 {
     sam *board = bus->board;
-    const sam_section *section = &board->sections[address / SAM_PAGE_BYTES];
-    rt_location location = section->write + address;
-    use_memory(bus, section->waits, 3);
-    if (RT_UNLIKELY((board->filter[address % SAM_FILTER_BYTES] | bus->state->in_handler) ||
+    rt_location location = board->sections.write[address / SAM_PAGE_BYTES] + address;
+    use_memory(bus, sam_waits(board, address), 3);
+    if (RT_UNLIKELY(board->filter[address % SAM_FILTER_BYTES] ||
+                    (bus->state->in_handler &&
+                     (bus->state->in_repeat || !sam_handler_wrote(bus->state, location))) ||
                     sam_is_near_beam(board, location, bus->t))) {
         sam_note_write(publish(bus), location, value);
         resume(bus);
@@ -160,7 +158,8 @@ SAM_BUS void bus_out(z80_bus *bus, uint16_t port, uint8_t value)
 {
     sam_write_port(use_port(bus, port), port, value, bus->started - SAM_BUS_LEAD);
     resume(bus);
-    bus->band.end = bus->code_size = 0;
+    bus->band.end = 0;
+    bus->section = SAM_SECTIONS;
 }
 
 #define bus_branch(bus, holds) ((void)(bus), (holds))
@@ -215,9 +214,10 @@ SAM_BUS void bus_on_return(z80_bus *bus, const z80 *cpu)
 
 #include "cpu/z80/execute.h"
 
-RT_INLINE bool is_marked(uint8_t mark, uint8_t marked_code, uint8_t code)
+RT_INLINE bool is_marked(const uint8_t *marks, const uint8_t *opcodes, size_t location,
+                         uint8_t code)
 {
-    return (mark ^ RT_MARK_SEEN) | (marked_code ^ code);
+    return RT_UNLIKELY(marks[location] != RT_MARK_SEEN) || RT_UNLIKELY(opcodes[location] != code);
 }
 
 #endif

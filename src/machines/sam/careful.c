@@ -8,8 +8,7 @@ void sam_step_carefully(sam *board)
     const rt_observer *observer = board->machine.observer;
     rt_location location = sam_location(board, state->cpu.pc);
     uint8_t code = state->memory[location];
-    if (!state->is_past_mark &&
-        is_marked(observer->marks[location], observer->opcodes[location], code))
+    if (!state->is_past_mark && is_marked(observer->marks, observer->opcodes, location, code))
         sam_on_mark(board, code);
     state->is_past_mark = false;
     if (board->stopped[0])

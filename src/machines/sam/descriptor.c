@@ -40,11 +40,11 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
                       media->save.path);
         return NULL;
     }
-    sam *board = RT_NEW(heap, sam, 1);
     model = model ? model : &models[PLAIN];
-    board->pages = model == &models[PLAIN] ? SAM_SPOIL_PAGE + 1 : SAM_PAGES;
-    rt_location bytes = board->pages * SAM_PAGE_BYTES;
-    sam_state *state = board->state = rt_alloc(heap, 1, sizeof(sam_state) + bytes);
+    rt_location bytes = (model == &models[PLAIN] ? SAM_SPOIL_PAGE + 1 : SAM_PAGES) * SAM_PAGE_BYTES;
+    sam *board = rt_alloc(heap, 1, sizeof(sam) + sizeof(sam_state) + bytes);
+    sam_state *state = board->state = sam_state_of(board);
+    board->pages = bytes / SAM_PAGE_BYTES;
     memset(&state->memory[SAM_AT_PAGING], 0xFF, SAM_PAGE_BYTES);
     for (sam_load load = 0; load < SAM_LOADS; load++)
         sam_list_bands(board->all_bands[load], load);

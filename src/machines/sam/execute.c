@@ -2,35 +2,28 @@
 #define SAM_CAREFUL 0
 #include "machines/sam/bus.h"
 
-/* Returns early at an instruction that needs care. */
+/* Returns early at an instruction that needs care. One that may run over the end of its page is
+ * marked so. */
 void sam_run_fast(sam *board)
 {
-    sam_state *state = board->state;
-    const rt_observer *observer = board->machine.observer;
+    sam_state *state = sam_state_of(board);
+    const uint8_t *marks = board->machine.observer->marks;
+    const uint8_t *opcodes = board->machine.observer->opcodes;
     z80 cpu = state->cpu;
     z80_bus bus = bus_of(board);
-    const uint8_t *bytes = NULL;
-    const uint8_t *marks = NULL;
-    const uint8_t *opcodes = NULL;
-    unsigned start = 0;
-    while (bus.t < board->deadline) {
-        unsigned offset = cpu.pc - start;
-        if (RT_UNLIKELY(offset >= bus.code_size)) {
-            offset = cpu.pc % SAM_PAGE_BYTES;
-            start = cpu.pc - offset;
-            rt_location page = sam_location(board, (uint16_t)start);
-            bytes = &state->memory[page];
-            marks = &observer->marks[page];
-            opcodes = &observer->opcodes[page];
-            bus.code_waits = board->sections[start / SAM_PAGE_BYTES].waits;
-            bus.code_size = SAM_PAGE_BYTES - (Z80_LONGEST_BYTES - 1);
-            if (offset >= bus.code_size)
-                break;
+    uint32_t code = 0;
+    bus.section = SAM_SECTIONS;
+    do {
+        if (RT_UNLIKELY(cpu.pc / SAM_PAGE_BYTES != bus.section)) {
+            bus.section = cpu.pc / SAM_PAGE_BYTES;
+            bus.code_waits = board->sections.waits[bus.section];
+            code = board->sections.read[bus.section];
         }
+        size_t location = code + cpu.pc;
         bus.instruction = cpu.pc;
-        if (RT_UNLIKELY(is_marked(marks[offset], opcodes[offset], bytes[offset]))) {
+        if (RT_UNLIKELY(is_marked(marks, opcodes, location, state->memory[location]))) {
             state->cpu = cpu;
-            sam_on_mark(publish(&bus), bytes[offset]);
+            sam_on_mark(publish(&bus), state->memory[location]);
             if (!board->deadline) {
                 state->is_past_mark = true;
                 return;
@@ -39,9 +32,10 @@ void sam_run_fast(sam *board)
             resume(&bus);
         }
         bus.started = bus.t;
-        bus.operand = &bytes[offset];
+        bus.operand = &state->memory[location];
+
         z80_execute(&cpu, &bus);
-    }
+    } while (bus.t < board->deadline);
     state->cpu = cpu;
     publish(&bus);
 }

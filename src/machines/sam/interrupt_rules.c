@@ -46,6 +46,7 @@ void sam_enter_level(sam *board)
     rt_masking missed = rules->missed;
     *level_of(state) =
         (sam_level){.requested = rules->pulse.start, .is_repeat = rules->pulse.entries++ != 0};
+    state->in_repeat = level_of(state)->is_repeat;
     rules->masked_by = sam_location(board, state->cpu.pc);
     rules->push_depth = rules->push_depth == UINT_MAX ? state->watch.depth : rules->push_depth;
     rules->missed.lost = 0;

@@ -68,6 +68,10 @@ void sam_on_mark(sam *board, uint8_t code)
         if (sam_check_crash(board, code))
             return;
     }
+    if (location % SAM_PAGE_BYTES > SAM_PAGE_BYTES - Z80_LONGEST_BYTES && code != Z80_HALT) {
+        *rt_mark_at(&board->machine, location) |= RT_MARK_MACHINE;
+        sam_attend(board);
+    }
     rt_arrival arrival = {sam_time(board), location, sam_stack(state, state->cpu.sp), code,
                           z80_will_branch(&state->cpu, code)};
     rt_passage passage = rt_pass_mark(sam_settle(board), &arrival);

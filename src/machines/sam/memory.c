@@ -5,10 +5,10 @@ static void map_section(sam *board, unsigned section, unsigned page, bool is_pro
 {
     page = page < board->pages ? page : SAM_EMPTY_PAGE;
     bool takes_writes = sam_is_ram(page * SAM_PAGE_BYTES) && !is_protected;
-    board->sections[section] =
-        (sam_section){(page - section) * SAM_PAGE_BYTES,
-                      ((takes_writes ? page : SAM_SPOIL_PAGE) - section) * SAM_PAGE_BYTES,
-                      page < SAM_RAM_PAGES ? SAM_EIGHTS : 0};
+    board->sections.read[section] = (page - section) * SAM_PAGE_BYTES;
+    board->sections.write[section] =
+        ((takes_writes ? page : SAM_SPOIL_PAGE) - section) * SAM_PAGE_BYTES;
+    board->sections.waits[section] = page < SAM_RAM_PAGES ? SAM_EIGHTS : 0;
 }
 
 void sam_map_memory(sam *board)
@@ -25,11 +25,6 @@ void sam_map_memory(sam *board)
                                     : high & SAM_PAGE_BITS,
                 false);
     map_section(board, 3, low & SAM_ROM_1 ? SAM_ROM_PAGE + 1 : last, false);
-}
-
-void sam_note_read(sam *board, rt_location location)
-{
-    sam_check_access(board, location, false);
 }
 
 void sam_note_write(sam *board, rt_location location, uint8_t value)
@@ -56,14 +51,12 @@ static rt_cell peek(void *machine, uint32_t address)
     uint32_t until = 0;
     if (address >= Z80_PORTS)
         return sam_peek_port(board, (uint16_t)address, &until);
-    const sam_section *section = &board->sections[address / SAM_PAGE_BYTES];
-    rt_location location = section->read + address;
-    return (rt_cell){
-        .location = location,
-        .value = board->state->memory[location],
-        .is_ram = sam_is_ram(location),
-        .input = board->state->by_handler[location / 8] >> location % 8 & 1 ? RT_INPUT_HANDLER : 0,
-        .window = address < 2 * SAM_PAGE_BYTES ? 1 : 2};
+    rt_location location = sam_location(board, (uint16_t)address);
+    return (rt_cell){.location = location,
+                     .value = board->state->memory[location],
+                     .is_ram = sam_is_ram(location),
+                     .input = sam_handler_wrote(board->state, location) ? RT_INPUT_HANDLER : 0,
+                     .window = address < 2 * SAM_PAGE_BYTES ? 1 : 2};
 }
 
 void sam_start_trace(sam *board, rt_trace *trace)

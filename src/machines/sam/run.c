@@ -32,6 +32,7 @@ void sam_leave_handler(sam *board, uint32_t slot)
     rt_watch_return(machine, slot, &context, sam_time(board));
     state->in_handler = state->watch.depth != 0;
     state->has_own_stack &= state->in_handler;
+    state->in_repeat = false;
     if (state->watch.depth < state->rules.push_depth)
         sam_end_push(board);
 }
@@ -61,7 +62,7 @@ static void sleep_until(sam *board, uint32_t until)
     sam_state *state = board->state;
     sam_pattern *pattern = &board->pattern;
     pattern->count = 1;
-    pattern->cycles[0].waits = (uint8_t)board->sections[state->cpu.pc / SAM_PAGE_BYTES].waits;
+    pattern->cycles[0].waits = (uint8_t)sam_waits(board, state->cpu.pc);
     pattern->cycles[0].least = 0;
     pattern->cycles[0].length = HALT_CYCLES;
     state->cpu.fetches += sam_run_passes(board->bands, pattern, &state->t,
@@ -102,10 +103,10 @@ void sam_step(sam *board)
         sleep_until(board, until);
         return;
     }
-    uint32_t start = state->t;
-    if (!board->spin.watching)
+    bool is_careful = board->spin.watching;
+    if (!is_careful)
         sam_run_fast(board);
-    if (state->t == start || state->is_past_mark)
+    if (is_careful || state->is_past_mark)
         sam_step_carefully(board);
     if (state->rules.stale_by)
         sam_check_status(board);

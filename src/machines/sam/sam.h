@@ -61,6 +61,7 @@ typedef struct sam_state {
     uint32_t drawn; /* the picture is done up to this `t` */
     bool is_asleep, in_handler, display_on, is_past_mark;
 
+    bool in_repeat;     /* the handler has been entered before for this request */
     bool has_own_stack; /* a handler has loaded SP, and not yet enabled interrupts */
 
     uint8_t lmpr, hmpr, vmpr, lepr, hepr, line, border;
@@ -75,11 +76,10 @@ typedef struct sam_state {
     uint8_t memory[];
 } sam_state;
 
-/* Add an address to these to get a location. */
-typedef struct sam_section {
-    uint32_t read, write;
-    uint32_t waits; /* SAM_EIGHTS if it is contended, else 0 */
-} sam_section;
+typedef struct sam_sections {
+    uint32_t read[SAM_SECTIONS], write[SAM_SECTIONS]; /* add an address to get a location */
+    uint32_t waits[SAM_SECTIONS];                     /* SAM_EIGHTS if it is contended, else 0 */
+} sam_sections;
 
 struct sam {
     rt_machine machine;
@@ -92,7 +92,7 @@ struct sam {
         homes[SAM_PAGES]; /* one more than the section that each page's newest code ran in, or 0 */
 
     /* What follows from the state. */
-    sam_section sections[SAM_SECTIONS];
+    sam_sections sections;
     const sam_band *bands;
     /* A write is looked at if it is to the screen, and the beam is near: sam_is_near_beam. */
     uint32_t screen, screen_bytes, near_from, near_cycles;
@@ -113,6 +113,12 @@ struct sam {
     sam_band all_bands[SAM_LOADS][SAM_BANDS];
 };
 
+/* The state follows the board, so that the fast loop finds both from one register. */
+RT_INLINE sam_state *sam_state_of(sam *board)
+{
+    return (sam_state *)(board + 1);
+}
+
 static inline rt_cycle sam_time(const sam *board)
 {
     return board->state->field_start + board->state->t;
@@ -120,7 +126,17 @@ static inline rt_cycle sam_time(const sam *board)
 
 RT_INLINE rt_location sam_location(const sam *board, uint16_t address)
 {
-    return board->sections[address / SAM_PAGE_BYTES].read + address;
+    return board->sections.read[address / SAM_PAGE_BYTES] + address;
+}
+
+RT_INLINE uint32_t sam_waits(const sam *board, uint16_t address)
+{
+    return board->sections.waits[address / SAM_PAGE_BYTES];
+}
+
+RT_INLINE bool sam_handler_wrote(const sam_state *state, rt_location location)
+{
+    return state->by_handler[location / 8] >> location % 8 & 1;
 }
 
 static inline uint8_t sam_memory_byte(const sam *board, uint16_t address)
@@ -192,8 +208,7 @@ bool sam_boot(sam *board, rt_heap *heap, const rt_media *media, rt_error *error)
 
 /* memory.c */
 void sam_map_memory(sam *board);
-/* Each comes before the access, if the filter, the beam or a handler asks for it. */
-void sam_note_read(sam *board, rt_location location);
+/* Comes before a write, if the filter, the beam or a handler asks for it. */
 void sam_note_write(sam *board, rt_location location, uint8_t value);
 void sam_start_trace(sam *board, rt_trace *trace);
 z80_decoded sam_decode(const sam *board, uint16_t address);
