@@ -279,6 +279,11 @@ static bool ends_frame(rt_judge *judge, const chain *whole)
     if (!judge->last_preferred || whole->preferred || wait->key == judge->last_key ||
         (judge->passed_over && judge->passed_over != field))
         return true;
+    /* One that is released on the same line stands in for it, as on another branch of the loop. */
+    uint32_t line = judge->model->cycles_per_line;
+    if (!judge->model->blank_cycles && wait->blocked &&
+        wait->release.cycle - judge->last_cycle + line < 2 * line)
+        return true;
     /* Between two preferred waits, a wait for a line is the loop's second, though an overrun
      * has pushed it into a field of its own. */
     const rt_wait *next = next_candidate(judge, whole->last_number, field);
@@ -350,6 +355,7 @@ void rt_judge_wait(rt_judge *judge, uint64_t number)
     decisive->raced = whole.raced;
     judge->last_site = decisive->site;
     judge->last_key = decisive->key;
+    judge->last_cycle = decisive->release.cycle;
     judge->last_preferred = whole.preferred;
     judge->passed_over = 0;
     if (whole.proven)

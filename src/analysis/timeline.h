@@ -53,6 +53,7 @@ typedef struct rt_release {
     uint64_t span; /* the number of the span that ends then */
     uint32_t field;
     bool in_blank;
+    uint32_t cycle; /* from the start of the field */
 } rt_release;
 
 /* One visit to a site. */

@@ -52,7 +52,8 @@ static rt_release release_now(const rt_tracker *tracker)
 {
     const rt_timeline *timeline = &tracker->timeline;
     return (rt_release){timeline->first_span + timeline->spans.count - 1, tracker->field,
-                        tracker->now - tracker->field_start < tracker->model->blank_cycles};
+                        tracker->now - tracker->field_start < tracker->model->blank_cycles,
+                        (uint32_t)(tracker->now - tracker->field_start)};
 }
 
 /* Handlers. A frame starts with the handler that releases its wait, for that is when its field

@@ -4,6 +4,7 @@
 enum {
     RUN_GAP_LINES = 4,  /* between writes of one run */
     REPEAT_FIELDS = 32, /* tears at one place that are this close together... */
+    REPEAT_ROWS = 24,   /* ...and on the screen, as those of one long fill are not... */
     REPEATS = 4,        /* ...this many times are not a change of scene */
 };
 
@@ -35,11 +36,13 @@ static void end_run(rt_machine *machine, rt_tearing *run, const rt_surface *surf
         return;
     size_t slot = location % RT_REMEMBERED_TEARS;
     bool is_soon = run->tears[slot].location == location &&
+                   run->cut.row - run->tears[slot].row + REPEAT_ROWS <= 2 * REPEAT_ROWS &&
                    run->last - run->tears[slot].time <=
                        (rt_cycle)REPEAT_FIELDS * machine->model->cycles_per_field;
     run->tears[slot].count = is_soon ? run->tears[slot].count + 1 : 1;
     run->tears[slot].location = location;
     run->tears[slot].time = run->last;
+    run->tears[slot].row = run->cut.row;
     bool recurs = run->tears[slot].count >= REPEATS;
     rt_fault *fault = rt_machine_past_fault(machine, RT_RULE_TEARING, recurs ? RT_ERROR : RT_NOTE,
                                             location, run->moment);

@@ -45,6 +45,7 @@ typedef struct rt_tearing {
     struct {
         rt_location location;
         rt_cycle time;
+        unsigned row;
         unsigned count; /* each soon after the last */
     } tears[RT_REMEMBERED_TEARS];
 } rt_tearing;

@@ -2,6 +2,7 @@
 #ifndef RT_MACHINES_C64_RULES_H
 #define RT_MACHINES_C64_RULES_H
 
+#include "machines/beam_rules.h"
 #include "machines/c64/vic.h"
 #include "machines/watch.h"
 
@@ -11,17 +12,6 @@ typedef struct c64_level {
     rt_cycle passed;  /* when it last went round */
     rt_cycle requested;
 } c64_level;
-
-/* Writes to the screen that follow each other closely. */
-typedef struct c64_write_run {
-    rt_cycle last;
-    rt_location first;          /* its instruction */
-    rt_cycle first_frame;       /* which shows its first write */
-    unsigned cells, with_first; /* that it changed; and of those, how many that frame shows */
-    unsigned row;               /* of the first that it does not */
-    bool is_colour;
-    rt_beam cut;
-} c64_write_run;
 
 enum { C64_REMEMBERED = 16 };
 
@@ -44,12 +34,7 @@ typedef struct c64_rules {
     unsigned fields_unreachable;
 
     uint8_t y_writes[VIC_SPRITES], earlier_y_writes[VIC_SPRITES]; /* in this field and the last */
-    c64_write_run run;
-    struct {
-        rt_location location;
-        rt_cycle time;
-        unsigned count; /* each soon after the last */
-    } tears[C64_REMEMBERED];
+    rt_tearing tearing;
 } c64_rules;
 
 /* interrupt_rules.c */

@@ -4,12 +4,6 @@
 #include <string.h>
 
 enum { TOP_SPRITE_Y = 30, BOTTOM_SPRITE_Y = 249 }; /* that can be seen inside the border */
-enum {
-    RUN_GAP_LINES = 4,  /* between writes of one run */
-    LEAST_TORN = 40,    /* cells on each side of the cut: a row */
-    REPEAT_FIELDS = 32, /* tears at one place that are this close together... */
-    REPEATS = 4,        /* ...this many times are not a change of scene */
-};
 
 /* Sprites */
 
@@ -49,69 +43,29 @@ void c64_note_sprite_y(c64 *board, unsigned sprite, uint8_t y)
 
 /* The screen */
 
-static void end_run(c64 *board)
-{
-    c64_rules *rules = &board->state->rules;
-    c64_write_run run = rules->run;
-    rules->run.cells = 0;
-    if (run.with_first < LEAST_TORN || run.cells - run.with_first < LEAST_TORN)
-        return;
-    size_t slot = run.first % C64_REMEMBERED;
-    bool is_soon =
-        rules->tears[slot].location == run.first &&
-        run.last - rules->tears[slot].time <= (rt_cycle)REPEAT_FIELDS * c64_field_cycles(board);
-    rules->tears[slot].count = is_soon ? rules->tears[slot].count + 1 : 1;
-    rules->tears[slot].location = run.first;
-    rules->tears[slot].time = run.last;
-    bool recurs = rules->tears[slot].count >= REPEATS;
-    rt_fault *fault = rt_machine_past_fault(&board->machine, RT_RULE_TEARING,
-                                            recurs ? RT_ERROR : RT_NOTE, run.first, run.cut);
-    if (!fault)
-        return;
-    fault->cause = run.is_colour ? "colour" : "screen";
-    rt_describe_fault(fault,
-                      run.is_colour ? "Start just behind the beam and stay behind it, or write the "
-                                      "upper and lower halves at different times."
-                                    : "Draw into a second screen and switch to it with $D018, or "
-                                      "stay just behind the beam.",
-                      "The beam cut through %u writes to %s at row %u, so a field showed %u of "
-                      "them and not the rest.",
-                      run.cells, run.is_colour ? "colour RAM" : "the screen", run.row,
-                      run.with_first);
-}
-
-static bool has_ended(const c64 *board)
-{
-    const c64_write_run *run = &board->state->rules.run;
-    return run->cells &&
-           board->state->now - run->last > (rt_cycle)RUN_GAP_LINES * board->timing.cycles;
-}
+static const rt_surface surfaces[] = {
+    {"screen", "the screen",
+     "Draw into a second screen and switch to it with $D018, or stay just behind the beam.",
+     VIC_COLUMNS},
+    {"colour", "colour RAM",
+     "Start just behind the beam and stay behind it, or write the upper and lower halves at "
+     "different times.",
+     VIC_COLUMNS},
+};
 
 void c64_note_screen_write(c64 *board, unsigned cell, bool is_colour)
 {
     c64_state *state = board->state;
-    c64_write_run *run = &state->rules.run;
     unsigned control = state->vic.registers[VIC_CONTROL_1];
     if (cell >= VIC_ROWS * VIC_COLUMNS || !(control & VIC_DISPLAY) || !state->display_on)
         return;
-    if (has_ended(board))
-        end_run(board);
     unsigned row = cell / VIC_COLUMNS;
     uint32_t fetch = (VIC_FIRST_BADLINE + (control & VIC_SCROLL) + 8 * row) * board->timing.cycles +
                      VIC_AT_MATRIX;
     uint32_t position = c64_position(board, state->now);
     rt_cycle frame = state->now - position + (position > fetch ? c64_field_cycles(board) : 0);
-    if (!run->cells)
-        *run = (c64_write_run){.first = c64_instruction(board), .first_frame = frame};
-    if (frame != run->first_frame && run->with_first == run->cells) {
-
-        run->row = row;
-        run->is_colour = is_colour;
-        run->cut = rt_machine_suspect(&board->machine);
-    }
-    run->with_first += frame == run->first_frame;
-    run->cells++;
-    run->last = state->now;
+    rt_note_screen_write(&board->machine, &state->rules.tearing, surfaces,
+                         &(rt_screen_write){c64_instruction(board), frame, row, is_colour, true});
 }
 
 void c64_end_video_field(c64 *board)
@@ -119,6 +73,5 @@ void c64_end_video_field(c64 *board)
     c64_rules *rules = &board->state->rules;
     memcpy(rules->earlier_y_writes, rules->y_writes, sizeof rules->y_writes);
     memset(rules->y_writes, 0, sizeof rules->y_writes);
-    if (has_ended(board))
-        end_run(board);
+    rt_check_tearing(&board->machine, &rules->tearing, surfaces);
 }

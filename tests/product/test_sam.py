@@ -1,0 +1,280 @@
+"""The SAM Coupé's frames, profile and rules: each a program that trips it, and a twin that does not."""
+
+from c64_harness import findings
+from harness import calls, function
+from sam_harness import FIELD, SamTest
+
+SYNC = """
+sync:   in a, (STATUS)
+        and 8
+        jr nz, sync
+        ret
+"""
+
+# About 40 T-states for each count.
+WORK = """
+work:   dec bc
+        ld a, b
+        or c
+        jr nz, work
+        ret
+"""
+
+COUNTER = """
+handler: push af
+        ld a, (ticks)
+        inc a
+        ld (ticks), a
+        {pad}
+        pop af
+        ei
+        ret
+ticks:  db 0
+"""
+PAD = "ex (sp), hl\n ex (sp), hl\n" * 2
+
+# Handlers in a linked list, and tiles copied by pop and push. A status that shows no request
+# resets the list: rightly to its head, or wrongly to the first entry's handler.
+SCROLLER = """
+main:   ld a, 50
+        out (LINE), a
+        ei
+frame:  ld a, (ticks)
+        ld b, a
+idle:   ld a, (ticks)
+        cp b
+        jr z, idle
+        ld a, (count)
+        inc a
+        ld (count), a
+        and 63
+        inc a
+        ld b, a
+skew:   djnz skew
+        ld b, 160
+tiles:  call {copy}
+        djnz tiles
+        jr frame
+by_stack: {mask}
+        ld (back + 1), sp
+        ld sp, tile
+        rept {words}
+        pop de
+        endm
+        ld sp, $8100
+        push de
+back:   ld sp, 0
+        ei
+        ret
+by_ldi: push bc
+        ld hl, tile
+        ld de, $80FE
+        ldi
+        ldi
+        pop bc
+        ret
+handler: push af
+        in a, (STATUS)
+        push hl
+        inc a
+        jr nz, dispatch
+        ld hl, {head}
+guilty: ld (next), hl
+        jr done
+dispatch: ld hl, (next)
+        push de
+        ld e, (hl)
+        inc hl
+        ld d, (hl)
+        inc hl
+        ld a, (hl)
+        inc hl
+        ld h, (hl)
+        ld l, a
+        ld (next), hl
+        ex de, hl
+        pop de
+        call through
+done:   pop hl
+        pop af
+        ei
+        ret
+through: jp (hl)
+on_line: ld a, $68
+        ret
+on_frame: ld hl, ticks
+        inc (hl)
+        ret
+next:   dw first
+first:  dw on_line, second
+second: dw on_frame, first
+ticks:  db 0
+count:  db 0
+        ds 32
+tile:   ds 64, $55
+"""
+
+
+class Frames(SamTest):
+    def test_drawing_every_second_field_is_a_pace(self):
+        loop = "main: call sync\n ld bc, {}\n call work\n {}jr main\n"
+        for count, again in ((4500, ""), (300, "call sync\n ld bc, 9\n call work\n ")):
+            run = self.profile(loop.format(count, again) + SYNC + WORK)
+            self.assertEqual([each["pace"] for each in run["pacing"]["paces"]], [2])
+            self.assertEqual((run["frames"]["dropped"], run["frames"]["late"]), (0, 0))
+
+    def test_a_slow_frame_is_blamed_on_its_function(self):
+        source = """
+main:   ei
+        halt
+        ld bc, 500
+        call work
+        ld hl, count
+        inc (hl)
+        ld a, (hl)
+        cp 100
+        call z, spawn
+        jr main
+spawn:  ld de, 4000
+more:   dec de
+        ld a, d
+        or e
+        jr nz, more
+        ret
+count:  db 0
+"""
+        run = self.profile(source + WORK)
+        self.assertEqual((run["frames"]["dropped"], run["frames"]["late"]), (1, 1))
+        self.assertIn("spawn", str(run["worst"][0]))
+
+    def test_waits_on_two_branches_are_one_beat(self):
+        source = """
+main:   ld bc, 300
+        call work
+        inc e
+        ld a, e
+        and 7
+        jr z, other
+        call sync
+        jr main
+other:  in a, (STATUS)
+        and 8
+        jr nz, other
+        jr main
+"""
+        run = self.profile(source + SYNC + WORK)
+        self.assertEqual(run["frames"]["dropped"], 0)
+        self.assertGreaterEqual(run["frames"]["count"], 198)
+
+    def test_shortcuts_change_nothing(self):
+        line = "row: ld bc, $1F8\nbeam: in a, (c)\n cp 100\n jr nz, beam\n ret\n"
+        for mode in ("$04", "$24", "$64"):
+            self.build(f"main: ld a, {mode}\n out (VMPR), a\nagain: call sync\n ld a, r\n ld c, a\n ld b, 1\n call work\n call row\n jr again\n" + SYNC + WORK + line)
+            self.assertEqual(self.result(), self.result("--no-shortcuts"))
+
+
+class Profile(SamTest):
+    def test_contention_and_paging_are_apart_from_code(self):
+        source = "main: call sync\n call flip\n ld bc, 2000\n call work\n jr main\nflip: ld a, 4\n out (HMPR), a\n ret\n"
+        run = self.profile(source + SYNC + WORK)
+        self.assertGreater(run["stolen"]["contention"], FIELD)
+        self.assertEqual(calls(run, "(paging)"), calls(run, "flip") + 2)
+        self.assertEqual(function(run, "flip")["self"], calls(run, "flip") * 17)
+
+    def test_a_handler_may_have_a_stack_just_above_the_program(self):
+        source = """
+main:   ei
+        halt
+        ld bc, 200
+        call work
+        jr main
+handler: ld (back + 1), sp
+        ld sp, $4040
+        push af
+        push bc
+        call music
+        call music
+        pop bc
+        pop af
+back:   ld sp, 0
+        ei
+        ret
+music:  ret
+"""
+        run = self.profile(source + WORK)
+        self.assertEqual(sum(each["count"] for each in run["interrupts"]), 199)
+        self.assertEqual(findings(run), [])
+
+    def test_external_memory_never_waits(self):
+        source = "main: ld a, $80\n out (HMPR), a\n ld a, 5\n out (128), a\n ld hl, $FE18\n ld ($8000), hl\n jp $8000\n"
+        run = self.profile(source, "--model", "1mb")
+        self.assertLess(run["time"]["stolen"], 200)
+
+    def test_a_rom_call_stops_with_the_cure(self):
+        self.build("main: ld a, $61\n out (LMPR), a\n call $C123\n")
+        stopped = self.result(status=3)["runs"][0]["stopped"]
+        self.assertIn("$C123", stopped)
+        self.assertIn("firmware add", stopped)
+
+
+class Rules(SamTest):
+    def check(self, faulty, mended, *expected):
+        self.assertEqual(findings(self.profile(mended)), [])
+        run = self.profile(faulty)
+        self.assertEqual(findings(run), sorted(expected, key=str))
+        return run
+
+    def scroller(self, copy="by_stack", mask="", words=8, head="first", status=0):
+        self.build(SCROLLER.format(copy=copy, mask=mask, words=words, head=head))
+        return self.result(fields=600, status=status)["runs"][0]
+
+    def rules_of(self, run):
+        return {rule for rule, _, _ in findings(run)}
+
+    def test_a_copy_by_the_stack_is_corrupted(self):
+        run = self.scroller()
+        self.assertIn(("stack-corruption", "data", "error"), findings(run))
+        self.assertEqual(self.rules_of(run), {"stack-corruption"})
+
+    def test_masking_the_copy_delays_and_loses_interrupts(self):
+        run = self.scroller(mask="di", words=16)
+        self.assertEqual(self.rules_of(run), {"stale-status", "missed-interrupt"})
+
+    def test_the_wrong_reset_is_named(self):
+        run = self.scroller(mask="di", words=16, head="(first)", status=3)
+        self.assertLessEqual({"stale-status", "wild-jump"}, self.rules_of(run))
+
+    def test_the_mended_scroller_has_no_faults(self):
+        self.assertEqual(findings(self.scroller(copy="by_ldi"), "note"), [])
+
+    def test_a_push_onto_the_screen_is_shown(self):
+        source = "main: ld sp, {}\n ei\nagain: halt\n jr again\n"
+        self.check(source.format("$9000"), source.format("$E800"), ("stack-corruption", "screen", "error"))
+
+    def test_repeated_interrupt(self):
+        source = "main: ei\n halt\n jr main\n" + COUNTER
+        self.check(source.format(pad=""), source.format(pad=PAD), ("repeated-interrupt", "frame", "error"))
+
+    def test_bank_not_restored(self):
+        source = "main: ei\nagain: ld hl, $F000\n inc (hl)\n jr again\n" + COUNTER
+        page = "ld a, {}\n out (HMPR), a\n"
+        self.check(source.format(pad=PAD + page.format(6)), source.format(pad=PAD + page.format(4)), ("bank-not-restored", "HMPR", "error"))
+
+    def test_a_line_armed_behind_the_beam(self):
+        source = "main: ld a, 50\n out (LINE), a\n ei\nagain: halt\n jr again\n" + COUNTER
+        arm = "in a, (STATUS)\n rra\n ld a, 50\n jr c, arm\n push bc\n ld b, 60\nslow: djnz slow\n pop bc\n ld a, {}\narm: out (LINE), a\n" + PAD
+        self.check(source.format(pad=arm.format(51)), source.format(pad=arm.format(90)), ("missed-interrupt", "behind-beam", "error"))
+
+    def test_tearing(self):
+        source = """
+main:   call sync
+        ld bc, {}
+        call work
+        ld hl, $8000 + 40 * 128
+        ld de, $8001 + 40 * 128
+        ld bc, 512
+        inc (hl)
+        ldir
+        jr main
+"""
+        self.check(source.format(1000) + SYNC + WORK, source.format(100) + SYNC + WORK, ("tearing", "screen", "error"))
