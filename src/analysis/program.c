@@ -54,7 +54,7 @@ uint32_t rt_function_for(rt_program *program, rt_location location)
         return add_function(program, location,
                             (rt_function){location,
                                           symbol ? symbol->name : routine_name(program, location),
-                                          routine_name(program, location), -1});
+                                          routine_name(program, location), -1, false});
     index = rt_function_for(program, owner->location);
     rt_map_put(program->heap, &program->function_at, location, index);
     return index;
@@ -99,11 +99,19 @@ uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned
     uint32_t index = rt_map_get(&program->function_at, key);
     if (index != RT_NONE)
         return index;
-    return add_function(program, key, (rt_function){vector, NULL, false, (int)source});
+    return add_function(program, key, (rt_function){vector, NULL, false, (int)source, false});
 }
 
 static void mark_entries(rt_program *program, const rt_instruction *instruction, uint32_t function)
 {
+    /* A vector that is only a jump leads to a function, though its label does not say so. */
+    if (instruction->flow == RT_FLOW_JUMP && !instruction->conditional &&
+        program->functions.items[function].entry == instruction->location &&
+        !rt_symbol_at(program->symbols, instruction->location) &&
+        rt_is_plain_label(program->symbols, instruction->target)) {
+        program->functions.items[function].only_jumps = true;
+        rt_function_for(program, instruction->target);
+    }
     if (instruction->flow == RT_FLOW_JUMP) {
         uint32_t target = rt_known_function(program, instruction->target);
         if (target != RT_NONE && target != function)

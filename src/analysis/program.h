@@ -12,6 +12,7 @@ typedef struct rt_function {
     const char *name; /* NULL if it has no symbol */
     bool is_firmware; /* and named by the machine */
     int source;       /* of the interrupt that it is the root of, else -1 */
+    bool only_jumps;  /* it has no name, and starts with a jump to what has */
 } rt_function;
 
 typedef enum rt_site_kind {

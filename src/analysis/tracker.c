@@ -143,7 +143,8 @@ static bool only_passes_on(const rt_tracker *tracker, const rt_entry *interrupt)
     if (machine->type->has_fixed_vectors)
         return is_prompt(tracker, interrupt);
     return tracker->top == interrupt + 1 &&
-           path_of(tracker, tracker->top)->function == interrupt->handler && function->is_firmware;
+           path_of(tracker, tracker->top)->function == interrupt->handler &&
+           (function->is_firmware || function->only_jumps);
 }
 
 static void tail_call(rt_tracker *tracker, uint32_t function)

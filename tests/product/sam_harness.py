@@ -37,5 +37,5 @@ class SamTest(ProductTest):
         return (self.folder / "game.bin").read_bytes()
 
     def result(self, *options, fields=200, status=0):
-        words = ("--machine", "sam", "--load", "0x8000", *options)
+        words = ("--machine", "sam", "--load", "0x8000", "--firmware", "none", *options)
         return super().result(*words, fields=fields, status=status)

@@ -36,15 +36,10 @@ PAD = "ex (sp), hl\n ex (sp), hl\n" * 2
 # Handlers in a linked list, and tiles copied by pop and push. A status that shows no request
 # resets the list: rightly to its head, or wrongly to the first entry's handler.
 SCROLLER = """
-main:   ld a, 50
+main:   ld a, 20
         out (LINE), a
         ei
-frame:  ld a, (ticks)
-        ld b, a
-idle:   ld a, (ticks)
-        cp b
-        jr z, idle
-        ld a, (count)
+frame:  ld a, (count)
         inc a
         ld (count), a
         and 63
@@ -118,10 +113,24 @@ tile:   ds 64, $55
 class Frames(SamTest):
     def test_drawing_every_second_field_is_a_pace(self):
         loop = "main: call sync\n ld bc, {}\n call work\n {}jr main\n"
-        for count, again in ((4500, ""), (300, "call sync\n ld bc, 9\n call work\n ")):
-            run = self.profile(loop.format(count, again) + SYNC + WORK)
+        on_purpose = loop.format(300, "call sync\n ld bc, 9\n call work\n ") + SYNC + WORK
+        counted = """
+main:   ei
+frame:  ld bc, 500
+        call work
+idle:   ld a, (ticks)
+        cp 2
+        jr c, idle
+        xor a
+        ld (ticks), a
+        jr frame
+"""
+        for source in (on_purpose, counted + WORK + COUNTER.format(pad=PAD)):
+            run = self.profile(source)
             self.assertEqual([each["pace"] for each in run["pacing"]["paces"]], [2])
             self.assertEqual((run["frames"]["dropped"], run["frames"]["late"]), (0, 0))
+        overrun = self.profile(loop.format(4500, "") + SYNC + WORK)
+        self.assertEqual(overrun["frames"]["dropped"], 99)
 
     def test_a_slow_frame_is_blamed_on_its_function(self):
         source = """
@@ -179,7 +188,9 @@ class Profile(SamTest):
         run = self.profile(source + SYNC + WORK)
         self.assertGreater(run["stolen"]["contention"], FIELD)
         self.assertEqual(calls(run, "(paging)"), calls(run, "flip") + 2)
-        self.assertEqual(function(run, "flip")["self"], calls(run, "flip") * 17)
+        flip = run["functions"].index(function(run, "flip"))
+        own = [path for path in run["paths"] if (path["function"], path["kind"]) == (flip, "call")]
+        self.assertEqual([path["self"] for path in own], [calls(run, "flip") * 17])
 
     def test_a_handler_may_have_a_stack_just_above_the_program(self):
         source = """
@@ -203,6 +214,7 @@ music:  ret
 """
         run = self.profile(source + WORK)
         self.assertEqual(sum(each["count"] for each in run["interrupts"]), 199)
+        self.assertIn("handler", str(run["interrupts"][0].values()))
         self.assertEqual(findings(run), [])
 
     def test_external_memory_never_waits(self):

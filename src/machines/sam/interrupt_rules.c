@@ -27,7 +27,7 @@ void sam_note_pulse(sam *board, unsigned source, uint32_t start)
                                          (rt_cycle)RT_STOPPED_FIELDS * SAM_FIELD_CYCLES;
     if (!is_in_use)
         rules->missed.lost = 0;
-    else if (rules->masked_by != RT_NOWHERE)
+    else if (rules->masked_by != RT_NOWHERE && sam_is_ram(rules->masked_by))
         pulse->masking = (rt_masking){rules->masked_by, rt_machine_suspect(sam_settle(board)),
                                       pulse->line, .lost = 1};
 }

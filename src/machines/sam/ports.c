@@ -190,8 +190,11 @@ void sam_write_port(sam *board, uint16_t port, uint8_t value, uint32_t started)
         sam_attend(board);
         break;
     default:
-        if ((low & ~DRIVE_PORT_BITS) == SAM_DRIVE_PORTS)
-            sam_drive_write(&state->drive, &board->disk, (uint8_t)low, value, sam_time(board));
+        if ((low & ~DRIVE_PORT_BITS) != SAM_DRIVE_PORTS)
+            break;
+        sam_drive_write(&state->drive, &board->disk, (uint8_t)low, value, sam_time(board));
+        /* A transfer has to mask interrupts. */
+        state->rules.taken = state->rules.missed.lost = state->rules.pulse.masking.lost = 0;
     }
 }
 

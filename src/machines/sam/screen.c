@@ -154,7 +154,7 @@ void sam_note_screen_write(sam *board, rt_location location, uint8_t value)
     if (board->machine.picture)
         sam_draw(board, state->t);
     sam_log_video(board, SAM_VIDEO_SCREEN, location - board->screen, value);
-    if (row < 0 || state->memory[location] == value ||
+    if (row < 0 || state->memory[location] == value || !sam_is_ram(sam_instruction(board)) ||
         state->t / SAM_LINE_CYCLES - SAM_TOP_LINES - (unsigned)row + NEAR_LINES >= 2 * NEAR_LINES)
         return;
     rt_screen_write write = {
