@@ -10,7 +10,7 @@
  *   bool    bus_branch(bus, holds)              whether to take a conditional branch
  *   z80_rest *bus_rest(bus)
  *   void    bus_on_control(bus)                 it halted, or enabled or disabled interrupts
- *   void    bus_on_stack(bus)                   it loads the stack pointer; a macro, if wanted
+ *   void    bus_on_stack(bus), bus_on_goto(bus, pc)   it loads SP, or PC; macros, if wanted
  *   void    bus_on_call(bus, cpu, return_address), bus_on_return(bus, cpu), bus_on_jump(bus, cpu)
  *
  * Each operation is a function named as in opcodes.def. Its opcode is a constant, so the compiler
@@ -23,6 +23,7 @@
 
 #ifndef bus_on_stack
 #define bus_on_stack(bus) (void)0
+#define bus_on_goto(bus, pc) (void)(bus)
 #endif
 
 #if defined(__GNUC__)
@@ -306,10 +307,16 @@ RT_INLINE bool is_taken(const z80 *cpu, z80_bus *bus, z80_opcode op)
     return op.target == Z80_OF_NONE || bus_branch(bus, z80_condition(cpu, op.target));
 }
 
+RT_INLINE void go_to(z80 *cpu, z80_bus *bus, uint16_t target)
+{
+    cpu->pc = target;
+    bus_on_goto(bus, target);
+}
+
 RT_INLINE void jump_by(z80 *cpu, z80_bus *bus, uint8_t offset)
 {
     bus_idle(bus, 5);
-    bus_rest(bus)->wz = cpu->pc += (int8_t)offset;
+    go_to(cpu, bus, bus_rest(bus)->wz = (uint16_t)(cpu->pc + (int8_t)offset));
 }
 
 RT_INLINE void call(z80 *cpu, z80_bus *bus, uint16_t target)
@@ -317,7 +324,7 @@ RT_INLINE void call(z80 *cpu, z80_bus *bus, uint16_t target)
     uint16_t return_address = cpu->pc;
     bus_idle(bus, 1);
     push(cpu, bus, return_address);
-    bus_rest(bus)->wz = cpu->pc = target;
+    go_to(cpu, bus, bus_rest(bus)->wz = target);
     bus_on_call(bus, cpu, return_address);
 }
 
@@ -341,12 +348,12 @@ Z80_OPERATION(jp)
 {
     uint16_t target = bus_rest(bus)->wz = fetch_word(cpu, bus);
     if (is_taken(cpu, bus, op))
-        cpu->pc = target;
+        go_to(cpu, bus, target);
 }
 
 Z80_OPERATION(jp_hl)
 {
-    cpu->pc = pair_of(cpu, op, Z80_OF_HL);
+    go_to(cpu, bus, pair_of(cpu, op, Z80_OF_HL));
     bus_on_jump(bus, cpu);
 }
 
@@ -367,7 +374,7 @@ Z80_OPERATION(ret)
     bus_idle(bus, op.target != Z80_OF_NONE);
     if (!is_taken(cpu, bus, op))
         return;
-    bus_rest(bus)->wz = cpu->pc = pop(cpu, bus);
+    go_to(cpu, bus, bus_rest(bus)->wz = pop(cpu, bus));
     bus_on_return(bus, cpu);
 }
 

@@ -20,10 +20,10 @@ typedef struct z80_bus {
     sam_band band;
     uint32_t started; /* the instruction's `t` */
     uint16_t instruction;
-    /* Of the fast bus: the next byte to fetch, its section, or none if it may have moved, and its
-     * waits. */
+    /* Of the fast bus: the next byte to fetch, what to add to an address for its location, and the
+     * band's mask as it applies there. */
     const uint8_t *operand;
-    uint32_t section, code_waits;
+    uint32_t code, code_mask;
 } z80_bus;
 
 /* Takes up what the rest of the machine has done to the clock. */
@@ -78,11 +78,24 @@ SAM_BUS void bus_idle(z80_bus *bus, unsigned length)
     pass_time(bus, length);
 }
 
+SAM_BUS void find_code(z80_bus *bus, uint16_t pc)
+{
+    bus->code = bus->board->sections.read[pc / SAM_PAGE_BYTES];
+    bus->code_mask = bus->band.mask & sam_waits(bus->board, pc);
+}
+
+SAM_BUS void find_band(z80_bus *bus)
+{
+    if (RT_LIKELY(bus->t < bus->band.end))
+        return;
+    bus->band = sam_band_at(bus->board->bands, bus->t);
+    bus->code_mask = bus->band.mask & sam_waits(bus->board, bus->instruction);
+}
+
 SAM_BUS void use_memory(z80_bus *bus, unsigned waits, unsigned length)
 {
     record(bus, waits, 0, length);
-    if (RT_UNLIKELY(bus->t >= bus->band.end))
-        bus->band = sam_band_at(bus->board->bands, bus->t);
+    find_band(bus);
     bus->t |= bus->band.mask & waits;
     pass_time(bus, length);
 }
@@ -94,8 +107,14 @@ SAM_BUS uint8_t bus_peek(const z80_bus *bus, uint16_t address)
 
 SAM_BUS uint8_t bus_fetch(z80_bus *bus, uint16_t address, unsigned length)
 {
-    use_memory(bus, SAM_CAREFUL ? sam_waits(bus->board, address) : bus->code_waits, length);
-    return SAM_CAREFUL ? bus_peek(bus, address) : *bus->operand++;
+    if (SAM_CAREFUL) {
+        use_memory(bus, sam_waits(bus->board, address), length);
+        return bus_peek(bus, address);
+    }
+    find_band(bus);
+    bus->t |= bus->code_mask;
+    pass_time(bus, length);
+    return *bus->operand++;
 }
 
 SAM_BUS uint8_t bus_read(z80_bus *bus, uint16_t address)
@@ -159,10 +178,11 @@ SAM_BUS void bus_out(z80_bus *bus, uint16_t port, uint8_t value)
     sam_write_port(use_port(bus, port), port, value, bus->started - SAM_BUS_LEAD);
     resume(bus);
     bus->band.end = 0;
-    bus->section = SAM_SECTIONS;
+    find_code(bus, bus->instruction);
 }
 
 #define bus_branch(bus, holds) ((void)(bus), (holds))
+#define bus_on_goto find_code
 #define bus_rest(bus) (&(bus)->state->rest)
 
 SAM_BUS void bus_on_control(z80_bus *bus)

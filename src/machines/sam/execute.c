@@ -2,7 +2,7 @@
 #define SAM_CAREFUL 0
 #include "machines/sam/bus.h"
 
-/* Returns early at an instruction that needs care. One that may run over the end of its page is
+/* Returns early at an instruction that needs care. One that may reach the end of its page is
  * marked so. */
 void sam_run_fast(sam *board)
 {
@@ -11,15 +11,9 @@ void sam_run_fast(sam *board)
     const uint8_t *opcodes = board->machine.observer->opcodes;
     z80 cpu = state->cpu;
     z80_bus bus = bus_of(board);
-    uint32_t code = 0;
-    bus.section = SAM_SECTIONS;
+    find_code(&bus, cpu.pc);
     do {
-        if (RT_UNLIKELY(cpu.pc / SAM_PAGE_BYTES != bus.section)) {
-            bus.section = cpu.pc / SAM_PAGE_BYTES;
-            bus.code_waits = board->sections.waits[bus.section];
-            code = board->sections.read[bus.section];
-        }
-        size_t location = code + cpu.pc;
+        size_t location = bus.code + cpu.pc;
         bus.instruction = cpu.pc;
         if (RT_UNLIKELY(is_marked(marks, opcodes, location, state->memory[location]))) {
             state->cpu = cpu;

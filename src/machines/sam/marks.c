@@ -68,7 +68,7 @@ void sam_on_mark(sam *board, uint8_t code)
         if (sam_check_crash(board, code))
             return;
     }
-    if (location % SAM_PAGE_BYTES > SAM_PAGE_BYTES - Z80_LONGEST_BYTES && code != Z80_HALT) {
+    if (location % SAM_PAGE_BYTES >= SAM_PAGE_BYTES - Z80_LONGEST_BYTES && code != Z80_HALT) {
         *rt_mark_at(&board->machine, location) |= RT_MARK_MACHINE;
         sam_attend(board);
     }

@@ -17,6 +17,28 @@ void sam_filter_suspects(sam *board)
     }
 }
 
+/* Where among a suspect's damaged bytes a location is, or -1. */
+static int damage_at(const sam_push *push, rt_location location)
+{
+    unsigned index = (push->locations[0] - location) % SAM_PAGE_BYTES;
+    return index < SAM_PUSH_REACH && push->damaged >> index & 1 &&
+                   push->locations[index] == location
+               ? (int)index
+               : -1;
+}
+
+/* What the program last put there, though an earlier interrupt has pushed over it. */
+static uint8_t own_byte(const sam *board, rt_location location)
+{
+    for (unsigned i = 0; i < SAM_SUSPECTS && board->filter[location % SAM_FILTER_BYTES]; i++) {
+        const sam_push *push = &board->state->rules.suspects[i];
+        int index = damage_at(push, location);
+        if (index >= 0)
+            return push->before[index];
+    }
+    return board->state->memory[location];
+}
+
 void sam_note_push(sam *board)
 {
     sam_state *state = board->state;
@@ -30,7 +52,7 @@ void sam_note_push(sam *board)
         return;
     for (unsigned i = 0; i < SAM_PUSH_REACH; i++) {
         push->locations[i] = sam_location(board, (uint16_t)(stack - 1 - i));
-        push->before[i] = state->memory[push->locations[i]];
+        push->before[i] = own_byte(board, push->locations[i]);
     }
     push->stack = stack;
     push->interrupted = state->cpu.pc;
@@ -104,9 +126,8 @@ void sam_check_access(sam *board, rt_location location, bool is_write)
 {
     for (sam_push *push = board->state->rules.suspects;
          push < board->state->rules.suspects + SAM_SUSPECTS; push++) {
-        unsigned index = (push->locations[0] - location) % SAM_PAGE_BYTES;
-        if (index >= SAM_PUSH_REACH || !(push->damaged >> index & 1) ||
-            push->locations[index] != location)
+        int index = damage_at(push, location);
+        if (index < 0)
             continue;
         if (!is_write) {
             char text[64];
