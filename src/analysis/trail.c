@@ -117,6 +117,10 @@ static uint32_t follow_byte(trail *on, const lead *from, rt_touch byte)
     new.link.origin = byte.is_ram
                           ? rt_find_writer(on->history, &new.writer, byte.location, byte.value)
                           : RT_ORIGIN_NOT_RAM;
+    /* Bytes that have lain there for long, and never were other code, were only loaded. */
+    if (from->role == RT_LINK_CODE && new.link.origin != RT_ORIGIN_WRITTEN &&
+        !rt_is_modified(on->history, &from->at.moment, 0))
+        return RT_NONE;
     if (new.link.origin > RT_ORIGIN_CHANGED)
         return add_clue(on, &new);
     bool is_saved = from->at.moment.saves && new.writer.moment.saves;
@@ -207,7 +211,8 @@ static void follow_bank(trail *on, const rt_cursor *jump)
     }
 }
 
-/* The store whose instruction is the newest, if the jump had been made before that first ran. */
+/* The store whose instruction is the newest, if the jump had been made before that first ran. A
+ * push only passes a value on. */
 static uint32_t choose_suspect(const trail *on, const rt_cursor *jump)
 {
     const rt_sight *newest = rt_first_sight(on->history, &jump->moment);
@@ -217,7 +222,8 @@ static uint32_t choose_suspect(const trail *on, const rt_cursor *jump)
         const rt_sight *sight = each->link.origin <= RT_ORIGIN_CHANGED
                                     ? rt_first_sight(on->history, &each->writer.moment)
                                     : NULL;
-        if (sight && newest && sight->field > newest->field) {
+        bool is_push = each->writer.moment.saves || each->writer.moment.flow != RT_FLOW_NEXT;
+        if (sight && newest && !is_push && sight->field > newest->field) {
             newest = sight;
             suspect = i;
         }
