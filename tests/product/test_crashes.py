@@ -245,6 +245,9 @@ rarely  lda #2
         self.assertIn("BRK", run["stopped"])
         self.assertEqual(run["crash"]["target"]["address"], 0x4002)
 
+    def test_breaks_as_calls_are_no_crash(self):
+        self.assertIsNone(self.profile(C64_LOOP + "update brk\n !byte 0\nrarely rts")["crash"])
+
     def test_a_runaway_stack_stops_and_a_slow_leak_does_not(self):
         self.crash("update rts\nrarely jsr rarely")
         self.assertIn("the stack has run away", self.last["stopped"])

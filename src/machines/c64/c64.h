@@ -73,6 +73,8 @@ typedef struct c64_state {
     bool is_past_mark; /* the next instruction's has been dealt with */
     uint8_t port;      /* as written */
     uint8_t in_handler;
+    uint16_t last_break;   /* its address */
+    uint8_t breaks;        /* in a row, each a little past the last */
     uint8_t stack_quarter; /* of its page, at the last call */
     uint8_t descents;      /* quarters that it has gone down by, in this field */
     int16_t verdict; /* the last byte written to $D7FF, where test programs put theirs; or -1 */
