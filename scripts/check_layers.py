@@ -15,7 +15,7 @@ OTHER_HEADERS: dict[str, str | tuple[str, ...]] = {
     "jansson.h": ("report/", "symbols/"),
     "png.h": "report/",
     "SDL.h": "cli/window/",
-    "zlib.h": ("report/", "run/"),
+    "zlib.h": ("report/", "run/", "machines/sam/disk.c"),
     "dirent.h": "core/host.c",
     "pthread.h": "core/host.c",
     "stdatomic.h": "core/host.c",

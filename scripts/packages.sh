@@ -5,9 +5,9 @@
 BUILD_PACKAGES="gcc cmake make pkgconf libjansson-dev libpng-dev zlib1g-dev open-roms"
 WINDOW_PACKAGES="libsdl2-dev"
 DEMO_PACKAGES="sdcc"
-TEST_PACKAGES="sdcc cc65 acme 64tass cc1541 libcmocka-dev python3 python3-jsonschema python3-pil"
+TEST_PACKAGES="sdcc cc65 acme 64tass cc1541 pasmo libcmocka-dev python3 python3-jsonschema"
 TEST_PACKAGES="$TEST_PACKAGES libsdl2-dev xvfb xdotool python3-junitparser valgrind nodejs npm"
-TEST_PACKAGES="$TEST_PACKAGES chromium"
+TEST_PACKAGES="$TEST_PACKAGES python3-pil chromium"
 BENCH_PACKAGES="python3 retroarch-dev libretro-gambatte"
 LINT_PACKAGES="clang-format clang-tidy shellcheck flake8 mypy"
 export BUILD_PACKAGES WINDOW_PACKAGES DEMO_PACKAGES TEST_PACKAGES BENCH_PACKAGES LINT_PACKAGES

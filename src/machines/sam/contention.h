@@ -25,7 +25,7 @@ enum {
 };
 
 enum { SAM_FOURS = 3, SAM_EIGHTS = 7 };
-enum { SAM_PORT_REQUEST = 2 }; /* T-states into its cycle */
+enum { SAM_PORT_REQUEST = 1 }; /* T-states into its cycle */
 enum { SAM_READ_LEAD = 2 }; /* the ASIC gives or takes the byte this long before the cycle ends */
 enum { SAM_BUS_LEAD = 4, SAM_BAND_CYCLES = 64 };
 enum { SAM_BANDS = SAM_FIELD_CYCLES / SAM_BAND_CYCLES + 4 }; /* an instruction overruns the field */

@@ -29,7 +29,7 @@ static uint8_t read_pen(const sam *board, uint16_t port, uint32_t t, uint32_t *u
         return (uint8_t)(is_within ? t / SAM_LINE_CYCLES - SAM_TOP_LINES : SAM_ROWS);
     }
     unsigned colour = 0;
-    sam_attributes(board, t, &colour);
+    sam_attributes(board, t + SAM_READ_LEAD, &colour);
     *until = t;
     return (uint8_t)((is_within && cycle >= SAM_SIDE_CYCLES
                           ? (cycle - SAM_SIDE_CYCLES + SAM_READ_LEAD) & 0xFC

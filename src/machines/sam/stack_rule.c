@@ -129,7 +129,12 @@ void sam_check_access(sam *board, rt_location location, bool is_write)
         int index = damage_at(push, location);
         if (index < 0)
             continue;
-        if (!is_write) {
+        if (!is_write && index < 2 &&
+            sam_decode(board, board->instruction).flow == RT_FLOW_RETURN) {
+            /* It is a return address still. */
+            push->damaged = 0;
+            sam_filter_suspects(board);
+        } else if (!is_write) {
             char text[64];
             snprintf(text, sizeof text, "the code at $%04X read it in field %u", board->instruction,
                      board->state->field);
