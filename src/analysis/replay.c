@@ -179,6 +179,8 @@ static void mark_instruction(void *context, const rt_instruction *instruction)
 
 static bool ends_instruction(const rt_event *event)
 {
+    if (event->kind <= RT_EVENT_RETURN && event->detail)
+        return false;
     return event->kind <= RT_EVENT_INTERRUPT || event->kind == RT_EVENT_HALT;
 }
 

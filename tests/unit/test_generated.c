@@ -74,6 +74,28 @@ static const piece c64_pieces[] = {
     PIECE("\xAD?\xDE\x8D?\x02"), /* or the open bus */
 };
 
+static const piece sam_pieces[] = {
+    PIECE("\xFB"),                                          /* ei */
+    PIECE("\xF3"),                                          /* di */
+    PIECE("\xFB\x76"),                                      /* halt */
+    PIECE("\xDB\xF9\xE6\x08\x20\xFA"),                      /* wait for the frame */
+    PIECE("\x3E?\xE6\x7F\xD3\xF9\xF3\xDB\xF9\x1F\x38\xFB"), /* wait for a line */
+    PIECE("\x01\xF8\x01\xED\x78\xFE?\x38\xFA"),             /* wait for HPEN */
+    PIECE("\xFB\x21\x00\x30\x7E\xBE\x28\xFD"),              /* wait for a handler */
+    PIECE("\xFB\xCD\x48\x00\x28\xFB"),                      /* the same, in a helper */
+    PIECE("\x3E\xEF\xDB\xFE\x1F\x38\xF9"),                  /* wait for fire */
+    PIECE("\x06?\x10\xFE"),                                 /* delay */
+    PIECE("\xED\x5F\xE6\x07\x20\xFA"),                      /* wait for R */
+    PIECE("\xED\x5F\x32?\x31"),                             /* keep R */
+    PIECE("\x3E?\xE6\x60\xF6\x04\xD3\xFC"),                 /* the mode */
+    PIECE("\x3E?\xD3\xFE"),                                 /* the border, and screen off */
+    PIECE("\x3E?\xD3\xF9"),                                 /* LINE */
+    PIECE("\x3E?\xE6\x87\xF6\x04\xD3\xFB"),                 /* HMPR */
+    PIECE("\x21?\x00\x11?\x90\x01?\x01\xED\xB0"),           /* draw */
+    PIECE("\x31?\xA0\xD5\xE1\xE1\xE5\xDD\xE5\x31\x00\x40"), /* by the stack */
+    PIECE("\x3E?\xDB?\x32?\x31"),                           /* keep any port */
+};
+
 static uint32_t next_random(uint32_t *seed)
 {
     return *seed = rt_hash(*seed + 1ULL);
@@ -131,6 +153,20 @@ static rt_media generate_c64(rt_heap *heap, uint32_t seed)
                       .firmware = {"", {blank, blank, blank}}};
 }
 
+/* A plain binary, which moves its own page to $0000. */
+static rt_media generate_sam(rt_heap *heap, uint32_t seed)
+{
+    static const char start[] = "\xF3\x3E\x21\xD3\xFA\x31\x00\x40\xC3\x50\x01";
+    static const char handler[] = "\xE5\xF5\x21\x00\x30\x34\xF1\xE1\xFB\xC9\0\0\0\0\0\0" /* $0038 */
+                                  "\x3A\x00\x30\xE6\x01\xC9"; /* the helper */
+    uint8_t *bytes = RT_NEW(heap, uint8_t, ROM_BYTES);
+    memcpy(bytes, start, sizeof start);
+    memcpy(&bytes[0x38], handler, sizeof handler);
+    memcpy(lay_pieces(&bytes[CODE], sam_pieces, RT_COUNT(sam_pieces), seed), &start[8], 3);
+    return (rt_media){
+        .program = {"generated.bin", bytes, ROM_BYTES}, .is_raw = true, .load_address = 0x8000};
+}
+
 typedef struct outcome {
     rt_run *run;
     rt_run_result result;
@@ -152,7 +188,8 @@ static uint32_t hash_machine(rt_machine *machine)
 static outcome measure(rt_heap *heap, const rt_media *media, bool shortcuts)
 {
     rt_error error;
-    const rt_machine_type *type = rt_choose_machine(&media->program, NULL, &error);
+    const rt_machine_type *type =
+        rt_choose_machine(&media->program, media->is_raw ? "sam" : NULL, &error);
     outcome seen = {.run = rt_start_run(heap, type, media, NULL, &error)};
     assert_non_null(seen.run);
     seen.run->input.is_auto = true;
@@ -225,9 +262,15 @@ TEST(c64_programs_keep_the_invariants)
     check_programs(generate_c64);
 }
 
+TEST(sam_programs_keep_the_invariants)
+{
+    check_programs(generate_sam);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(game_boy_programs_keep_the_invariants),
-                                       cmocka_unit_test(c64_programs_keep_the_invariants)};
+                                       cmocka_unit_test(c64_programs_keep_the_invariants),
+                                       cmocka_unit_test(sam_programs_keep_the_invariants)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -120,7 +120,8 @@ static void report_paging(sam *board, uint32_t started)
     rt_event event = {.kind = RT_EVENT_CALL,
                       .cycle = state->field_start + started,
                       .location = SAM_AT_PAGING,
-                      .stack = PAGING_STACK};
+                      .stack = PAGING_STACK,
+                      .detail = true};
     sam_report_waits(board, event.cycle, started + length - state->unhindered);
     rt_emit(observer, event);
     state->unhindered = started + length;
