@@ -98,11 +98,7 @@ static bool length_of_run(const rt_options *options, const rt_run *run, uint32_t
 static bool find_declared_wait(rt_program *program, const char *text, rt_error *error)
 {
     const rt_symbol *symbol = rt_symbol_named(program->symbols, text);
-    rt_place place;
-    if (symbol)
-        program->declared = symbol->location;
-    else if (rt_parse_place(text, &place))
-        program->declared = program->machine->type->location_of(program->machine, place);
+    program->declared = symbol ? symbol->location : rt_parse_location(program->symbols, text);
     return program->declared != RT_NOWHERE ||
            RT_FAIL(error, "--wait: `%s` is neither a symbol nor an address of this program%s", text,
                    program->symbols->paths.count ? "" : "; no symbol file was found beside it");

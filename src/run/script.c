@@ -103,16 +103,17 @@ static bool read_variable(reader *in, rt_variable *variable)
     if (*read_run(in, strspn, "+") && !rt_parse_number(read_run(in, strcspn, ends), 10, &offset))
         return REFUSE(in, "`%s+` needs a number of bytes after it", name);
     const rt_symbol *symbol = rt_symbol_named(in->symbols, name);
-    rt_place place;
     /* A misspelt name such as `fade` is not taken for an address. */
-    bool is_address = !symbol && strpbrk(name, "$0123456789") && rt_parse_place(name, &place);
-    rt_location start = symbol       ? symbol->location
-                        : is_address ? in->machine->type->location_of(in->machine, place)
-                                     : RT_NOWHERE;
+    rt_location start = symbol                         ? symbol->location
+                        : strpbrk(name, "$0123456789") ? rt_parse_location(in->symbols, name)
+                                                       : RT_NOWHERE;
     if (start == RT_NOWHERE)
         return REFUSE(in, "`%s` is neither a symbol nor an address of this program%s", name,
                       in->symbols->paths.count ? "" : "; no symbol file was found beside it");
     variable->location = start + offset;
+    /* What a pageless one is depends on the moment. */
+    if (rt_is_pageless(start) && (uint64_t)start + offset + variable->bytes <= RT_PAGELESS_END)
+        return true;
     bool is_inside = (uint64_t)start + offset + variable->bytes <= in->machine->location_count;
     return (is_inside && is_ram(in, *variable)) || REFUSE(in, "`%s` is not in RAM", name);
 }

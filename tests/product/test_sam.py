@@ -3,6 +3,7 @@
 from c64_harness import findings
 from harness import calls, function
 from sam_harness import FIELD, SamTest
+from test_crashes import suspect
 
 SYNC = """
 sync:   in a, (STATUS)
@@ -178,13 +179,22 @@ other:  in a, (STATUS)
     def test_shortcuts_change_nothing(self):
         line = "row: ld bc, $1F8\nbeam: in a, (c)\n cp 100\n jr nz, beam\n ret\n"
         for mode in ("$04", "$24", "$64"):
-            self.build(f"main: ld a, {mode}\n out (VMPR), a\nagain: call sync\n ld a, r\n ld c, a\n ld b, 1\n call work\n call row\n jr again\n" + SYNC + WORK + line)
+            self.build(
+                f"main: ld a, {mode}\n out (VMPR), a\nagain: call sync\n ld a, r\n ld c, a\n ld b,"
+                " 1\n call work\n call row\n jr again\n"
+                + SYNC
+                + WORK
+                + line
+            )
             self.assertEqual(self.result(), self.result("--no-shortcuts"))
 
 
 class Profile(SamTest):
     def test_contention_and_paging_are_apart_from_code(self):
-        source = "main: call sync\n call flip\n ld bc, 2000\n call work\n jr main\nflip: ld a, 4\n out (HMPR), a\n ret\n"
+        source = (
+            "main: call sync\n call flip\n ld bc, 2000\n call work\n jr main\nflip: ld a, 4\n out"
+            " (HMPR), a\n ret\n"
+        )
         run = self.profile(source + SYNC + WORK)
         self.assertGreater(run["stolen"]["contention"], FIELD)
         self.assertEqual(calls(run, "(paging)"), calls(run, "flip") + 2)
@@ -218,7 +228,10 @@ music:  ret
         self.assertEqual(findings(run), [])
 
     def test_external_memory_never_waits(self):
-        source = "main: ld a, $80\n out (HMPR), a\n ld a, 5\n out (128), a\n ld hl, $FE18\n ld ($8000), hl\n jp $8000\n"
+        source = (
+            "main: ld a, $80\n out (HMPR), a\n ld a, 5\n out (128), a\n ld hl, $FE18\n ld ($8000),"
+            " hl\n jp $8000\n"
+        )
         run = self.profile(source, "--model", "1mb")
         self.assertLess(run["time"]["stolen"], 200)
 
@@ -240,6 +253,10 @@ class Rules(SamTest):
         self.build(SCROLLER.format(copy=copy, mask=mask, words=words, head=head))
         return self.result(fields=600, status=status)["runs"][0]
 
+    def address_of(self, label):
+        words = (self.folder / "game.sym").read_text().split()
+        return int(words[words.index(label) + 2].rstrip("H"), 16)
+
     def rules_of(self, run):
         return {rule for rule, _, _ in findings(run)}
 
@@ -255,27 +272,60 @@ class Rules(SamTest):
     def test_the_wrong_reset_is_named(self):
         run = self.scroller(mask="di", words=16, head="(first)", status=3)
         self.assertLessEqual({"stale-status", "wild-jump"}, self.rules_of(run))
+        self.assertEqual(suspect(run["crash"])["writer"]["address"], self.address_of("guilty"))
+
+    def test_a_runaway_stack_is_a_crash_and_deep_calls_are_not(self):
+        source = (
+            "main: call sync\n ld bc, 500\n call deep\n jr main\ndeep: {}\n ld a, b\n or c\n call"
+            " nz, deep\n ret\n"
+            + SYNC
+        )
+        self.assertEqual(findings(self.profile(source.format("dec bc"))), [])
+        self.assertIn("run away", self.profile(source.format("nop"), status=3)["stopped"])
+
+    def test_a_bad_vector_is_traced_to_its_store(self):
+        source = (
+            "main: ld a, $20\n ld i, a\n im 2\n ld hl, $2800\nguilty: ld ($20FF), hl\n ei\n halt\n"
+        )
+        crash = self.profile(source, status=3)["crash"]
+        self.assertEqual(suspect(crash)["writer"]["address"], self.address_of("guilty"))
 
     def test_the_mended_scroller_has_no_faults(self):
         self.assertEqual(findings(self.scroller(copy="by_ldi"), "note"), [])
 
     def test_a_push_onto_the_screen_is_shown(self):
         source = "main: ld sp, {}\n ei\nagain: halt\n jr again\n"
-        self.check(source.format("$9000"), source.format("$E800"), ("stack-corruption", "screen", "error"))
+        self.check(
+            source.format("$9000"), source.format("$E800"), ("stack-corruption", "screen", "error")
+        )
 
     def test_repeated_interrupt(self):
         source = "main: ei\n halt\n jr main\n" + COUNTER
-        self.check(source.format(pad=""), source.format(pad=PAD), ("repeated-interrupt", "frame", "error"))
+        self.check(
+            source.format(pad=""), source.format(pad=PAD), ("repeated-interrupt", "frame", "error")
+        )
 
     def test_bank_not_restored(self):
         source = "main: ei\nagain: ld hl, $F000\n inc (hl)\n jr again\n" + COUNTER
         page = "ld a, {}\n out (HMPR), a\n"
-        self.check(source.format(pad=PAD + page.format(6)), source.format(pad=PAD + page.format(4)), ("bank-not-restored", "HMPR", "error"))
+        self.check(
+            source.format(pad=PAD + page.format(6)),
+            source.format(pad=PAD + page.format(4)),
+            ("bank-not-restored", "HMPR", "error"),
+        )
 
     def test_a_line_armed_behind_the_beam(self):
         source = "main: ld a, 50\n out (LINE), a\n ei\nagain: halt\n jr again\n" + COUNTER
-        arm = "in a, (STATUS)\n rra\n ld a, 50\n jr c, arm\n push bc\n ld b, 60\nslow: djnz slow\n pop bc\n ld a, {}\narm: out (LINE), a\n" + PAD
-        self.check(source.format(pad=arm.format(51)), source.format(pad=arm.format(90)), ("missed-interrupt", "behind-beam", "error"))
+        arm = (
+            "in a, (STATUS)\n rra\n ld a, 50\n jr c, arm\n push bc\n ld b, 60\nslow: djnz slow\n"
+            " pop bc\n ld a, {}\narm: out (LINE), a\n"
+            + PAD
+        )
+        self.check(
+            source.format(pad=arm.format(51)),
+            source.format(pad=arm.format(90)),
+            ("missed-interrupt", "behind-beam", "error"),
+        )
 
     def test_tearing(self):
         source = """
@@ -289,4 +339,8 @@ main:   call sync
         ldir
         jr main
 """
-        self.check(source.format(1000) + SYNC + WORK, source.format(100) + SYNC + WORK, ("tearing", "screen", "error"))
+        self.check(
+            source.format(1000) + SYNC + WORK,
+            source.format(100) + SYNC + WORK,
+            ("tearing", "screen", "error"),
+        )

@@ -161,11 +161,17 @@ class Symbols(ProductTest):
         self.assertEqual(function(run, "draw")["line"], 12)
         self.assertTrue(calls(run, "sound"))
 
-    def test_a_wait_is_chosen_by_a_name_with_no_page(self):
-        for place in "sound", "01:0060":
+    def test_a_wait_is_chosen_by_a_name_or_an_address_with_no_page(self):
+        for place in "sound", "0060", "01:0060":
             run = self.run_with("game.map", PYZ80_MAP, "--wait", place)
             declared = [wait for wait in run["pacing"]["waits"] if wait["kind"] == "declared"]
             self.assertEqual([wait["symbol"] for wait in declared], ["sound"], place)
+
+    def test_a_script_reads_a_variable_in_the_page_that_is_there_at_the_time(self):
+        for place in "counter", "$0063":
+            self.write("keys.txt", f"at 2 poke {place} 100\nwait until {place} >= 110\nend\n")
+            run = self.run_with("game.map", PYZ80_MAP, "--input", "keys.txt")
+            self.assertAlmostEqual(run["fields"], 12, delta=1)
 
     def test_paging_is_a_function_with_no_code(self):
         run = self.run_with("game.map", PYZ80_MAP, "--function", "(paging)")

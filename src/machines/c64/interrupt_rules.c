@@ -2,10 +2,7 @@
  * interrupts. */
 #include "machines/c64/c64.h"
 
-enum {
-    LATE_LINES = 2,     /* no instruction and no steal holds an interrupt up for this long */
-    STOPPED_FIELDS = 8, /* a mask that lasts this long is meant to stop the interrupts */
-};
+enum { LATE_LINES = 2 }; /* no instruction and no steal holds an interrupt up for this long */
 
 void c64_start_rules(c64 *board)
 {
@@ -30,19 +27,16 @@ static void check_latency(c64 *board, rt_cycle requested)
     const c64_state *state = board->state;
     const c64_rules *rules = &state->rules;
     rt_cycle lines = (state->now - requested) / board->timing.cycles;
-    if (lines < LATE_LINES || lines > (rt_cycle)STOPPED_FIELDS * board->timing.lines ||
+    if (lines < LATE_LINES || lines > (rt_cycle)RT_STOPPED_FIELDS * board->timing.lines ||
         c64_position(board, requested) % board->timing.cycles > 1 || rules->masked_by == RT_NOWHERE)
         return;
     bool lost_field = lines >= board->timing.lines;
     rt_fault *fault = rt_machine_fault(&board->machine, RT_RULE_MISSED_INTERRUPT,
                                        lost_field ? RT_ERROR : RT_WARNING, rules->masked_by);
-    if (!fault)
-        return;
-    fault->cause = "masked";
-    rt_describe_fault(
-        fault, "Keep interrupts masked for less time, or away from that line.",
-        "Interrupts were masked from here across line %u, so its interrupt came %u lines late%s.",
-        c64_line_at(board, requested), (unsigned)lines, lost_field ? ", and one was lost" : "");
+    if (fault)
+        rt_describe_masking(fault, &(rt_masking){.line = c64_line_at(board, requested),
+                                                 .late_lines = (unsigned)lines,
+                                                 .lost = lost_field});
 }
 
 void c64_check_interrupt(c64 *board, unsigned source, rt_cycle requested)

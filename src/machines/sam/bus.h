@@ -208,8 +208,14 @@ SAM_BUS void note_stack(const z80_bus *bus)
 
 SAM_BUS void bus_on_call(z80_bus *bus, const z80 *cpu, uint16_t return_address)
 {
-    if (!bus->state->in_handler)
-        bus->state->rules.call_stack = cpu->sp;
+    sam_rules *rules = &bus->state->rules;
+    if (!bus->state->in_handler) {
+        rules->descents =
+            (uint16_t)(rules->call_stack - cpu->sp - 1) < SAM_CALL_REACH ? rules->descents + 1 : 0;
+        rules->call_stack = cpu->sp;
+        if (RT_UNLIKELY(rules->descents > SAM_DEEP_CALLS))
+            sam_check_stack(publish(bus), cpu->sp);
+    }
     emit_flow(bus, RT_EVENT_CALL, sam_location(bus->board, cpu->pc), sam_stack(bus->state, cpu->sp),
               return_address);
 }

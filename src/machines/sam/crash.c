@@ -1,5 +1,4 @@
 /* The places where a program cannot go on. */
-#include "machines/sam/crash.h"
 
 #include "machines/sam/sam.h"
 
@@ -29,6 +28,18 @@ bool sam_check_crash(sam *board, uint8_t code)
              (code == Z80_RST_38 && is_run(board, code, EMPTY_ONES)))
         sam_stop(board, RT_CRASHED "it ran into empty memory at $%04X", pc);
     return board->stopped[0];
+}
+
+/* Deep recursion is no crash until it has nowhere to go. */
+void sam_check_stack(sam *board, uint16_t sp)
+{
+    unsigned section = sp / SAM_PAGE_BYTES;
+    if (board->sections.write[section] != board->sections.read[section] ||
+        sam_location(board, sp) - sam_instruction(board) < 2 * SAM_CALL_REACH)
+        sam_stop(board,
+                 RT_CRASHED "the stack has run away: %u calls such as that at $%04X, each deeper "
+                            "than the last, have brought it to $%04X",
+                 board->state->rules.descents, board->instruction, sp);
 }
 
 /* Nothing drives the bus as an interrupt is taken, so it reads $FF. */

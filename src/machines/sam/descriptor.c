@@ -186,4 +186,5 @@ const rt_machine_type sam_machine_type = {
     .location_of = location_of,
     .register_name = sam_register_name,
     .routine_name = routine_name,
+    .vector_of = sam_vector_of,
 };

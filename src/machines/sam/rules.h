@@ -20,6 +20,7 @@ typedef struct sam_level {
     bool read_status, is_repeat, has_effect;
 } sam_level;
 
+enum { SAM_CALL_REACH = 32, SAM_DEEP_CALLS = 64 };
 enum { SAM_PUSH_REACH = 32, SAM_SUSPECTS = 8 };
 
 /* The bytes below a stack pointer that an interrupt found away from the program's stack. */
@@ -47,6 +48,7 @@ typedef struct sam_rules {
     rt_beam halt_moment;
 
     uint16_t call_stack; /* where the main program last put a return address */
+    unsigned descents;   /* calls in a row that were each a little below the last */
     rt_location stack_set_by;
     unsigned push_depth; /* of the handler that `push` is for, or 0 */
     sam_push push, suspects[SAM_SUSPECTS];

@@ -254,6 +254,9 @@ void sam_on_mark(sam *board, uint8_t code);
 /* Whether the program cannot go on at an instruction that has not run before. If so, it is stopped.
  */
 bool sam_check_crash(sam *board, uint8_t code);
+/* At a call that is deeper than many before it. */
+void sam_check_stack(sam *board, uint16_t sp);
+uint32_t sam_vector_of(const rt_machine *machine, unsigned source);
 
 /* run.c */
 void sam_stop(sam *board, const char *format, ...) RT_PRINTF(2, 3);
