@@ -52,6 +52,19 @@ void rt_take_no_shortcuts(rt_run *run)
     run->machine->picture = rt_new_picture(run->machine->model, run->heap);
 }
 
+/* Most of a large memory is never used, and a fresh block costs nothing where it is left alone. */
+static void *sparse_copy(rt_heap *heap, const uint8_t *bytes, size_t size)
+{
+    enum { CHUNK_BYTES = 1024 };
+    uint8_t *copy = RT_NEW(heap, uint8_t, size);
+    for (size_t at = 0; at < size; at += CHUNK_BYTES) {
+        size_t length = RT_MIN(size - at, (size_t)CHUNK_BYTES);
+        if (bytes[at] || memcmp(&bytes[at], &bytes[at + 1], length - 1) != 0)
+            memcpy(&copy[at], &bytes[at], length);
+    }
+    return copy;
+}
+
 rt_snapshot *rt_take_snapshot(rt_run *run)
 {
     if (run->field == run->interval * RT_MAX_SNAPSHOTS) {
@@ -68,9 +81,10 @@ rt_snapshot *rt_take_snapshot(rt_run *run)
     rt_snapshot *snapshot = &run->snapshots[run->field / run->interval];
     if (snapshot < &run->snapshots[run->snapshot_count])
         return snapshot;
-    if (!snapshot->state)
-        snapshot->state = rt_resize(run->heap, NULL, run->machine->state_size, 1);
-    memcpy(snapshot->state, run->machine->state, run->machine->state_size);
+    if (snapshot->state)
+        memcpy(snapshot->state, run->machine->state, run->machine->state_size);
+    else
+        snapshot->state = sparse_copy(run->heap, run->machine->state, run->machine->state_size);
     run->snapshot_count++;
     return snapshot;
 }

@@ -1,9 +1,8 @@
-"""The SAM Coupé's frames, profile and rules: each a program that trips it, and a twin that does not."""
+"""The SAM Coupé's frames, profile and rules."""
 
 from c64_harness import findings
 from harness import calls, function
 from sam_harness import FIELD, SamTest
-from test_crashes import suspect
 
 SYNC = """
 sync:   in a, (STATUS)
@@ -109,6 +108,10 @@ count:  db 0
         ds 32
 tile:   ds 64, $55
 """
+
+
+def writers(crash):
+    return [link["writer"]["address"] for link in crash["trail"] if link["writer"]]
 
 
 class Frames(SamTest):
@@ -272,7 +275,7 @@ class Rules(SamTest):
     def test_the_wrong_reset_is_named(self):
         run = self.scroller(mask="di", words=16, head="(first)", status=3)
         self.assertLessEqual({"stale-status", "wild-jump"}, self.rules_of(run))
-        self.assertEqual(suspect(run["crash"])["writer"]["address"], self.address_of("guilty"))
+        self.assertEqual(writers(run["crash"]), [self.address_of("guilty")])
 
     def test_a_runaway_stack_is_a_crash_and_deep_calls_are_not(self):
         source = (
@@ -288,7 +291,7 @@ class Rules(SamTest):
             "main: ld a, $20\n ld i, a\n im 2\n ld hl, $2800\nguilty: ld ($20FF), hl\n ei\n halt\n"
         )
         crash = self.profile(source, status=3)["crash"]
-        self.assertEqual(suspect(crash)["writer"]["address"], self.address_of("guilty"))
+        self.assertEqual(writers(crash)[0], self.address_of("guilty"))
 
     def test_the_mended_scroller_has_no_faults(self):
         self.assertEqual(findings(self.scroller(copy="by_ldi"), "note"), [])

@@ -94,10 +94,12 @@ uint8_t sam_read_port(sam *board, uint16_t port)
     sam_state *state = board->state;
     uint32_t until = 0;
     unsigned low = port & 0xFF;
-    rt_cell cell = sam_peek_port(board, port, &until);
-    rt_spin_read(&board->spin, cell.input == RT_INPUT_DEVICE ? 0 : until);
-    if (cell.input == RT_INPUT_DEVICE)
+    if ((low & ~DRIVE_PORT_BITS) == SAM_DRIVE_PORTS) {
+        rt_spin_read(&board->spin, 0);
         return sam_drive_read(&state->drive, &board->disk, (uint8_t)low, sam_time(board));
+    }
+    rt_cell cell = sam_peek_port(board, port, &until);
+    rt_spin_read(&board->spin, until);
     if (low == SAM_STATUS)
         sam_note_status(board);
     if (low == SAM_BORDER && !state->in_handler)
