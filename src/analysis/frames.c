@@ -160,7 +160,7 @@ static void end_field(rt_frames *frames, const rt_span *span, const rt_wait *wai
 
 /* Time */
 
-rt_time_kind rt_kind_of_time(rt_frames *frames, const rt_path *path, rt_role role)
+rt_time_kind rt_kind_of_time(rt_frames *frames, const rt_path *path, rt_role role, uint32_t field)
 {
     rt_time_kind working = path->in_handler ? RT_TIME_INTERRUPTS : RT_TIME_CODE;
     if (path->kind == RT_PATH_CALL)
@@ -170,19 +170,22 @@ rt_time_kind rt_kind_of_time(rt_frames *frames, const rt_path *path, rt_role rol
         return in_wait && role >= RT_ROLE_IDLE ? RT_TIME_IDLE : RT_TIME_STOLEN;
     }
     if (path->kind == RT_PATH_DEVICE_WAIT)
-        role = rt_is_delay(rt_record_of(frames->judge.timeline, path->site)) ? RT_ROLE_DELAY
-                                                                             : RT_ROLE_DEVICE;
+        role = rt_is_delay(rt_record_of(frames->judge.timeline, path->site),
+                           field + RT_LOOK_AHEAD_FIELDS - 1)
+                   ? RT_ROLE_DELAY
+                   : RT_ROLE_DEVICE;
     return role == RT_ROLE_DELAY  ? working
            : role >= RT_ROLE_IDLE ? RT_TIME_IDLE
                                   : RT_TIME_DEVICE_WAIT;
 }
 
-static void read_charges(rt_frames *frames, const rt_charge *charges, size_t count, rt_role role)
+static void read_charges(rt_frames *frames, const rt_charge *charges, const rt_span *span,
+                         rt_role role)
 {
     bool by_field = !frames->frames.list.count;
-    for (const rt_charge *charge = charges; charge < charges + count; charge++) {
+    for (const rt_charge *charge = charges; charge < charges + span->charge_count; charge++) {
         rt_path *path = &frames->paths->list.items[charge->path];
-        rt_time_kind kind = rt_kind_of_time(frames, path, role);
+        rt_time_kind kind = rt_kind_of_time(frames, path, role, span->field);
         frames->time[kind] += charge->cycles;
         path->self += charge->cycles;
         if (kind == RT_TIME_STOLEN)
@@ -207,7 +210,7 @@ static void read_span(rt_frames *frames, const rt_span *span, uint64_t number,
     if (wait && wait->role == RT_UNJUDGED)
         rt_judge_wait(judge, span->wait);
     rt_role role = wait ? wait->role : RT_UNJUDGED;
-    read_charges(frames, charges, span->charge_count, role);
+    read_charges(frames, charges, span, role);
     frames->read_until = span->end;
     frames->waiting = role >= RT_ROLE_IDLE;
     frames->display_off |= span->display_off;

@@ -42,8 +42,8 @@ void rt_start_frames(rt_frames *frames, rt_heap *heap, const rt_program *program
 /* Reads the spans of the fields before `field`. */
 void rt_read_timeline(rt_frames *frames, uint32_t field);
 void rt_finish_frames(rt_frames *frames, uint32_t fields);
-/* What a path's own cycles are, during a wait that has this role. */
-rt_time_kind rt_kind_of_time(rt_frames *frames, const rt_path *path, rt_role role);
+/* What a path's own cycles are, in this field and during a wait that has this role. */
+rt_time_kind rt_kind_of_time(rt_frames *frames, const rt_path *path, rt_role role, uint32_t field);
 
 /* pace.c. Sets each frame's pace and dropped fields. A declared pace of 0 is inferred. */
 void rt_set_pace(rt_frame *frames, size_t count, const rt_model *model, uint32_t declared,

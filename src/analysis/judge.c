@@ -78,7 +78,9 @@ static rt_role role_of_long_wait(const rt_judge *judge, const rt_wait *wait)
 static rt_role plain_role(const rt_judge *judge, const rt_wait *wait)
 {
     if (wait->timed_out)
-        return rt_is_delay(record_of(judge, wait)) ? RT_ROLE_DELAY : RT_ROLE_DEVICE;
+        return rt_is_delay(record_of(judge, wait), wait->first_field + RT_LOOK_AHEAD_FIELDS)
+                   ? RT_ROLE_DELAY
+                   : RT_ROLE_DEVICE;
     if (wait->inputs == RT_INPUT_PLAYER && !wait->chosen)
         return fields_spanned(wait) ? RT_ROLE_PLAYER : RT_ROLE_DEVICE;
     if (judge->program->declared != RT_NOWHERE && !wait->chosen)

@@ -96,7 +96,8 @@ static void on_charge(void *context, uint32_t path, rt_cycle until)
     const rt_tracker *tracker = &to->measured->tracker;
     rt_role role =
         tracker->wait < frames->roles.count ? frames->roles.items[tracker->wait] : RT_UNJUDGED;
-    to->listener(to->context, path, rt_kind_of_time(frames, &tracker->paths.list.items[path], role),
+    to->listener(to->context, path,
+                 rt_kind_of_time(frames, &tracker->paths.list.items[path], role, tracker->field),
                  until);
 }
 

@@ -79,7 +79,7 @@ typedef struct rt_wait {
 
 /* What a site has done so far. */
 typedef struct rt_site_record {
-    uint64_t released, timed_out;
+    uint32_t released, timed_out; /* one more than the field in which it first was, or 0 */
     uint64_t in_blank, elsewhere; /* where the beam was when it released a blocked visit */
     bool proven;                  /* a visit has really waited */
     rt_cycle passed;              /* when a guard last led to a wait, by the main program's clock */
@@ -111,10 +111,11 @@ static inline rt_site_record *rt_record_of(rt_timeline *timeline, uint32_t site)
     return &timeline->sites.items[site];
 }
 
-/* A loop that has only ever ended by its own count is a delay. */
-static inline bool rt_is_delay(const rt_site_record *record)
+/* A loop that has only ever ended by its own count is a delay. What it does after `field` is left
+ * out, so that a replay, which knows the whole run, agrees with the run. */
+static inline bool rt_is_delay(const rt_site_record *record, uint32_t field)
 {
-    return record->timed_out && !record->released;
+    return record->timed_out - 1 <= field && record->released - 1 > field;
 }
 
 /* Work this short between two waits only gets from one to the other. */

@@ -191,8 +191,10 @@ void rt_end_wait(rt_tracker *tracker, bool timed_out)
 {
     const rt_entry *entry = tracker->top--;
     rt_site_record *record = rt_record_of(&tracker->timeline, entry->site);
-    record->timed_out += timed_out;
-    record->released += !timed_out && tracker->now != entry->entered;
+    if (timed_out && !record->timed_out)
+        record->timed_out = tracker->field + 1;
+    if (!timed_out && !record->released && tracker->now != entry->entered)
+        record->released = tracker->field + 1;
     if (entry->on_timeline) {
         rt_open_wait(tracker)->timed_out = timed_out;
         finish_visit(tracker, entry, rt_open_wait(tracker));
