@@ -53,9 +53,9 @@ RT_INLINE sam *publish(const z80_bus *bus)
 
 SAM_BUS void record(const z80_bus *bus, unsigned waits, unsigned least, unsigned length)
 {
-    sam_pattern *pattern = &bus->board->pattern;
     if (!SAM_CAREFUL || !bus->board->spin.watching)
         return;
+    sam_pattern *pattern = &bus->board->pattern;
     bus->board->spin_nominal += length;
     if (!waits && !least && pattern->count - 1 < SAM_PATTERN_CYCLES) {
         pattern->cycles[pattern->count - 1].length += length;

@@ -52,7 +52,7 @@ uint32_t sam_run_passes(const sam_band *bands, const sam_pattern *pattern, uint3
             uint32_t period = now - anchor;
             bool is_even = band.end >= end && period % (SAM_EIGHTS + 1) == 0 &&
                            sam_band_at(bands, anchor).end == band.end;
-            if (now < end && (is_even || period % SAM_LINE_CYCLES == 0)) {
+            if (period && now < end && (is_even || period % SAM_LINE_CYCLES == 0)) {
                 uint32_t repeats = (end - now) / period;
                 now += repeats * period;
                 passes += repeats * since;
