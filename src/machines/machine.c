@@ -1,10 +1,21 @@
 /* The table of machines, and how each reports a fault. */
 #include "machines/machine.h"
 
+#include <stdarg.h>
+
 extern const rt_machine_type gb_machine_type, c64_machine_type, sam_machine_type;
 
 const rt_machine_type *const rt_machine_types[] = {&gb_machine_type, &c64_machine_type,
                                                    &sam_machine_type, NULL};
+
+void rt_machine_stop(rt_machine *machine, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!machine->stopped[0])
+        vsnprintf(machine->stopped, sizeof machine->stopped, format, arguments);
+    va_end(arguments);
+}
 
 static rt_fault *count_fault(rt_machine *machine, rt_rule rule, rt_severity severity,
                              rt_location location, const rt_beam *moment)

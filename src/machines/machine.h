@@ -55,6 +55,8 @@ typedef struct rt_machine {
     size_t state_size;
     rt_watch *watch; /* within the state */
 
+    char stopped[400]; /* why the program cannot go on, or empty */
+
     /* Set by the caller, between runs. */
     rt_observer *observer;
     bool shortcuts;
@@ -120,6 +122,9 @@ struct rt_machine_type {
 
 /* Every machine, then NULL. */
 extern const rt_machine_type *const rt_machine_types[];
+
+/* Keeps the first reason that is given. The machine then ends its field. */
+void rt_machine_stop(rt_machine *machine, const char *format, ...) RT_PRINTF(2, 3);
 
 /* Counts an occurrence of a fault. If that returns a fault, the caller describes it. */
 rt_fault *rt_machine_fault(rt_machine *machine, rt_rule rule, rt_severity severity,

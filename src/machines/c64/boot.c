@@ -102,7 +102,7 @@ static bool runs_program(const c64 *board, uint32_t lowest)
 static bool run_firmware(c64 *board, uint32_t lowest, unsigned fields, bool to_prompt)
 {
     c64_state *state = board->state;
-    while (!runs_program(board, lowest) && !board->stopped[0]) {
+    while (!runs_program(board, lowest) && !board->machine.stopped[0]) {
         state->field_over = false;
         /* With nothing loaded yet, there is no first instruction to stop at. */
         if (lowest == C64_RAM_BYTES)
@@ -217,6 +217,7 @@ bool c64_boot(c64 *board, rt_heap *heap, const rt_media *media, rt_error *error)
     c64_start_rules(board);
     state->origin = state->now;
     state->display_on = state->vic.was_open = true;
-    return started && (!board->stopped[0] || RT_FAIL(error, "%s: before its first instruction, %s",
-                                                     media->program.path, board->stopped));
+    return started &&
+           (!board->machine.stopped[0] || RT_FAIL(error, "%s: before its first instruction, %s",
+                                                  media->program.path, board->machine.stopped));
 }

@@ -128,7 +128,6 @@ struct c64 {
     c64_polls polls;
     c64_cartridge cartridge;
     c64_disk disk;
-    char stopped[400];
     uint8_t firmware[C64_FIRMWARE_BYTES];
     uint8_t trapped_kernal[C64_ROM_BYTES];
     uint8_t entries[2 * C64_ROM_BYTES]; /* whether Open ROMs has a routine at each address */
@@ -239,7 +238,9 @@ void c64_run_instruction(c64 *board);
 void c64_run_due(c64 *board, rt_cycle time);
 void c64_sync_cia(c64 *board, unsigned chip, rt_cycle time);
 void c64_schedule_cia(c64 *board, unsigned chip);
-void c64_stop(c64 *board, const char *format, ...) RT_PRINTF(2, 3);
+#define c64_stop(board, ...)                                                                       \
+    (rt_machine_stop(&(board)->machine, __VA_ARGS__), (board)->state->field_over = true,           \
+     c64_attend(board))
 
 /* What to add to the reason for a crash. */
 const char *c64_doubt_firmware(const c64 *board);

@@ -1,19 +1,6 @@
 /* The run loop: events that are due, and interrupts. */
 #include "machines/c64/c64.h"
 
-#include <stdarg.h>
-
-void c64_stop(c64 *board, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    if (!board->stopped[0])
-        vsnprintf(board->stopped, sizeof board->stopped, format, arguments);
-    va_end(arguments);
-    board->state->field_over = true;
-    c64_attend(board);
-}
-
 void c64_sync_cia(c64 *board, unsigned chip, rt_cycle time)
 {
     c64_state *state = board->state;
@@ -167,5 +154,5 @@ const char *c64_run_field(c64 *board)
     state->field++;
     rt_emit(observer, (rt_event){.kind = RT_EVENT_FIELD, .cycle = c64_time(board)});
     rt_flush_events(observer);
-    return board->stopped[0] ? board->stopped : NULL;
+    return board->machine.stopped[0] ? board->machine.stopped : NULL;
 }

@@ -29,7 +29,7 @@ bool gb_stop_if_astray(gameboy *gb, uint16_t pc, uint8_t code)
         gb_stop(gb, RT_CRASHED "it ran into RAM that was never written, at $%04X", pc);
     else if (is_blank(gb, pc))
         gb_stop(gb, RT_CRASHED "it ran into empty memory at $%04X", pc);
-    return gb->stopped[0];
+    return gb->machine.stopped[0];
 }
 
 void gb_check_stack(gameboy *gb, uint16_t stack)

@@ -89,7 +89,7 @@ static bool poke(rt_machine *machine, rt_location location, uint8_t value)
 static void restored(rt_machine *machine)
 {
     gameboy *gb = (gameboy *)machine;
-    gb->stopped[0] = 0;
+    gb->machine.stopped[0] = 0;
     rt_spin_leave(&gb->spin);
     gb_map_all(gb);
     gb_choose_timing(gb);

@@ -97,7 +97,6 @@ struct gameboy {
     sm83 spin_registers;
     gb_page mapped[GB_PAGES], closed[GB_PAGES];
     gb_cartridge cartridge;
-    char stopped[160];
     uint8_t always_written[GB_PAGE_BYTES]; /* the writers of pages that keep none */
     gb_state state;
 };
@@ -243,6 +242,6 @@ void gb_run_due(gameboy *gb, rt_cycle time);
 /* The enabled interrupts that the hardware, as it is set, can request. */
 unsigned gb_live_interrupts(const gameboy *gb);
 void gb_emit_stolen(gameboy *gb, uint8_t thief, rt_cycle since);
-void gb_stop(gameboy *gb, const char *format, ...) RT_PRINTF(2, 3);
+#define gb_stop(gb, ...) (rt_machine_stop(&(gb)->machine, __VA_ARGS__), gb_attend(gb))
 
 #endif

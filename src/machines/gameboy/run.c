@@ -1,23 +1,11 @@
 /* The run loop: events that are due, interrupts, and the processor's sleep. */
 #include "machines/gameboy/gameboy.h"
 
-#include <stdarg.h>
-
 enum {
     HALT_RACE_DOTS = 64, /* from a wait's check to its halt */
     /* Measured by daid's speed_switch_timing tests; Pan Docs' 2,050 M-cycles is too few. */
     SPEED_SWITCH_M_CYCLES = 0x8002,
 };
-
-void gb_stop(gameboy *gb, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    if (!gb->stopped[0])
-        vsnprintf(gb->stopped, sizeof gb->stopped, format, arguments);
-    va_end(arguments);
-    gb_attend(gb);
-}
 
 static void end_field(gameboy *gb, rt_cycle time)
 {
@@ -223,7 +211,7 @@ const char *gb_run_field(gameboy *gb)
 {
     gb_state *state = &gb->state;
     state->field_over = false;
-    while (!state->field_over && !gb->stopped[0]) {
+    while (!state->field_over && !gb->machine.stopped[0]) {
         if (stays_asleep(gb)) {
             sleep_on(gb);
         } else if (state->slots.next <= state->now) {
@@ -238,9 +226,9 @@ const char *gb_run_field(gameboy *gb)
             state->just_woke = false;
         }
     }
-    gb_settle_lost_write(gb, gb->stopped[0] ? 0 : GB_LINE_DOTS);
+    gb_settle_lost_write(gb, gb->machine.stopped[0] ? 0 : GB_LINE_DOTS);
     state->field++;
     rt_emit(gb->machine.observer, (rt_event){.kind = RT_EVENT_FIELD, .cycle = state->now});
     rt_flush_events(gb->machine.observer);
-    return gb->stopped[0] ? gb->stopped : NULL;
+    return gb->machine.stopped[0] ? gb->machine.stopped : NULL;
 }

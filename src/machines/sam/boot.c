@@ -121,7 +121,7 @@ static bool run_to_program(const lookout *out)
 {
     sam *board = out->board;
     sam_map_screen(board);
-    while (board->state->t < SAM_FIELD_CYCLES && !board->stopped[0])
+    while (board->state->t < SAM_FIELD_CYCLES && !board->machine.stopped[0])
         sam_step(board);
     if (!out->has_arrived)
         sam_end_field(board);

@@ -11,7 +11,7 @@ void sam_step_carefully(sam *board)
     if (!state->is_past_mark && is_marked(observer->marks, observer->opcodes, location, code))
         sam_on_mark(board, code);
     state->is_past_mark = false;
-    if (board->stopped[0])
+    if (board->machine.stopped[0])
         return;
     z80_bus bus = bus_of(board);
     z80_execute(&state->cpu, &bus);
@@ -30,7 +30,7 @@ void sam_take_interrupt(sam *board, unsigned source)
                       .detail = (uint8_t)source};
     sam_note_context(board, &context);
     rt_spin_spoil(&board->spin);
-    sam_note_push(board);
+    bool is_suspect = sam_note_push(board);
     z80_bus bus = bus_of(board);
     z80_interrupt(&state->cpu, &bus);
     publish(&bus);
@@ -45,6 +45,8 @@ void sam_take_interrupt(sam *board, unsigned source)
                                  .value = (uint32_t)(sam_time(board) - pulse->start)});
     rt_emit(observer, event);
     rt_watch_interrupt(&state->watch, &event, &context, was_halted);
+    if (is_suspect)
+        state->rules.push_depth = state->watch.depth;
     sam_enter_level(board);
     state->in_handler = true;
 }

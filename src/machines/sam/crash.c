@@ -27,7 +27,7 @@ bool sam_check_crash(sam *board, uint8_t code)
     else if ((code == NOP && is_run(board, code, EMPTY_ZEROS)) ||
              (code == Z80_RST_38 && is_run(board, code, EMPTY_ONES)))
         sam_stop(board, RT_CRASHED "it ran into empty memory at $%04X", pc);
-    return board->stopped[0];
+    return board->machine.stopped[0];
 }
 
 /* Deep recursion is no crash until it has nowhere to go. */

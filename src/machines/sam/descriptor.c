@@ -24,7 +24,7 @@ static const rt_model models[] = {
 static void restored(rt_machine *machine)
 {
     sam *board = (sam *)machine;
-    board->stopped[0] = 0;
+    board->machine.stopped[0] = 0;
     board->spin_retry = 0;
     rt_spin_leave(&board->spin);
     sam_map_memory(board);

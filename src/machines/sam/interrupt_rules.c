@@ -1,8 +1,6 @@
 /* missed-interrupt, repeated-interrupt and stale-status. */
 #include "machines/sam/sam.h"
 
-#include <limits.h>
-
 enum { STATUS_STEPS = 24 }; /* within which a handler acts on the status */
 
 static sam_level *level_of(sam_state *state)
@@ -48,7 +46,7 @@ void sam_enter_level(sam *board)
         (sam_level){.requested = rules->pulse.start, .is_repeat = rules->pulse.entries++ != 0};
     state->in_repeat = level_of(state)->is_repeat;
     rules->masked_by = sam_location(board, state->cpu.pc);
-    rules->push_depth = rules->push_depth == UINT_MAX ? state->watch.depth : rules->push_depth;
+
     rules->missed.lost = 0;
     bool was_long = sam_time(board) - rules->taken > 5ULL * SAM_FIELD_CYCLES / 2;
     rules->taken = sam_time(board);

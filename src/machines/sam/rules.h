@@ -70,7 +70,8 @@ void sam_check_status(sam *board);
 void sam_check_line(sam *board, unsigned line);
 
 /* stack_rule.c */
-void sam_note_push(sam *board);
+/* Before an interrupt. True if its pushes are to be watched. */
+bool sam_note_push(sam *board);
 void sam_end_push(sam *board);
 void sam_check_access(sam *board, rt_location location, bool is_write);
 void sam_check_pushes_shown(sam *board);

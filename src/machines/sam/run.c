@@ -1,19 +1,7 @@
 /* The run loop: interrupts, and the processor's sleep. */
 #include "machines/sam/sam.h"
 
-#include <stdarg.h>
-
 enum { HALT_CYCLES = 4, HALT_RACE_CYCLES = 96 }; /* the latter from a wait's check to its halt */
-
-void sam_stop(sam *board, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    if (!board->stopped[0])
-        vsnprintf(board->stopped, sizeof board->stopped, format, arguments);
-    va_end(arguments);
-    sam_attend(board);
-}
 
 void sam_leave_handler(sam *board, uint32_t slot)
 {
@@ -134,8 +122,8 @@ void sam_end_field(sam *board)
 const char *sam_run_field(sam *board)
 {
     sam_map_screen(board);
-    while (board->state->t < SAM_FIELD_CYCLES && !board->stopped[0])
+    while (board->state->t < SAM_FIELD_CYCLES && !board->machine.stopped[0])
         sam_step(board);
     sam_end_field(board);
-    return board->stopped[0] ? board->stopped : NULL;
+    return board->machine.stopped[0] ? board->machine.stopped : NULL;
 }

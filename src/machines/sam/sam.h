@@ -101,7 +101,6 @@ struct sam {
     uint32_t deadline;  /* of the fast loop, by the bus clock */
     uint32_t pulse_end; /* until then, enabling interrupts needs attention */
     uint16_t instruction;
-    char stopped[256];
 
     rt_spin spin;
     sam_pattern pattern; /* of the pass being watched, and how it began */
@@ -259,7 +258,7 @@ void sam_check_stack(sam *board, uint16_t sp);
 uint32_t sam_vector_of(const rt_machine *machine, unsigned source);
 
 /* run.c */
-void sam_stop(sam *board, const char *format, ...) RT_PRINTF(2, 3);
+#define sam_stop(board, ...) (rt_machine_stop(&(board)->machine, __VA_ARGS__), sam_attend(board))
 void sam_leave_handler(sam *board, uint32_t slot);
 /* Runs one instruction, interrupt or spell of sleep. At the end of a field, call sam_end_field. */
 void sam_step(sam *board);

@@ -2,7 +2,6 @@
  * stack is watched until it is written over, which is harmless, or read or shown, which is not. */
 #include "machines/sam/sam.h"
 
-#include <limits.h>
 #include <string.h>
 
 enum { STACK_REACH = 48 }; /* a pointer this near the last call's is on the program's stack */
@@ -39,17 +38,17 @@ static uint8_t own_byte(const sam *board, rt_location location)
     return board->state->memory[location];
 }
 
-void sam_note_push(sam *board)
+bool sam_note_push(sam *board)
 {
     sam_state *state = board->state;
     sam_rules *rules = &state->rules;
     sam_push *push = &rules->push;
     uint16_t stack = state->cpu.sp;
     if (rules->push_depth && rules->push_depth <= state->watch.depth && stack < push->stack)
-        return;
+        return false;
     rules->push_depth = 0;
     if ((uint16_t)(stack - rules->call_stack + STACK_REACH) < 2 * STACK_REACH)
-        return;
+        return false;
     for (unsigned i = 0; i < SAM_PUSH_REACH; i++) {
         push->locations[i] = sam_location(board, (uint16_t)(stack - 1 - i));
         push->before[i] = own_byte(board, push->locations[i]);
@@ -58,7 +57,7 @@ void sam_note_push(sam *board)
     push->interrupted = state->cpu.pc;
     push->borrowed_by = rules->stack_set_by;
     push->moment = rt_machine_suspect(&board->machine);
-    rules->push_depth = UINT_MAX;
+    return true;
 }
 
 /* What the handler has pushed lies straight below the return address. A change further down, past
