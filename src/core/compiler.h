@@ -37,6 +37,19 @@ static inline unsigned rt_lowest_bit(uint64_t bits)
 #endif
 }
 
+/* The number of the highest bit that is set. One must be. */
+static inline unsigned rt_highest_bit(uint32_t bits)
+{
+#if defined(__GNUC__)
+    return 31 - (unsigned)__builtin_clz(bits);
+#else
+    unsigned number = 0;
+    while (bits >>= 1)
+        number++;
+    return number;
+#endif
+}
+
 #define RT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define RT_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define RT_MAX(a, b) ((a) > (b) ? (a) : (b))
