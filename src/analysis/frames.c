@@ -80,11 +80,20 @@ static rt_pause_reason pause_of(const rt_wait *wait)
 
 /* Frames */
 
+static void open_next(const rt_frames *frames, rt_frame_list *list)
+{
+    memcpy(list->opened, frames->time, sizeof list->opened);
+    memcpy(list->opened_counts, frames->counts, sizeof list->opened_counts);
+}
+
 static void add_frame(rt_frames *frames, rt_frame_list *to, rt_frame frame)
 {
     frame.cost = (uint32_t)to->ledger.cost;
     for (unsigned kind = 0; kind < RT_TIME_IDLE; kind++)
         frame.time[kind] = (uint32_t)(frames->time[kind] - to->opened[kind]);
+    for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++)
+        frame.counts[kind] = (uint32_t)(frames->counts[kind] - to->opened_counts[kind]);
+    frame.period = frames->period;
     rt_close_frame(&to->ledger, (uint32_t)to->list.count, frame.scene, frame.fields);
     *RT_PUSH(frames->heap, to->list) = frame;
 }
@@ -107,7 +116,7 @@ static bool close_stretch(rt_frames *frames, uint32_t field)
         close_gap(frames);
         rt_discard_frame(&list->ledger);
     }
-    memcpy(list->opened, frames->time, sizeof list->opened);
+    open_next(frames, list);
     frames->gap.count = 0;
     frames->broken = RT_NO_PAUSE;
     frames->handler_cycles = 0;
@@ -155,7 +164,7 @@ static void end_field(rt_frames *frames, const rt_span *span, const rt_wait *wai
                          .field = span->field,
                          .fields = 1,
                          .pace = 1});
-    memcpy(frames->fields.opened, frames->time, sizeof frames->fields.opened);
+    open_next(frames, &frames->fields);
 }
 
 /* Time */
@@ -211,6 +220,9 @@ static void read_span(rt_frames *frames, const rt_span *span, uint64_t number,
         rt_judge_wait(judge, span->wait);
     rt_role role = wait ? wait->role : RT_UNJUDGED;
     read_charges(frames, charges, span, role);
+    for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++)
+        frames->counts[kind] += span->counts[kind];
+    frames->period = span->period;
     frames->read_until = span->end;
     frames->waiting = role >= RT_ROLE_IDLE;
     frames->display_off |= span->display_off;

@@ -11,6 +11,7 @@ typedef struct rt_frame_list {
     RT_ARRAY(rt_frame) list;
     rt_ledger ledger;
     uint64_t opened[RT_TIME_IDLE]; /* the run's split of time when the open one started */
+    uint64_t opened_counts[RT_MAX_COUNTS];
 } rt_frame_list;
 
 typedef struct rt_frames {
@@ -23,6 +24,8 @@ typedef struct rt_frames {
     rt_pauses pauses;
     uint64_t time[RT_TIME_KINDS];
     uint64_t stolen[RT_MAX_THIEVES];
+    uint64_t counts[RT_MAX_COUNTS];
+    uint32_t period; /* of the last span */
     uint64_t handler_frames[RT_MAX_SOURCES];
     rt_cycle first_cycle, read_until;
     RT_ARRAY(uint8_t) roles; /* of every wait that has been read, by its number */

@@ -97,7 +97,8 @@ static void update_figures(rt_game *game)
     }
     view->has_new_frame = rt_frame_clock_ticks(&game->clock, &measured->tracker);
     game->cost += busy_cycles(&measured->tracker, game->clock.site);
-    double load = (double)game->cost / game->pace / model->cycles_per_field;
+    uint32_t period = measured->tracker.period ? measured->tracker.period : model->cycles_per_field;
+    double load = (double)game->cost / game->pace / period;
     view->load = view->has_new_frame ? load : RT_MAX(load, view->load);
     game->cost = view->has_new_frame ? 0 : game->cost;
 }

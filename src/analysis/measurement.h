@@ -45,6 +45,11 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
                   rt_run_result *result);
 rt_stack rt_stack_of(const rt_measurement *measured, uint32_t path, rt_heap *heap);
 
+/* counts.c. `functions` are by their numbers. */
+void rt_summarise_period(const rt_measurement *measured, rt_heap *heap, rt_run_result *result);
+void rt_summarise_counts(const rt_measurement *measured, rt_function_result *functions,
+                         rt_run_result *result);
+
 /* crash.c. Adds to the summary of a run that crashed why it did, and the finding. */
 void rt_explain_crash(rt_measurement *measured, rt_heap *heap, rt_run_result *result);
 /* writers.c. `places` has commas between them. */

@@ -26,7 +26,7 @@ typedef struct rt_path {
     uint32_t pending; /* cycles that are not on the timeline yet */
     uint32_t last_target, last_child; /* the latest call from here */
     uint32_t stolen[RT_MAX_THIEVES];  /* its child for each, or 0 */
-    uint64_t calls;
+    uint64_t calls, counts[RT_MAX_COUNTS];
     uint64_t self, idle; /* the idle cycles are part of `self` */
 } rt_path;
 

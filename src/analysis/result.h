@@ -37,6 +37,8 @@ typedef struct rt_frame {
     uint32_t cycles, cost;
     uint32_t field, fields;      /* it ends in field `field + fields` */
     uint32_t time[RT_TIME_IDLE]; /* the parts of its cost */
+    uint32_t counts[RT_MAX_COUNTS];
+    uint32_t period; /* that the program set for it, or 0 */
     uint32_t scene;
     uint32_t dropped;
     uint8_t pace;
@@ -65,7 +67,7 @@ enum { RT_DEEPEST_PATH = 1024 };
 
 static inline uint64_t rt_budget_of(const rt_model *model, const rt_frame *frame)
 {
-    return (uint64_t)frame->pace * model->cycles_per_field;
+    return (uint64_t)frame->pace * (frame->period ? frame->period : model->cycles_per_field);
 }
 
 /* Rounded up, so that a late frame is always over 100%. */
@@ -85,6 +87,7 @@ typedef struct rt_wait_result {
 
 typedef struct rt_worst_result {
     uint32_t frame, field, cost, load, pace;
+    uint64_t budget;
     rt_cycle cycle;
     const char *culprit; /* NULL if there is none */
     uint64_t excess;     /* the culprit's cycles over its typical... */
@@ -98,10 +101,17 @@ typedef struct rt_function_result {
     const char *name;
     rt_where where;
     uint64_t calls, self, total, idle;
+    uint64_t total_idle; /* the part of `total` */
+    uint64_t self_counts[RT_MAX_COUNTS], total_counts[RT_MAX_COUNTS];
     uint64_t frame_self, typical, worst;
     uint32_t worst_frame;
     uint32_t number; /* before sorting */
 } rt_function_result;
+
+typedef struct rt_count_result {
+    uint64_t total;
+    rt_spread frame;
+} rt_count_result;
 
 typedef struct rt_path_result {
     uint32_t parent;   /* RT_NONE for a root */
@@ -273,7 +283,7 @@ typedef struct rt_watched {
 /* Fields count from the start of the run, and cycles from `first_cycle`. */
 typedef struct rt_run_result {
     const rt_machine_type *type;
-    const rt_model *model;
+    const rt_model *model; /* with the period of most frames, if the program sets that */
     const char *stopped;
     uint32_t fields;
     rt_cycle first_cycle, cycles;
@@ -291,6 +301,8 @@ typedef struct rt_run_result {
     uint32_t first_dropping; /* the first frame that dropped a field */
     uint32_t measured;       /* frames or fields */
     rt_spread cost, load;
+    rt_spread length; /* from one frame to the next, if the program sets the period */
+    rt_count_result counts[RT_MAX_COUNTS];
     uint32_t trend[RT_TREND_BUCKETS]; /* the highest load in each part of the run, plus 1 */
     RT_ARRAY(rt_worst_result) worst;
     RT_ARRAY(rt_function_result) functions; /* most `self` that is not idle first */
@@ -324,6 +336,9 @@ struct rt_result {
     RT_ARRAY(const char *) paths; /* of every file read */
     RT_ARRAY(rt_run_result) runs;
 };
+
+/* counts.c. The model as it is with a period that the program has set, or 0. */
+const rt_model *rt_with_period(const rt_model *model, uint32_t period, rt_heap *heap);
 
 /* names.c. Whether `name`, as a user writes it, is this function's. */
 bool rt_is_named(const char *function, const char *name);

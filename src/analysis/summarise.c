@@ -44,11 +44,12 @@ static void rank(summary *in, uint32_t number)
                              .cost = frame->cost,
                              .load = rt_load_of(result->model, frame),
                              .pace = frame->pace,
+                             .budget = rt_budget_of(result->model, frame),
                              .cycle = frame->start - result->first_cycle};
     rt_worst_result *worst = result->worst.items;
     size_t place = result->worst.count;
-    for (; place && (uint64_t)worst[place - 1].cost * entry.pace <
-                        (uint64_t)entry.cost * worst[place - 1].pace;
+    for (; place && (uint64_t)worst[place - 1].cost * entry.budget <
+                        (uint64_t)entry.cost * worst[place - 1].budget;
          place--)
         worst[place] = worst[place - 1];
     worst[place] = entry;
@@ -250,17 +251,22 @@ static rt_function_result *add_up_functions(const summary *in)
     rt_function_result *functions =
         RT_NEW(measured->heap, rt_function_result, measured->program->functions.count);
     uint64_t *totals = RT_NEW(measured->heap, uint64_t, paths->list.count);
+    uint64_t *idle = RT_NEW(measured->heap, uint64_t, paths->list.count);
     for (size_t i = paths->list.count - 1; i; i--) {
         const rt_path *path = &paths->list.items[i];
         rt_function_result *function = &functions[path->function];
         totals[i] += path->self;
         totals[path->parent] += totals[i];
+        idle[i] += path->idle;
+        idle[path->parent] += idle[i];
         function->name = in->names[path->function];
         function->calls += path->calls;
         function->self += path->self;
         function->idle += path->idle;
         function->total += path->repeats ? 0 : totals[i];
+        function->total_idle += path->repeats ? 0 : idle[i];
     }
+    rt_summarise_counts(measured, functions, in->result);
     return functions;
 }
 
@@ -378,6 +384,7 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
         in.names[i] = rt_function_name(measured, i, heap);
     rt_set_pace(frames->frames.list.items, frames->frames.list.count, result->model, declared_pace,
                 measured->heap);
+    rt_summarise_period(measured, heap, result);
     summarise_frames(&in);
     summarise_sections(&in);
     summarise_messages(&in);

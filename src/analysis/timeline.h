@@ -25,6 +25,8 @@ typedef struct rt_span {
     uint64_t wait; /* the number of the wait that it ends in, or RT_NO_WAIT */
     uint32_t field;
     uint32_t charge_count;
+    uint32_t period; /* of its field, if the program has set one; else 0 */
+    uint32_t counts[RT_MAX_COUNTS];
     /* Of the handler that starts then. */
     uint32_t line, handler_cycles; /* the latter is 0 until it returns */
     uint8_t ends;

@@ -264,7 +264,8 @@ static bool stays_in_wait(rt_tracker *tracker, const rt_event *event)
     /* A halt by itself is over when the program runs on, after any handlers. */
     bool runs_on = event->cycle != tracker->now ||
                    (event->kind != RT_EVENT_REQUEST && event->kind != RT_EVENT_INTERRUPT &&
-                    event->kind != RT_EVENT_STOLEN && event->kind != RT_EVENT_FIELD);
+                    event->kind != RT_EVENT_STOLEN && event->kind != RT_EVENT_FIELD &&
+                    event->kind != RT_EVENT_COUNT);
     if (wait->woken && runs_on) {
         rt_end_wait(tracker, false);
         return false;
@@ -342,8 +343,13 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
         tracker->faults->list.items[event->value].path =
             event->detail ? suspect_path(tracker, event->stack) : tracker->top->path;
         break;
+    case RT_EVENT_COUNT:
+        path_of(tracker, tracker->top)->counts[event->detail] += event->value;
+        tracker->counts[event->detail] += event->value;
+        break;
     default:
         rt_on_field(tracker);
+        tracker->period = event->value;
     }
 }
 

@@ -53,7 +53,8 @@ typedef struct rt_tracker {
         uint32_t clock, path;
     } suspects[RT_SUSPECTS]; /* recent SUSPECT events, by a hash of their times */
 
-    uint32_t field;
+    uint32_t field, period;
+    uint32_t counts[RT_MAX_COUNTS]; /* that are not on the timeline yet */
     rt_cycle field_start, field_start_main;
     bool display_on, display_was_off; /* the latter, in this span */
     uint32_t display_off_since;

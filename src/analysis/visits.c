@@ -1,6 +1,8 @@
 /* The tracker's other half: visits to waits, and the spans of the timeline. */
 #include "analysis/tracker.h"
 
+#include <string.h>
+
 enum {
     LONG_SHARE = 64,         /* a wait of 1/64 of a field is longer than any for video memory */
     MOST_FALL_THROUGHS = 40, /* in a field: more than a loop can have to catch up on */
@@ -40,8 +42,11 @@ static rt_span *end_span(rt_tracker *tracker, rt_span_end ends)
                       .wait = tracker->wait,
                       .field = tracker->field,
                       .charge_count = (uint32_t)tracker->charged.count,
+                      .period = tracker->period,
                       .ends = ends,
                       .display_off = tracker->display_was_off};
+    memcpy(span->counts, tracker->counts, sizeof span->counts);
+    memset(tracker->counts, 0, sizeof tracker->counts);
     tracker->charged.count = 0;
     tracker->display_was_off = !tracker->display_on;
     return span;
@@ -178,6 +183,8 @@ static void finish_visit(rt_tracker *tracker, const rt_entry *entry, rt_wait *wa
     rt_site_record *record = rt_record_of(&tracker->timeline, entry->site);
     if (wait->blocked || !record->proven)
         record->function = tracker->paths.list.items[entry->path].function;
+    /* A poll of the program's own period is for the frame, though it may never have had to wait. */
+    record->proven |= tracker->model->has_own_period && wait->inputs & RT_INPUT_LINE;
     if (!wait->blocked || wait->timed_out)
         return;
     if ((by_handler || wait->halted) && (wait->release.in_blank || !record->in_blank))

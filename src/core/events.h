@@ -24,6 +24,7 @@ enum {
 enum {
     RT_MAX_SOURCES = 8, /* of interrupts */
     RT_MAX_THIEVES = 2, /* things that steal cycles */
+    RT_MAX_COUNTS = 6,  /* things that a machine counts */
 };
 
 /* `stack` is where the return address lies for a call, return or interrupt, and the stack pointer
@@ -46,7 +47,9 @@ typedef enum rt_event_kind {
     RT_EVENT_MISS,    /* by a fault, the open wait or the next will last a field too long */
     RT_EVENT_SUSPECT, /* a fault may be reported later for this moment */
     RT_EVENT_FAULT,   /* number `value`, now or, if `detail`, at the last SUSPECT */
-    RT_EVENT_FIELD,   /* a field ends */
+    RT_EVENT_FIELD,   /* a field ends; `value` is the period that the program has set for the next,
+                         or 0 */
+    RT_EVENT_COUNT,   /* `value` more of count `detail` go to the running call path */
 } rt_event_kind;
 
 typedef struct rt_event {

@@ -85,6 +85,22 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
     [RT_RULE_WILD_JUMP] = {"wild-jump",
                            "Control went to something that is not code, and the program crashed.",
                            "Error."},
+    [RT_RULE_MUX_BEFORE_DAC] = {"mux-before-dac",
+                                "The mux connected Y before its value had settled in the DAC.",
+                                "Warning."},
+    [RT_RULE_SHORT_Y_WINDOW] = {"short-y-window", "The mux left Y before the hold had charged.",
+                                "Warning."},
+    [RT_RULE_EARLY_AFTER_RAMP] = {"early-after-ramp",
+                                  "A port changed before a late timer would have ended the ramp.",
+                                  "Warning; note if it is so early that it bends every unit's "
+                                  "vector."},
+    [RT_RULE_SHIFT_STALL] = {"shift-stall",
+                             "The shift register was accessed again just as it was finishing.",
+                             "Warning."},
+    [RT_RULE_SHORT_Z_WINDOW] = {"short-z-window",
+                                "The mux left brightness before the hold had charged.", "Warning."},
+    [RT_RULE_SPARE_PADDING] = {"spare-padding", "Drawing code waits longer than any unit needs.",
+                               "Note."},
 };
 
 const rt_rule_info *rt_rule_info_of(rt_rule rule)

@@ -33,6 +33,12 @@ typedef enum rt_rule {
     RT_RULE_STALE_STATUS,
     RT_RULE_REPEATED_INTERRUPT,
     RT_RULE_WILD_JUMP,
+    RT_RULE_MUX_BEFORE_DAC,
+    RT_RULE_SHORT_Y_WINDOW,
+    RT_RULE_EARLY_AFTER_RAMP,
+    RT_RULE_SHIFT_STALL,
+    RT_RULE_SHORT_Z_WINDOW,
+    RT_RULE_SPARE_PADDING,
     RT_RULE_COUNT
 } rt_rule;
 
@@ -53,6 +59,14 @@ typedef struct rt_beam {
     uint32_t clock; /* the low half of the machine's `now` */
 } rt_beam;
 
+/* Of a rule about the cycles between two accesses. */
+typedef struct rt_gap {
+    const char *units;           /* the share of them known to fail; NULL if the fault has no gap */
+    int32_t measured, needed;    /* at its worst */
+    uint32_t price;              /* of the cure, or to be won: the most cycles in any one field */
+    uint32_t field, field_price; /* the latest */
+} rt_gap;
+
 typedef struct rt_fault {
     rt_rule rule;
     rt_severity severity;
@@ -64,6 +78,7 @@ typedef struct rt_fault {
     const char *cause; /* a keyword, where the rule has several; else NULL */
     const char *cure;
     char what[200];
+    rt_gap gap;
 } rt_fault;
 
 enum { RT_MAX_FAULTS = 10000 };

@@ -27,7 +27,21 @@ typedef struct rt_model {
     unsigned picture_width, picture_height;
     bool by_name_only; /* `all` leaves it out, for its frames are another model's */
     rt_raster raster;
+    /* The program sets the length of its fields, and `cycles_per_field` holds only until it does.
+     * An overrun stretches its field, so the pace is 1. */
+    bool has_own_period;
 } rt_model;
+
+static inline bool rt_has_raster(const rt_model *model)
+{
+    return model->raster.picture_lines != 0;
+}
+
+/* Something that a machine counts with RT_EVENT_COUNT. */
+typedef struct rt_count_kind {
+    const char *key, *text; /* for JSON, and for people */
+    const char *each;       /* "vector", if a function's cycles a vector are wanted; else NULL */
+} rt_count_kind;
 
 /* A bit for each button or key. */
 typedef struct rt_buttons {
@@ -78,6 +92,7 @@ struct rt_machine_type {
     const char *sources[RT_MAX_SOURCES];
     bool has_fixed_vectors; /* each source has its own, which a program cannot move */
     const char *thieves[RT_MAX_THIEVES];
+    rt_count_kind counts[RT_MAX_COUNTS];
     const char *windows[RT_MAX_WINDOWS];
     const char *video_parts[RT_MAX_VIDEO_PARTS]; /* what a logged write can go to */
     /* For the unattended player, among the first 32: the buttons that start games, those that act,
@@ -115,6 +130,14 @@ struct rt_machine_type {
      * RT_NONE if it took none. May itself be NULL. */
     uint32_t (*vector_of)(const rt_machine *machine, unsigned source);
 };
+
+static inline unsigned rt_count_kinds(const rt_machine_type *type)
+{
+    unsigned kinds = 0;
+    while (kinds < RT_MAX_COUNTS && type->counts[kinds].key)
+        kinds++;
+    return kinds;
+}
 
 /* A reason for stopping that starts with this is explained as a wild-jump. The machine must stop
  * at the same instruction whatever the observer has marked. */

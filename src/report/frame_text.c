@@ -70,10 +70,18 @@ static void draw(chart *in)
     }
 }
 
+/* With no raster, moments are the frame's own cycles. */
 static uint32_t line_at(const chart *in, uint32_t cycle)
 {
     const rt_model *model = in->on->run->model;
+    if (!rt_has_raster(model))
+        return cycle;
     return (in->detail->beam + cycle) % model->cycles_per_field / model->cycles_per_line;
+}
+
+static int span_width(const rt_run_result *run)
+{
+    return rt_has_raster(run->model) ? 8 : 12;
 }
 
 static void write_row(chart *in, uint32_t index, int depth)
@@ -90,10 +98,10 @@ static void write_row(chart *in, uint32_t index, int depth)
     if (shown->last)
         snprintf(lines, sizeof lines, "%u-%u", line_at(in, shown->first),
                  line_at(in, shown->last - 1));
-    fprintf(on->out, "  %*s%-*s %5s %8s %5s %7s %8s  ", depth, "", RT_MAX(NAME_COLUMN - depth, 0),
+    fprintf(on->out, "  %*s%-*s %5s %8s %5s %7s %*s  ", depth, "", RT_MAX(NAME_COLUMN - depth, 0),
             rt_path_name(on->run, node->path), node->calls ? rt_grouped(node->calls).text : "",
             rt_grouped(node->cost).text, rt_share(node->cost, budget).text,
-            rt_share(node->typical, budget).text, lines);
+            rt_share(node->typical, budget).text, span_width(on->run), lines);
     unsigned columns = COLUMNS;
     while (columns && !shown->busy[columns - 1] && !(shown->waits >> (columns - 1) & 1))
         columns--;
@@ -121,16 +129,20 @@ static void write_heading(const chart *in)
             rt_seconds(run, frame->start - run->first_cycle));
     rt_say(on, load > RT_FULL_LOAD && run->found ? RT_BAD : RT_PLAIN, "%s of budget",
            rt_load(load).text);
-    fprintf(on->out, ": %s, %.1f lines", rt_counted(frame->cost, "cycle").text,
-            (double)frame->cost / run->model->cycles_per_line);
+    fprintf(on->out, ": %s%s", rt_counted(frame->cost, "cycle").text,
+            rt_in_lines(run, frame->cost).text);
+    if (run->model->has_own_period && run->found && !frame->is_last)
+        fprintf(on->out, " · %.1f Hz", rt_hertz(run, frame->cycles));
     if (frame->dropped)
         fprintf(on->out, " · %s dropped", rt_counted(frame->dropped, "field").text);
     fputs(frame->unfinished ? " · the run ends in it\n" : "\n", on->out);
     for (unsigned kind = 0; kind < RT_TIME_IDLE; kind++)
         fprintf(on->out, "%s%s %s", kind ? " · " : "  ", rt_time_words[kind].text,
                 rt_share(frame->time[kind], rt_budget_of(run->model, frame)).text);
-    rt_say(on, RT_BOLD, "\n\n%-*s %5s %8s %5s %7s %8s  ", NAME_COLUMN + 2, "Call tree", "calls",
-           "cycles", "cost", "typical", "lines");
+    rt_write_frame_counts(on, frame);
+    rt_say(on, RT_BOLD, "\n\n%-*s %5s %8s %5s %7s %*s  ", NAME_COLUMN + 2, "Call tree", "calls",
+           "cycles", "cost", "typical", span_width(run),
+           rt_has_raster(run->model) ? "lines" : "from-to");
     for (unsigned column = 0; column < COLUMNS; column += LABEL_EVERY)
         rt_say(on, RT_BOLD, "▏%-*u", column + LABEL_EVERY < COLUMNS ? LABEL_EVERY - 1 : 0,
                line_at(in, column * in->column_cycles));
@@ -149,8 +161,10 @@ void rt_write_frame(const rt_page *on, const rt_frame_detail *detail)
     draw(&in);
     for (uint32_t root = in.rows[0].first_child; root; root = in.rows[root].sibling)
         write_row(&in, root, 0);
-    rt_say(on, RT_DIM, "  A column is %.1f lines: █ mostly busy, ▄ partly, · idle.",
-           (double)in.column_cycles / on->run->model->cycles_per_line);
+    bool has_lines = rt_has_raster(on->run->model);
+    rt_say(on, RT_DIM, "  A column is %.*f %s: █ mostly busy, ▄ partly, · idle.", has_lines,
+           (double)in.column_cycles / (has_lines ? on->run->model->cycles_per_line : 1),
+           has_lines ? "lines" : "cycles");
     if (in.hidden)
         rt_say(on, RT_DIM, " --all adds %s under 0.5%%.", rt_counted(in.hidden, "path").text);
     fputc('\n', on->out);

@@ -67,6 +67,7 @@ void rt_write_listing(const rt_page *on, const rt_listing *listing)
         fprintf(on->out, "  a %s, of budget: typical %s · worst %s, in #%u\n",
                 run->found ? "frame" : "field", rt_share(function->typical, budget).text,
                 rt_share(function->worst, budget).text, function->worst_frame);
+    rt_write_function_counts(on, function);
     rt_say(on, RT_DIM,
            "  Those include what it calls. Below are its own instructions, without "
            "stolen cycles.\n");

@@ -17,7 +17,10 @@ static void frame_cells(const void *row, const void *context, int64_t *cells)
     *cells++ = frame->field;
     *cells++ = frame->pace;
     *cells++ = frame->dropped;
-    *cells = frame->unfinished;
+    *cells++ = frame->unfinished;
+    for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++)
+        *cells++ = frame->counts[kind];
+    *cells = frame->period;
 }
 
 static void slice_cells(const void *row, const void *context, int64_t *cells)
@@ -205,7 +208,8 @@ static json_t *frame_use_json(const void *item)
 json_t *rt_pack_run(rt_packer *to, const rt_run_result *run)
 {
     const rt_atlas *atlas = run->atlas;
-    json_t *rows = rt_pack_table(to, RT_TABLE(run->rows, RT_TIME_IDLE + 4, frame_cells, NULL));
+    json_t *rows =
+        rt_pack_table(to, RT_TABLE(run->rows, RT_TIME_IDLE + RT_MAX_COUNTS + 5, frame_cells, NULL));
     json_t *maps = json_array();
     for (size_t i = 0; i < atlas->maps.count; i++)
         maps = rt_json_append(maps, map_json(to, run, &atlas->maps.items[i]));

@@ -2,7 +2,7 @@
 #include "report/json.h"
 
 #include "report/json_values.h"
-#include "report/words.h"
+#include "report/page.h"
 
 json_t *rt_where_json(const rt_where *where)
 {
@@ -27,6 +27,11 @@ static json_t *spread_json(const rt_spread *spread, json_t *(*convert)(uint32_t)
     return json_pack("{so so so so}", "min", convert(spread->min), "median",
                      convert(spread->median), "p99", convert(spread->p99), "max",
                      convert(spread->max));
+}
+
+json_t *rt_cycles_json(const rt_spread *spread)
+{
+    return spread_json(spread, cycles);
 }
 
 static json_t *wait_json(const void *item)
@@ -66,6 +71,28 @@ static json_t *function_json(const void *item)
                          rt_where_json(&function->where));
 }
 
+static json_t *functions_json(const rt_run_result *run)
+{
+    json_t *functions = json_array();
+    for (size_t i = 0; i < run->functions.count; i++) {
+        const rt_function_result *function = &run->functions.items[i];
+        json_t *item = function_json(function);
+        if (rt_count_kinds(run->type))
+            item = rt_json_merge(
+                item, json_pack("{so}", "counts", rt_function_counts_json(run, function)));
+        functions = rt_json_append(functions, item);
+    }
+    return functions;
+}
+
+static json_t *refresh_json(const rt_run_result *run)
+{
+    if (!run->model->has_own_period || !run->found)
+        return json_null();
+    return json_pack("{sf sf sf}", "set", rt_hertz(run, run->model->cycles_per_field), "median",
+                     rt_hertz(run, run->length.median), "lowest", rt_hertz(run, run->length.max));
+}
+
 static json_t *path_json(const void *item)
 {
     const rt_path_result *path = item;
@@ -86,6 +113,11 @@ json_t *rt_finding_json(const void *item)
         I(fault->count), "lesser_count", I(fault->lesser_count), "field", I(fault->beam.field),
         "beam", "line", I(fault->beam.line), "cycle", I(fault->beam.cycle), "stack",
         RT_JSON_ARRAY(finding->stack, rt_json_name), "what", fault->what, "cure", fault->cure);
+    const rt_gap *gap = &fault->gap;
+    if (gap->units)
+        tail = rt_json_merge(tail, json_pack("{s{sI sI ss sI}}", "gap", "measured",
+                                             I(gap->measured), "needed", I(gap->needed), "units",
+                                             gap->units, "price", I(gap->price)));
     return rt_json_merge(rt_json_merge(head, rt_where_json(&finding->where)), tail);
 }
 
@@ -237,12 +269,12 @@ json_t *rt_run_json(const rt_result *result, const rt_run_result *run)
         "cycles_per_field", I(run->model->cycles_per_field), "stopped", rt_json_text(run->stopped),
         "time", time_json(run), "halted", I(run->halted), "pacing", pacing_json(run), "pauses",
         RT_JSON_ARRAY(run->pauses, pause_json));
-    json_t *tail = json_pack("{so so so so so sI}", "stolen", stolen_json(run), "interrupts",
+    json_t *tail = json_pack("{so so so so so so so sI}", "refresh", refresh_json(run), "counts",
+                             rt_counts_json(run), "stolen", stolen_json(run), "interrupts",
                              RT_JSON_ARRAY(run->interrupts, interrupt_json), "functions",
-                             RT_JSON_ARRAY(run->functions, function_json), "paths",
-                             RT_JSON_ARRAY(run->paths, path_json), "findings",
-                             RT_JSON_ARRAY(run->findings, rt_finding_json), "unlisted_findings",
-                             I(run->unlisted_findings));
+                             functions_json(run), "paths", RT_JSON_ARRAY(run->paths, path_json),
+                             "findings", RT_JSON_ARRAY(run->findings, rt_finding_json),
+                             "unlisted_findings", I(run->unlisted_findings));
     return rt_json_merge(rt_json_merge(rt_json_merge(head, frames_json(run)), tail),
                          rt_json_merge(play_json(result, run), rt_replays_json(run)));
 }

@@ -142,6 +142,8 @@ static rt_run_result read_run(reader *in, const json_t *object)
     for (unsigned i = 0; run.type && i < run.type->model_count; i++)
         run.model = strcmp(model, run.type->models[i].name) == 0 ? &run.type->models[i] : run.model;
     expect(in, run.model, "model");
+    if (run.model)
+        run.model = rt_with_period(run.model, number(in, object, "cycles_per_field"), in->heap);
     run.fields = number(in, object, "fields");
     run.cycles = number(in, object, "cycles");
     run.pace = number(in, pacing, "pace");

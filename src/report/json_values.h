@@ -31,9 +31,14 @@ json_t *rt_json_array(const void *items, size_t count, size_t size,
 /* json.c: the parts of a result that the page has too. */
 json_t *rt_run_json(const rt_result *result, const rt_run_result *run);
 json_t *rt_where_json(const rt_where *where);
+json_t *rt_cycles_json(const rt_spread *spread);
 json_t *rt_finding_json(const void *item);
 json_t *rt_node_json(const void *item);
 json_t *rt_instruction_json(const void *item);
+
+/* counts.c: the `counts` of a run, and of a function. */
+json_t *rt_counts_json(const rt_run_result *run);
+json_t *rt_function_counts_json(const rt_run_result *run, const rt_function_result *function);
 
 /* crash_json.c: a run's `crash` and `watched`. */
 json_t *rt_replays_json(const rt_run_result *run);

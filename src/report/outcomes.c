@@ -24,8 +24,8 @@ static void add_cost(rt_sentence *to, const rt_checked_run *checked, const rt_ou
 {
     const rt_run_result *run = checked->run;
     double cost = (double)outcome->measured;
-    rt_add(to, "%.1f%% of budget (%s, %.1f lines)", cost * 100 / (double)rt_usual_budget(run),
-           rt_counted(outcome->measured, "cycle").text, cost / run->model->cycles_per_line);
+    rt_add(to, "%.1f%% of budget (%s%s)", cost * 100 / (double)rt_usual_budget(run),
+           rt_counted(outcome->measured, "cycle").text, rt_in_lines(run, outcome->measured).text);
     if (outcome->limit->kind != RT_LIMIT_P99)
         rt_add(to, " in frame #%u", outcome->frame);
 }

@@ -17,7 +17,7 @@ typedef struct rt_packer {
 /* Each returns the number of the part, or NULL if memory ran out. */
 json_t *rt_pack_bytes(rt_packer *to, const void *bytes, size_t size);
 /* `rows` is an array of `count` structs of `size` bytes, and `cells` fills in a row's columns. */
-enum { RT_MAX_COLUMNS = 12 };
+enum { RT_MAX_COLUMNS = 16 };
 typedef struct rt_table {
     const void *rows;
     size_t count, size;

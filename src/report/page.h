@@ -40,6 +40,22 @@ static inline double rt_seconds(const rt_run_result *run, rt_cycle cycles)
     return (double)cycles / run->model->clock_hz;
 }
 
+/* To follow a number of cycles: the same in lines, if the machine has any. */
+static inline rt_words rt_in_lines(const rt_run_result *run, uint64_t cycles)
+{
+    rt_words words = {""};
+    if (rt_has_raster(run->model))
+        snprintf(words.text, sizeof words.text, ", %.1f lines",
+                 (double)cycles / run->model->cycles_per_line);
+    return words;
+}
+
+/* The rate of something that comes every so many cycles. */
+static inline double rt_hertz(const rt_run_result *run, uint32_t cycles)
+{
+    return (double)run->model->clock_hz / RT_MAX(cycles, 1);
+}
+
 /* Of a frame at the pace of most. */
 static inline uint64_t rt_usual_budget(const rt_run_result *run)
 {
@@ -48,6 +64,10 @@ static inline uint64_t rt_usual_budget(const rt_run_result *run)
 
 /* text.c */
 void rt_write_finding(const rt_page *on, const rt_finding *finding);
+/* counts.c */
+void rt_write_counts(const rt_page *on);
+void rt_write_function_counts(const rt_page *on, const rt_function_result *function);
+void rt_write_frame_counts(const rt_page *on, const rt_frame *frame);
 /* crash_text.c */
 void rt_write_crash(const rt_page *on, const rt_crash *crash);
 void rt_write_watched(const rt_page *on, const rt_watched *watched);

@@ -80,9 +80,8 @@ static void write_pacing(const rt_page *on)
 
 static void write_culprit(const rt_page *on, const rt_worst_result *worst)
 {
-    uint64_t budget = (uint64_t)worst->pace * on->run->model->cycles_per_field;
     fprintf(on->out, "   %s %s%s%s", worst->culprit, worst->is_usual ? "" : "+",
-            rt_share(worst->excess, budget).text, worst->is_usual ? ", as usual" : "");
+            rt_share(worst->excess, worst->budget).text, worst->is_usual ? ", as usual" : "");
     if (!worst->has_hot_spot && worst->stack.count < 2)
         return;
     rt_use_ink(on, RT_DIM);
@@ -230,16 +229,23 @@ void rt_write_finding(const rt_page *on, const rt_finding *finding)
     static const rt_ink inks[] = {
         [RT_NOTE] = RT_DIM, [RT_WARNING] = RT_DOUBTFUL, [RT_ERROR] = RT_BAD};
     const rt_fault *fault = &finding->fault;
+    bool has_lines = rt_has_raster(on->run->model);
     fputc('\n', on->out);
     rt_say(on, inks[fault->severity], "%s", rt_severity_name(fault->severity));
     fprintf(on->out, "  %s  ", rt_rule_info_of(fault->rule)->name);
     rt_write_place(on, &finding->where);
     if (finding->where.file)
         fprintf(on->out, " (%s:%u)", finding->where.file, finding->where.line);
-    fprintf(on->out, ", %s, %sin field %s, line %u\n  %s\n  %s\n",
+    fprintf(on->out, ", %s, %sin field %s, %s %u\n  %s\n  %s\n",
             fault->count == 1 ? "once" : rt_counted(fault->count, "time").text,
-            fault->count == 1 ? "" : "first ", rt_grouped(fault->beam.field).text, fault->beam.line,
+            fault->count == 1 ? "" : "first ", rt_grouped(fault->beam.field).text,
+            has_lines ? "line" : "cycle", has_lines ? fault->beam.line : fault->beam.cycle,
             fault->what, fault->cure);
+    if (fault->gap.units)
+        fprintf(on->out, "  Gap %d, needs %d · units that fail: %s · %s up to %s a frame\n",
+                fault->gap.measured, fault->gap.needed, fault->gap.units,
+                fault->gap.measured < fault->gap.needed ? "the cure costs" : "to be won:",
+                rt_counted(fault->gap.price, "cycle").text);
     rt_use_ink(on, RT_DIM);
     fprintf(on->out, "  `%s`%s", finding->instruction, finding->stack.count > 1 ? ", " : "");
     write_callers(on, finding->stack.items, finding->stack.count,
@@ -340,6 +346,7 @@ bool rt_write_text(const rt_result *result, rt_text_style style, FILE *out)
         write_sections(&on);
         write_worst(&on);
         write_functions(&on);
+        rt_write_counts(&on);
         write_interrupts(&on);
         write_messages(&on);
         write_findings(&on);

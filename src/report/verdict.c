@@ -57,6 +57,10 @@ static void tell_frames(rt_audience to, const rt_run_result *run)
         rt_add(&head, "? no frame wait found, so this profile is by field");
     else if (run->dropped)
         rt_add(&head, "✗ %s dropped in %s", rt_counted(run->dropped, "field").text, frames.text);
+    else if (run->late && run->model->has_own_period)
+        rt_add(&head, "✗ %s late of %s: the refresh falls from %.1f to %.1f Hz",
+               rt_grouped(run->late).text, frames.text, rt_hertz(run, run->model->cycles_per_field),
+               rt_hertz(run, run->length.max));
     else if (run->late)
         rt_add(&head, "✗ %s late of %s, none dropped", rt_grouped(run->late).text, frames.text);
     else

@@ -5,6 +5,9 @@ export const costKinds = /** @type {const} */ (["code", "interrupts", "stolen", 
 
 /** @typedef {Awaited<ReturnType<typeof loadFrames>>} Frames */
 
+/** A frame's counts, in the order of the result's. */
+export const countColumns = /** @type {const} */ (["n0", "n1", "n2", "n3", "n4", "n5"]);
+
 /** @param {Run} run */
 export async function loadFrames(run) {
   const rows = await unpackTable(run.rows, [
@@ -13,11 +16,13 @@ export async function loadFrames(run) {
     "pace",
     "dropped",
     "unfinished",
+    ...countColumns,
+    "period",
   ]);
   const { field, pace } = rows;
   const count = field.length;
   const cost = field.map((_, i) => costKinds.reduce((sum, kind) => sum + rows[kind][i], 0));
-  const budget = pace.map((fields) => fields * run.result.cycles_per_field);
+  const budget = pace.map((fields, i) => fields * (rows.period[i] || run.result.cycles_per_field));
   // Frames that catch up within one field share it.
   const left = new Float64Array(count);
   for (let first = 0, end = 0; first < count; first = end) {

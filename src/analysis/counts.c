@@ -1,0 +1,74 @@
+/* What the machine counts, by frame and by function; and the period, where the program sets it. */
+#include "analysis/measurement.h"
+
+typedef uint32_t frame_figure(const rt_frame *frame, unsigned which);
+
+static uint32_t count_of(const rt_frame *frame, unsigned which)
+{
+    return frame->counts[which];
+}
+
+static uint32_t period_of(const rt_frame *frame, unsigned usual)
+{
+    return frame->period ? frame->period : usual;
+}
+
+static uint32_t length_of(const rt_frame *frame, unsigned unused)
+{
+    (void)unused;
+    return frame->cycles;
+}
+
+/* The frame that the run ends in is left out, unless it is the only one. */
+static rt_spread spread_over_frames(const rt_measurement *measured, frame_figure *figure,
+                                    unsigned which)
+{
+    const rt_frame_list *frames = rt_measured_frames(measured);
+    size_t count = frames->list.count;
+    count -= count > 1 && frames->list.items[count - 1].is_last;
+    rt_heap *scratch = rt_heap_child(measured->heap);
+    uint32_t *values = RT_NEW(scratch, uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = figure(&frames->list.items[i], which);
+    rt_spread spread = rt_spread_of(values, count);
+    rt_heap_free(scratch);
+    return spread;
+}
+
+const rt_model *rt_with_period(const rt_model *model, uint32_t period, rt_heap *heap)
+{
+    if (!model->has_own_period || !period)
+        return model;
+    rt_model *own = RT_NEW(heap, rt_model, 1);
+    *own = *model;
+    own->cycles_per_field = period;
+    return own;
+}
+
+void rt_summarise_period(const rt_measurement *measured, rt_heap *heap, rt_run_result *result)
+{
+    const rt_model *model = result->model;
+    if (!model->has_own_period)
+        return;
+    rt_spread period = spread_over_frames(measured, period_of, model->cycles_per_field);
+    result->model = rt_with_period(model, period.median, heap);
+    result->length = spread_over_frames(measured, length_of, 0);
+}
+
+void rt_summarise_counts(const rt_measurement *measured, rt_function_result *functions,
+                         rt_run_result *result)
+{
+    const rt_paths *paths = &measured->tracker.paths;
+    for (unsigned kind = 0; kind < rt_count_kinds(result->type); kind++) {
+        uint64_t *totals = RT_NEW(measured->heap, uint64_t, paths->list.count);
+        for (size_t i = paths->list.count - 1; i; i--) {
+            const rt_path *path = &paths->list.items[i];
+            totals[i] += path->counts[kind];
+            totals[path->parent] += totals[i];
+            functions[path->function].self_counts[kind] += path->counts[kind];
+            functions[path->function].total_counts[kind] += path->repeats ? 0 : totals[i];
+        }
+        result->counts[kind] =
+            (rt_count_result){totals[0], spread_over_frames(measured, count_of, kind)};
+    }
+}
