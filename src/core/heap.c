@@ -9,6 +9,7 @@ typedef union block {
     struct {
         union block *previous, *next;
         bool is_heap;
+        void (*release)(void *resource);
     };
     max_align_t alignment;
 } block;
@@ -65,6 +66,8 @@ static void free_block(block *header)
             free_block(item);
         }
     }
+    if (header->release)
+        header->release(header + 1);
     free(header);
 }
 
@@ -143,6 +146,13 @@ void *rt_alloc(rt_heap *heap, size_t count, size_t size)
     return header + 1;
 }
 
+void *rt_alloc_resource(rt_heap *heap, size_t size, void (*release)(void *resource))
+{
+    block *resource = rt_alloc(heap, 1, size);
+    resource[-1].release = release;
+    return resource;
+}
+
 void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size)
 {
     block *header = realloc(old ? (block *)old - 1 : NULL, block_size(heap, count, size));
@@ -152,6 +162,7 @@ void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size)
         header->previous->next = header->next->previous = header;
     } else {
         header->is_heap = false;
+        header->release = NULL;
         link_after(&heap->ring, header);
     }
     return header + 1;

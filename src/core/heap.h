@@ -29,6 +29,8 @@ void rt_free_owner(void *owner);
 
 /* Zeroed. */
 void *rt_alloc(rt_heap *heap, size_t count, size_t size);
+/* Zeroed, and given to `release` just before it is freed. */
+void *rt_alloc_resource(rt_heap *heap, size_t size, void (*release)(void *resource));
 /* Like realloc: added space is not zeroed. */
 void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size);
 char *rt_format(rt_heap *heap, const char *format, ...) RT_PRINTF(2, 3);

@@ -3,12 +3,21 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <io.h>
+#include <windows.h>
+#else
+#include <sys/mman.h>
+#endif
 
 bool rt_file_size(const char *path, uint64_t *size, rt_error *error)
 {
@@ -19,6 +28,58 @@ bool rt_file_size(const char *path, uint64_t *size, rt_error *error)
         return RT_FAIL(error, "%s: not a file", path);
     *size = (uint64_t)status.st_size;
     return true;
+}
+
+typedef struct view {
+    void *bytes; /* NULL if it could not be made */
+    size_t size;
+} view;
+
+#ifdef _WIN32
+static void open_view(view *mapped, int file)
+{
+    HANDLE mapping =
+        CreateFileMappingA((HANDLE)_get_osfhandle(file), NULL, PAGE_READONLY, 0, 0, NULL);
+    mapped->bytes = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, mapped->size);
+    CloseHandle(mapping);
+}
+
+static void close_view(void *mapped)
+{
+    UnmapViewOfFile(((view *)mapped)->bytes);
+}
+#else
+static void open_view(view *mapped, int file)
+{
+    void *bytes = mmap(NULL, mapped->size, PROT_READ, MAP_PRIVATE, file, 0);
+    mapped->bytes = bytes == MAP_FAILED ? NULL : bytes; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static void close_view(void *resource)
+{
+    const view *mapped = resource;
+    if (mapped->bytes)
+        munmap(mapped->bytes, mapped->size);
+}
+#endif
+
+bool rt_map_file(rt_heap *heap, const char *path, const uint8_t **bytes, size_t *size,
+                 rt_error *error)
+{
+    uint64_t length = 0;
+    if (!rt_file_size(path, &length, error))
+        return false;
+    if (!length)
+        return RT_FAIL(error, "%s: the file is empty", path);
+    view *mapped = rt_alloc_resource(heap, sizeof *mapped, close_view);
+    int file = open(path, O_RDONLY);
+    if (file < 0)
+        return RT_FAIL(error, "%s: %s", path, strerror(errno));
+    *size = mapped->size = (size_t)length;
+    open_view(mapped, file);
+    close(file);
+    *bytes = mapped->bytes;
+    return *bytes || RT_FAIL(error, "%s: could not be mapped into memory", path);
 }
 
 bool rt_same_file(const char *a, const char *b)

@@ -6,6 +6,9 @@
 
 /* Fails unless the path is an ordinary file. */
 bool rt_file_size(const char *path, uint64_t *size, rt_error *error);
+/* Shows a file in memory without reading it, for as long as the heap lives. An empty file fails. */
+bool rt_map_file(rt_heap *heap, const char *path, const uint8_t **bytes, size_t *size,
+                 rt_error *error);
 bool rt_same_file(const char *a, const char *b);
 bool rt_is_among_files(const char *path, const char *const *others, size_t count);
 /* The paths in a folder, in order, then NULL. Of anything else, its own path. */
