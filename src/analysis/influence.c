@@ -43,7 +43,7 @@ static outcome run_again(experiment *test)
     for (unsigned i = 0; i < step.access_count; i++) {
         const rt_access *access = &step.accesses[i];
         result.addresses[i] = access->address;
-        result.stored[i] = access->is_write ? trace.store_values[access->store] : 0;
+        result.stored[i] = access->written;
     }
     return result;
 }
@@ -53,7 +53,8 @@ static effect effect_of_change(experiment *test)
     outcome other = run_again(test);
     const outcome *real = &test->real;
     unsigned reads = test->found.value.touches | test->found.address.touches;
-    bool differs = test->outputs.target && other.registers.pc != real->registers.pc;
+    bool differs =
+        test->outputs.target && rt_bound_for(&other.registers) != rt_bound_for(&real->registers);
     for (unsigned i = 0; i < test->moment.touch_count; i++) {
         if (reads >> i & 1 && other.addresses[i] != real->addresses[i])
             return ON_ADDRESS;
@@ -90,16 +91,17 @@ static bool is_flag(const rt_cpu *cpu, unsigned index)
 /* A register with a name of one letter is a byte. */
 static void try_register(experiment *test, unsigned index)
 {
-    unsigned bits = test->cpu->register_names[index][1] ? 16 : 8;
+    unsigned bits =
+        RT_MAX(test->cpu->register_names[index][1] ? 16U : 8U, 8U << test->cpu->word_shift);
     uint32_t *value = &test->moment.registers.values[index];
     for (unsigned bit = 0; bit < bits; bit++) {
         *value ^= 1U << bit;
         effect seen = effect_of_change(test);
         *value ^= 1U << bit;
         if (seen == ON_VALUE)
-            test->found.value.registers |= 1U << index;
+            test->found.value.registers |= rt_register_bit(index);
         else if (seen == ON_ADDRESS && index != test->cpu->stack_register)
-            test->found.address.registers |= 1U << index;
+            test->found.address.registers |= rt_register_bit(index);
     }
 }
 

@@ -67,20 +67,21 @@ static void foresee(onlooker *look, rt_moment *moment)
     moment->length = (uint8_t)RT_MIN((uint8_t)(step.next_address - step.address), RT_CODE_BYTES);
     moment->bytes[0] = code.value;
     for (unsigned i = 1; i < moment->length; i++)
-        moment->bytes[i] = look->peek(look->peeked, (uint16_t)(step.address + i)).value;
+        moment->bytes[i] =
+            look->peek(look->peeked, rt_address_after(trace.cpu, step.address, i)).value;
     moment->flow = step.flow;
     moment->taken = step.taken;
     moment->saves = step.saves;
     moment->reads = step.reads;
     moment->pointers = step.pointers;
     moment->writes = step.writes;
-    set_target(look, moment, trace.registers.pc);
+    set_target(look, moment, rt_bound_for(&trace.registers));
     for (unsigned i = 0; i < step.access_count; i++) {
         const rt_access *access = &step.accesses[i];
         rt_touch *touch = &moment->touches[moment->touch_count++];
         *touch = touch_at(look, access->address, access->is_write);
         if (access->is_write)
-            touch->value = trace.store_values[access->store];
+            touch->value = access->written;
     }
     look->stack = rt_trace_stack(&trace);
 }
@@ -101,7 +102,7 @@ static void show_interrupt(onlooker *look, const rt_event *event)
     moment.location = look->peek(look->peeked, event->value).location;
     set_target(look, &moment, trace.registers.pc);
     unsigned pushed = look->stack - event->stack == MOST_PUSHED ? MOST_PUSHED : ADDRESS_BYTES;
-    for (unsigned i = 0; i < pushed; i++) {
+    for (unsigned i = 0; i < pushed && !trace.cpu->word_shift; i++) {
         rt_touch *touch = &moment.touches[moment.touch_count++];
         *touch = touch_at(look, (uint16_t)(event->stack + i), true);
     }

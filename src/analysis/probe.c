@@ -13,9 +13,9 @@ enum {
     DETOUR_STEPS = 16,
     PARTS_STEPS = 16,
     PASSES = 4,
-    KEPT_BYTES = 8, /* that it may change, off the stack: a seed and a count */
+    KEPT_WORDS = 8, /* that it may change, off the stack: a seed and a count */
     MOST_BRANCHES = 16,
-    STACK_BELOW = 64, /* memory this near the stack pointer is not shared with handlers */
+    STACK_BELOW = 64, /* words this near the stack pointer are not shared with handlers */
     STACK_ABOVE = 32,
 };
 
@@ -36,12 +36,13 @@ typedef struct walk {
     taint helpers;   /* the steady conditions that helpers branched on */
     uint32_t return_address;
     bool in_helper;
-    unsigned own_steps, steps, kept_bytes;
+    unsigned own_steps, steps, kept_words;
 } walk;
 
 typedef struct probe {
     const uint8_t *marks;
     uint32_t gate, stack, stack_end;
+    unsigned word_shift;
     rt_loop *loop;
     bool exploring; /* the last pass: each branch is tried the other way too */
     bool spinning;  /* the gate has needed no holding */
@@ -76,7 +77,8 @@ static bool is_steady_input(taint condition)
 static bool is_on_stack(const probe *test, const rt_access *access)
 {
     return access->cell.is_ram && access->address < test->stack_end &&
-           access->address - (test->stack - STACK_BELOW) < STACK_BELOW + STACK_ABOVE;
+           access->address - (test->stack - (STACK_BELOW << test->word_shift)) <
+               (uint32_t)(STACK_BELOW + STACK_ABOVE) << test->word_shift;
 }
 
 static taint taint_of_read(const probe *test, const walk *path, const rt_access *access)
@@ -109,7 +111,7 @@ static bool follow(probe *test, walk *path, const rt_step *step)
             return false;
         } else if (access->store < RT_MAX_STORES) {
             bool is_new = !(path->stored >> access->store & 1) && !is_on_stack(test, access);
-            if (is_new && ++path->kept_bytes > KEPT_BYTES)
+            if (is_new && ++path->kept_words > KEPT_WORDS)
                 return false;
             path->stores[access->store] = data;
             path->stored |= 1U << access->store;
@@ -277,7 +279,7 @@ static bool run_passes(probe *test, walk *path, rt_force force, rt_step *gate)
     for (unsigned pass = 0; pass < PASSES; pass++) {
         rt_trace last = path->trace;
         test->exploring = pass == PASSES - 1 && may_be_waiting(test, path, gate);
-        path->own_steps = path->steps = path->kept_bytes = path->stored = 0;
+        path->own_steps = path->steps = path->kept_words = path->stored = 0;
         path->helpers = (taint){0, 0};
         if (!take_step(test, path, force, gate))
             return false;
@@ -334,6 +336,7 @@ rt_verdict rt_probe(const rt_trace *trace, const uint8_t *marks, bool taken, rt_
                   .gate = trace->registers.pc,
                   .stack = rt_trace_stack(trace),
                   .stack_end = trace->cpu->stack_end,
+                  .word_shift = trace->cpu->word_shift,
                   .loop = loop,
                   .next_wait = RT_NOWHERE,
                   .spinning = true};

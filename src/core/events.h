@@ -115,10 +115,11 @@ enum { RT_EVENT_BATCH = 512 };
 
 typedef struct rt_observer {
     rt_heap *heap;
-    uint8_t *marks;        /* one for each location */
-    uint8_t *opcodes;      /* what was there when it was marked */
-    rt_map replaced;       /* opcode and location to the mark, for code that has been overwritten */
-    rt_faults *faults;     /* NULL when none are wanted */
+    uint8_t *marks;    /* one for each location */
+    uint8_t *opcodes;  /* what was there when it was marked */
+    rt_map replaced;   /* opcode and location to the mark, for code that has been overwritten */
+    uint32_t revision; /* changes whenever a mark may have, for a machine that keeps them in mind */
+    rt_faults *faults; /* NULL when none are wanted */
     rt_messages *messages; /* the same */
     /* When the main program, and not a handler, last read a pad or the keyboard. The machine sets
      * it; it stays 0 on one that does not. */

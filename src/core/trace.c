@@ -3,19 +3,30 @@
 
 enum { LOOK_AHEAD_STEPS = 48 };
 
+static uint32_t word_of(const rt_trace *trace, uint32_t address)
+{
+    return address >> trace->cpu->word_shift << trace->cpu->word_shift;
+}
+
 static unsigned find_store(const rt_trace *trace, uint32_t address)
 {
+    address = word_of(trace, address);
     for (unsigned i = 0; i < trace->store_count; i++)
         if (trace->store_addresses[i] == address)
             return i;
     return RT_MAX_STORES;
 }
 
+static uint8_t stored_byte(const rt_trace *trace, unsigned store, uint32_t address)
+{
+    return (uint8_t)(trace->store_values[store] >> 8 * (address - trace->store_addresses[store]));
+}
+
 uint8_t rt_trace_fetch(rt_trace *trace, uint32_t address, rt_cell *cell)
 {
     *cell = trace->peek(trace->machine, address);
     unsigned store = cell->is_ram ? find_store(trace, address) : RT_MAX_STORES;
-    return store < RT_MAX_STORES ? trace->store_values[store] : cell->value;
+    return store < RT_MAX_STORES ? stored_byte(trace, store, address) : cell->value;
 }
 
 static rt_access *add_access(const rt_trace *trace, rt_step *step, uint32_t address)
@@ -30,13 +41,25 @@ static rt_access *add_access(const rt_trace *trace, rt_step *step, uint32_t addr
 uint8_t rt_trace_read(rt_trace *trace, rt_step *step, uint32_t address)
 {
     const rt_access *access = add_access(trace, step, address);
-    return access->store < RT_MAX_STORES ? trace->store_values[access->store] : access->cell.value;
+    return access->store < RT_MAX_STORES ? stored_byte(trace, access->store, address)
+                                         : access->cell.value;
+}
+
+static void start_store(rt_trace *trace, unsigned store, uint32_t address)
+{
+    uint32_t first = trace->store_addresses[store] = word_of(trace, address);
+    trace->store_values[store] = 0;
+    for (unsigned i = 0; i < 1U << trace->cpu->word_shift; i++)
+        if (first + i != address)
+            trace->store_values[store] |= (uint32_t)trace->peek(trace->machine, first + i).value
+                                          << 8 * i;
 }
 
 void rt_trace_write(rt_trace *trace, rt_step *step, uint32_t address, uint8_t value)
 {
     rt_access *access = add_access(trace, step, address);
     access->is_write = true;
+    access->written = value;
     if (!access->cell.is_ram) {
         trace->lost |= access->cell.selects != 0;
         return;
@@ -47,9 +70,11 @@ void rt_trace_write(rt_trace *trace, rt_step *step, uint32_t address, uint8_t va
             return;
         }
         access->store = (uint8_t)trace->store_count++;
-        trace->store_addresses[access->store] = address;
+        start_store(trace, access->store, address);
     }
-    trace->store_values[access->store] = value;
+    unsigned shift = 8 * (address - trace->store_addresses[access->store]);
+    uint32_t *word = &trace->store_values[access->store];
+    *word = (*word & ~(0xFFU << shift)) | (uint32_t)value << shift;
 }
 
 bool rt_trace_step(rt_trace *trace, rt_force force, rt_step *step)

@@ -9,17 +9,24 @@
 #include "core/events.h"
 
 enum {
-    RT_MAX_REGISTERS = 20,
+    RT_MAX_REGISTERS = 34,
     RT_MAX_ACCESSES = 4, /* to data, in one instruction */
-    RT_MAX_STORES = 32,  /* bytes that a trace can change */
+    RT_MAX_STORES = 32,  /* words that a trace can change */
     RT_MAX_WINDOWS = 3,  /* address ranges that can be banked */
 };
 
 /* A bit for each register. A flag that can be branched on is a register of its own. */
-typedef uint32_t rt_register_set;
+typedef uint64_t rt_register_set;
+
+static inline rt_register_set rt_register_bit(unsigned index)
+{
+    return (rt_register_set)1 << index;
+}
 
 typedef struct rt_registers {
     uint32_t pc;
+    /* In a delay slot, where control goes after it; else 0. */
+    uint32_t after_slot;
     uint32_t values[RT_MAX_REGISTERS];
 } rt_registers;
 
@@ -37,6 +44,7 @@ typedef struct rt_cell {
 typedef struct rt_access {
     uint32_t address;
     rt_cell cell;
+    uint8_t written;
     bool is_write;
     bool is_pointer; /* it reads part of the address of the next */
     uint8_t store;   /* its index among the trace's stores, or RT_MAX_STORES */
@@ -67,6 +75,9 @@ typedef struct rt_cpu {
     unsigned register_count;
     const char *const *register_names;
     unsigned stack_register;
+    /* A word is 1 << word_shift bytes, low byte first. With more than one, a call leaves its return
+     * address in a register, and each instruction is a word. */
+    unsigned word_shift;
     uint32_t stack_end;   /* no stack reaches this address */
     unsigned cycle_ticks; /* of the machine's clock, at most, for one of its own cycles */
     void (*step)(rt_trace *trace, rt_force force, rt_step *step);
@@ -82,7 +93,7 @@ struct rt_trace {
     bool lost; /* it made a store whose effect it cannot follow */
     unsigned store_count;
     uint32_t store_addresses[RT_MAX_STORES];
-    uint8_t store_values[RT_MAX_STORES];
+    uint32_t store_values[RT_MAX_STORES];
 };
 
 /* False if the trace cannot go on from here. */
@@ -96,6 +107,17 @@ void rt_trace_write(rt_trace *trace, rt_step *step, uint32_t address, uint8_t va
 static inline uint32_t rt_trace_stack(const rt_trace *trace)
 {
     return trace->registers.values[trace->cpu->stack_register];
+}
+
+static inline uint32_t rt_address_after(const rt_cpu *cpu, uint32_t address, unsigned bytes)
+{
+    return cpu->word_shift ? address + bytes : (uint16_t)(address + bytes);
+}
+
+/* Where control is bound for, past any delay slot. */
+static inline uint32_t rt_bound_for(const rt_registers *registers)
+{
+    return registers->after_slot ? registers->after_slot : registers->pc;
 }
 
 typedef enum rt_use { RT_UNUSED, RT_MAYBE_USED, RT_USED } rt_use;

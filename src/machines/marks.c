@@ -26,6 +26,7 @@ static uint8_t *mark_for(rt_observer *observer, rt_location location, uint8_t op
 
 uint8_t *rt_mark_at(rt_machine *machine, rt_location location)
 {
+    machine->observer->revision++;
     return mark_for(machine->observer, location, machine->type->byte_at(machine, location));
 }
 
@@ -51,6 +52,7 @@ rt_passage rt_pass_mark(rt_machine *machine, const rt_arrival *arrival)
     uint8_t *mark = mark_for(observer, arrival->location, arrival->opcode);
     if (RT_UNLIKELY(!(*mark & RT_MARK_SEEN))) {
         *mark |= RT_MARK_SEEN;
+        observer->revision++;
         rt_instruction instruction = machine->type->next_instruction(machine);
         if (observer->on_first_sight)
             observer->on_first_sight(observer->context, &instruction);

@@ -58,7 +58,7 @@ static void check_registers(rt_machine *machine, const rt_level *handler, const 
     rt_register_set changed = 0;
     for (unsigned i = 0; i < cpu->register_count; i++)
         if (now->values[i] != handler->interrupted.registers.values[i])
-            changed |= 1U << i;
+            changed |= rt_register_bit(i);
     rt_trace trace;
     machine->type->trace(machine, &trace);
     rt_use use = rt_trace_uses_registers(trace, changed);
