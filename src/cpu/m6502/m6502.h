@@ -110,9 +110,9 @@ static inline bool m6502_same(const m6502 *a, const m6502 *b)
 
 RT_INLINE void m6502_export(const m6502 *cpu, rt_registers *registers)
 {
-    *registers = (rt_registers){cpu->pc,
-                                {cpu->a, cpu->x, cpu->y, m6502_stack_top(cpu), cpu->negative >> 7U,
-                                 !cpu->nonzero, cpu->carry, cpu->overflow, cpu->decimal}};
+    *registers = (rt_registers){cpu->pc, .values = {cpu->a, cpu->x, cpu->y, m6502_stack_top(cpu),
+                                                    cpu->negative >> 7U, !cpu->nonzero, cpu->carry,
+                                                    cpu->overflow, cpu->decimal}};
 }
 
 typedef struct m6502_decoded {

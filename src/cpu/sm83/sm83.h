@@ -136,10 +136,10 @@ enum {
 
 static inline void sm83_export(const sm83 *cpu, rt_registers *registers)
 {
-    *registers = (rt_registers){cpu->pc,
-                                {cpu->a, cpu->bc >> 8U, cpu->bc & 0xFFU, cpu->de >> 8U,
-                                 cpu->de & 0xFFU, cpu->hl >> 8U, cpu->hl & 0xFFU, cpu->sp,
-                                 !cpu->nonzero, cpu->carry, (cpu->half & 0x10U) | cpu->subtract}};
+    *registers = (rt_registers){
+        cpu->pc, .values = {cpu->a, cpu->bc >> 8U, cpu->bc & 0xFFU, cpu->de >> 8U, cpu->de & 0xFFU,
+                            cpu->hl >> 8U, cpu->hl & 0xFFU, cpu->sp, !cpu->nonzero, cpu->carry,
+                            (cpu->half & 0x10U) | cpu->subtract}};
 }
 
 /* Whether two states are the same to a program. */

@@ -121,12 +121,11 @@ RT_INLINE uint8_t z80_refresh(const z80 *cpu, const z80_rest *rest)
 
 static inline void z80_export(const z80 *cpu, const z80_rest *rest, rt_registers *registers)
 {
-    *registers =
-        (rt_registers){cpu->pc,
-                       {cpu->bc >> 8U, cpu->bc & 0xFFU, cpu->de >> 8U, cpu->de & 0xFFU,
-                        cpu->hl >> 8U, cpu->hl & 0xFFU, cpu->sp, cpu->a, rest->ix, rest->iy,
-                        cpu->f & Z80_Z, cpu->f & Z80_C, cpu->f & ~(Z80_Z | Z80_C) & 0xFFU,
-                        rest->other_af, rest->other_bc, rest->other_de, rest->other_hl}};
+    *registers = (rt_registers){
+        cpu->pc, .values = {cpu->bc >> 8U, cpu->bc & 0xFFU, cpu->de >> 8U, cpu->de & 0xFFU,
+                            cpu->hl >> 8U, cpu->hl & 0xFFU, cpu->sp, cpu->a, rest->ix, rest->iy,
+                            cpu->f & Z80_Z, cpu->f & Z80_C, cpu->f & ~(Z80_Z | Z80_C) & 0xFFU,
+                            rest->other_af, rest->other_bc, rest->other_de, rest->other_hl}};
 }
 
 typedef struct z80_decoded {
