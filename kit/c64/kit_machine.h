@@ -1,0 +1,38 @@
+/* The kit on the Commodore 64, for cc65 and Oscar64. Include kit.h, not this.
+ *
+ * The tick is a raster interrupt on the first line below the screen. It is taken with the KERNAL
+ * mapped in or out. The bar is the border. */
+#ifndef KIT_MACHINE_H
+#define KIT_MACHINE_H
+
+#define KIT_C64 1
+
+#define KIT_REGISTER(address) (*(volatile unsigned char *)(address))
+
+enum { KIT_WHITE = 1, KIT_RED = 2, KIT_GREEN = 5, KIT_BLUE = 6, KIT_YELLOW = 7 };
+enum { KIT_TICK_LINE = 251 };
+
+/* The border's colour where there is no bar; black at first. */
+extern unsigned char kit_border;
+/* The screen that is cleared, and whose top row is the status line; $0400 at first. */
+extern unsigned char *kit_screen;
+
+void kit_clear_screen(void);
+
+#define kit_bar(colour) ((void)(KIT_REGISTER(0xD020) = (colour)))
+#define kit_end_bar() kit_bar(kit_border)
+
+#define KIT_CODE_UNIT unsigned char
+#define KIT_RETURN_CODE 0x60
+#ifdef __CC65__
+/* The `0+` keeps the compiler from taking a static variable for one of its own labels. */
+#define KIT_CALL(object) __asm__("jsr 0+%v", object)
+#else
+#define KIT_CALL(object) ((void (*)(void)) & (object))()
+#endif
+
+#ifdef __OSCAR64C__
+#pragma compile("oscar64/kit.c")
+#endif
+
+#endif

@@ -1,0 +1,43 @@
+/* The bar, which borrows the background's colour 0. If the game sets that colour meanwhile, the new
+ * one is what comes back. */
+#include "hardware.h"
+
+enum { SHADE = 3, RED = 0x001F, GREEN = 0x03E0, BLUE = 0x7C00 };
+
+static unsigned games, shown;
+static unsigned char is_borrowed;
+
+static unsigned swap(unsigned colour)
+{
+    unsigned char shades;
+    if (HAS_COLOUR())
+        return kit_swap_backdrop(colour);
+    KIT_MASK();
+    shades = BGP;
+    BGP = (shades & ~SHADE) | (unsigned char)colour;
+    KIT_UNMASK();
+    return shades & SHADE;
+}
+
+void kit_bar(unsigned char colour)
+{
+    static const unsigned colours[] = {0,    RED,        GREEN,        RED | GREEN,
+                                       BLUE, RED | BLUE, GREEN | BLUE, RED | GREEN | BLUE};
+    unsigned next = HAS_COLOUR() ? colours[(unsigned char)(colour >> 2) & 7] : colour & SHADE;
+    unsigned old = swap(next);
+    if (!is_borrowed || old != shown)
+        games = old;
+    is_borrowed = 1;
+    shown = next;
+}
+
+void kit_end_bar(void)
+{
+    unsigned old;
+    if (!is_borrowed)
+        return;
+    is_borrowed = 0;
+    old = swap(games);
+    if (old != shown)
+        swap(old);
+}

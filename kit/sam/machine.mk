@@ -1,0 +1,7 @@
+# The SAM Coupé, with sdcc: one CODE file, with 24K for code and 8K for variables and the stack.
+EXTENSION := sbt
+PROCESSOR := z80
+ASSEMBLER := sdasz80
+LAYOUT ?= --code-loc 0x70 --data-loc 0x6000
+package = makebin -p $(1).ihx $(1).sbt
+include $(KIT)/sdcc.mk

@@ -1,0 +1,29 @@
+/* The wait of a build with instruments. They do their work before it, and so leave the whole of the
+ * blank to the game. */
+#include "port.h"
+
+unsigned char kit_bar_is_on;
+
+static unsigned lines;
+static unsigned first_line; /* of this frame, if the last ran on into it */
+
+unsigned char kit_measured_wait(void)
+{
+    if (kit_status_is_on) {
+        kit_update_status();
+        lines = kit_lines_used() - first_line;
+        if (kit_is_running && lines > kit_most_lines)
+            kit_most_lines = lines;
+    }
+    if (kit_bar_is_on) {
+        kit_bar_is_on = 0;
+        kit_end_bar();
+    }
+    first_line = 0;
+    if (kit_policy >= kit_is_running || (unsigned char)(kit_ticks - kit_seen) < kit_pace)
+        return kit_wait();
+    kit_wait();
+    if (kit_status_is_on)
+        first_line = kit_lines_used();
+    return kit_elapsed;
+}
