@@ -4,6 +4,7 @@
 
 unsigned char kit_bar_is_on;
 
+static unsigned char runs_on;
 static unsigned lines;
 static unsigned first_line; /* of this frame, if the last ran on into it */
 
@@ -19,11 +20,9 @@ unsigned char kit_measured_wait(void)
         kit_bar_is_on = 0;
         kit_end_bar();
     }
-    first_line = 0;
-    if (kit_policy >= kit_is_running || (unsigned char)(kit_ticks - kit_seen) < kit_pace)
-        return kit_wait();
+    runs_on = kit_status_is_on && kit_policy < kit_is_running &&
+              (unsigned char)(kit_ticks - kit_seen) >= kit_pace;
     kit_wait();
-    if (kit_status_is_on)
-        first_line = kit_lines_used();
+    first_line = runs_on ? kit_lines_used() : 0;
     return kit_elapsed;
 }

@@ -1,5 +1,6 @@
 /* The parts of a result that only some reports want, and that the options ask for. */
 #include "analysis/atlas.h"
+#include "analysis/zones.h"
 
 #include "core/lines.h"
 #include "run/state.h"
@@ -94,6 +95,8 @@ bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap 
         memcpy(result->rows.items, rt_measured_frames(measured)->list.items,
                result->measured * sizeof(rt_frame));
     }
+    if (outputs->exports[RT_EXPORT_CSV])
+        rt_add_zone_rows(measured, heap, result);
     if (outputs->html)
         result->atlas = rt_make_atlas(measured, result, options->mapped_functions, heap);
     if (options->fingerprints || outputs->json)

@@ -106,6 +106,9 @@ void rt_close_frame(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t 
         function->self += account->self;
         if (path->repeats)
             continue;
+        if (path->is_zone)
+            *RT_PUSH(ledger->heap, ledger->zone_costs) =
+                (rt_zone_cost){frame, path->function, (uint32_t)account->total};
         function->open = (function->open_frame == frame + 1 ? function->open : 0) + account->total;
         function->open_frame = frame + 1;
         function->total += account->total;

@@ -29,6 +29,10 @@ typedef struct rt_path_account {
     bool listed;
 } rt_path_account;
 
+typedef struct rt_zone_cost {
+    uint32_t frame, function, cycles;
+} rt_zone_cost;
+
 typedef struct rt_worst_profiles {
     rt_frame_profile profiles[RT_WORST_FRAMES];
 } rt_worst_profiles;
@@ -40,6 +44,7 @@ typedef struct rt_ledger {
     RT_ARRAY(rt_path_account) open;
     RT_ARRAY(uint32_t) listed; /* the paths of the open frame; parents come first */
     RT_ARRAY(rt_function_account) functions;
+    RT_ARRAY(rt_zone_cost) zone_costs; /* in every frame */
     RT_ARRAY(rt_frame_profile) sample;
     uint32_t sample_mask; /* a frame is in the sample if its hash has none of these bits */
     /* Which frames are worst depends on their pace, which is known only at the end. So the

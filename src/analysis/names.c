@@ -19,8 +19,9 @@ void rt_index_functions(rt_measurement *measured)
 {
     const rt_program *program = measured->program;
     for (uint32_t i = 0; i < program->functions.count; i++)
-        *RT_PUSH(measured->heap, measured->by_entry) =
-            rt_pair(program->functions.items[i].entry, i);
+        if (!program->functions.items[i].is_zone)
+            *RT_PUSH(measured->heap, measured->by_entry) =
+                rt_pair(program->functions.items[i].entry, i);
     RT_SORT(measured->by_entry, compare_keys);
 }
 

@@ -39,10 +39,7 @@ uint32_t rt_root_path(rt_paths *paths, uint32_t function, bool is_handler)
 
 uint32_t rt_call_path(rt_paths *paths, rt_program *program, uint32_t parent, rt_location target)
 {
-    uint32_t index = rt_map_get(&paths->calls, rt_pair(parent, target));
-    if (index != RT_NONE)
-        return index;
-    index = rt_child_path(paths, parent, RT_PATH_CALL, rt_function_for(program, target));
+    uint32_t index = rt_child_path(paths, parent, RT_PATH_CALL, rt_function_for(program, target));
     if (index != parent)
         rt_map_put(paths->heap, &paths->calls, rt_pair(parent, target), index);
     return index;

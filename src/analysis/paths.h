@@ -21,6 +21,7 @@ typedef struct rt_path {
     uint32_t site; /* of a wait; or the thief */
     uint8_t kind;
     bool in_handler;
+    bool is_zone;
     bool repeats;     /* its function is on the path above it, too */
     bool dispatches;  /* it has jumped to a function through a pointer, as soon as called */
     uint32_t pending; /* cycles that are not on the timeline yet */
@@ -40,6 +41,7 @@ typedef struct rt_paths {
 void rt_start_paths(rt_paths *paths, rt_heap *heap);
 /* `what` is a function for a call, a site for a wait, and a thief for stolen cycles. */
 uint32_t rt_child_path(rt_paths *paths, uint32_t parent, rt_path_kind kind, uint32_t what);
+/* For a call that is not in `calls` yet. */
 uint32_t rt_call_path(rt_paths *paths, rt_program *program, uint32_t parent, rt_location target);
 uint32_t rt_root_path(rt_paths *paths, uint32_t function, bool is_handler);
 

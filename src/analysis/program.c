@@ -54,7 +54,7 @@ uint32_t rt_function_for(rt_program *program, rt_location location)
         return add_function(program, location,
                             (rt_function){location,
                                           symbol ? symbol->name : routine_name(program, location),
-                                          routine_name(program, location), -1, false});
+                                          routine_name(program, location), .source = -1});
     index = rt_function_for(program, owner->location);
     rt_map_put(program->heap, &program->function_at, location, index);
     return index;
@@ -99,7 +99,7 @@ uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned
     uint32_t index = rt_map_get(&program->function_at, key);
     if (index != RT_NONE)
         return index;
-    return add_function(program, key, (rt_function){vector, NULL, false, (int)source, false});
+    return add_function(program, key, (rt_function){vector, .source = (int)source});
 }
 
 static void mark_entries(rt_program *program, const rt_instruction *instruction, uint32_t function)

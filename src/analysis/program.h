@@ -9,10 +9,12 @@
 
 typedef struct rt_function {
     rt_location entry;
-    const char *name; /* NULL if it has no symbol */
-    bool is_firmware; /* and named by the machine */
-    int source;       /* of the interrupt that it is the root of, else -1 */
-    bool only_jumps;  /* it has no name, and starts with a jump to what has */
+    const char *name;   /* NULL if it has no symbol */
+    bool is_firmware;   /* and named by the machine */
+    int source;         /* of the interrupt that it is the root of, else -1 */
+    bool only_jumps;    /* it has no name, and starts with a jump to what has */
+    bool is_zone;       /* then its entry is that of the function that holds it */
+    rt_location marker; /* of a zone */
 } rt_function;
 
 typedef enum rt_site_kind {
@@ -44,8 +46,10 @@ typedef struct rt_program {
     rt_machine *machine;
     rt_symbols *symbols;
     RT_ARRAY(rt_function) functions;
-    rt_map function_at; /* entries, and other locations that are known to lie in one */
-    rt_map unowned;     /* pageless local labels with no function before them */
+    rt_map function_at;       /* entries, and other locations that are known to lie in one */
+    rt_map unowned;           /* pageless local labels with no function before them */
+    rt_map markers;           /* each location that has been called, to the zone that it marks */
+    uint32_t marker_function; /* 0 until a marker is called */
     RT_ARRAY(rt_site) sites;
     rt_map edges; /* the key of a wait's instruction to its site, doubled; plus 1 for an exit on a
                      count */

@@ -106,7 +106,16 @@ typedef struct rt_function_result {
     uint64_t frame_self, typical, worst;
     uint32_t worst_frame;
     uint32_t number; /* before sorting */
+    bool is_zone;
 } rt_function_result;
+
+/* A part of a function that the program has named. Its figures are those of a function too. */
+typedef struct rt_zone {
+    const char *name;  /* without the brackets that the function's has */
+    uint32_t function; /* its index in the result */
+    uint32_t number;   /* before sorting */
+    uint32_t *rows;    /* its cost in each of the result's rows, for CSV; else NULL */
+} rt_zone;
 
 typedef struct rt_count_result {
     uint64_t total;
@@ -307,6 +316,7 @@ typedef struct rt_run_result {
     RT_ARRAY(rt_worst_result) worst;
     RT_ARRAY(rt_function_result) functions; /* most `self` that is not idle first */
     RT_ARRAY(rt_path_result) paths;
+    RT_ARRAY(rt_zone) zones;                  /* in the order in which they first ran */
     RT_ARRAY(rt_interrupt_result) interrupts; /* by line */
     RT_ARRAY(rt_finding) findings;            /* worst first */
     uint64_t unlisted_findings;

@@ -1,6 +1,6 @@
 /* The call stack across a state file: it is saved as the events that lead to it, and a run that
  * starts from the state is shown those first. */
-#include "analysis/measurement.h"
+#include "analysis/zones.h"
 
 #include "run/state.h"
 
@@ -28,8 +28,9 @@ rt_file rt_save_state(const rt_measurement *measured, const rt_media *media, rt_
             event->value = entry->on_timeline ? rt_open_wait(tracker)->inputs : RT_INPUT_HANDLER;
             continue;
         }
-        event->location =
-            program->functions.items[tracker->paths.list.items[entry->path].function].entry;
+        const rt_function *function =
+            &program->functions.items[tracker->paths.list.items[entry->path].function];
+        event->location = function->is_zone ? function->marker : function->entry;
         event->value = entry->return_address;
         event->detail = entry->kind == RT_INTERRUPTED ? entry->source : 0;
     }
@@ -52,6 +53,8 @@ void rt_start_tracking(rt_measurement *measured)
                      stack ? stack->location : first_instruction(run->machine));
     tracker->request.location = RT_NONE;
     for (size_t i = 1; stack && i < run->first_stack.count; i++) {
+        if (stack[i].kind == RT_EVENT_ENTER && rt_pass_zone_marker(tracker, stack[i].location))
+            continue;
         if (stack[i].kind == RT_EVENT_ENTER)
             rt_function_for(measured->program, stack[i].location);
         rt_track_events(tracker, &stack[i], 1);

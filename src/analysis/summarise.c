@@ -1,5 +1,5 @@
 /* Making a result of a measurement. */
-#include "analysis/measurement.h"
+#include "analysis/zones.h"
 
 typedef struct summary {
     rt_measurement *measured;
@@ -282,6 +282,7 @@ static void summarise_profile(summary *in)
         if (!functions[i].name)
             continue;
         functions[i].number = i;
+        functions[i].is_zone = measured->program->functions.items[i].is_zone;
         functions[i].where =
             rt_where_is(measured, measured->program->functions.items[i].entry, in->heap);
         functions[i].typical = typical[i];
@@ -390,6 +391,7 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
     summarise_messages(&in);
     summarise_waits(&in);
     summarise_profile(&in);
+    rt_summarise_zones(heap, result);
     rt_tabulate_interrupts(&measured->tracker.interrupts, in.names, heap, result);
     summarise_findings(&in);
     explain_worst(&in); /* these are last, for they wind the machine back */

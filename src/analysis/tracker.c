@@ -3,6 +3,8 @@
  * pointer. */
 #include "analysis/tracker.h"
 
+#include "analysis/zones.h"
+
 enum {
     LONGEST_TAIL = 3,     /* tail calls that nest before they start to replace each other */
     INLINE_BYTES = 8,     /* of arguments that may follow a call */
@@ -112,6 +114,19 @@ static inline void unwind(rt_tracker *tracker, uint32_t stack)
     }
 }
 
+/* Such a call changes the path that it is made from, so it is never remembered. */
+static RT_NOINLINE bool calls_marker(rt_tracker *tracker, const rt_event *event)
+{
+    if (!rt_pass_zone_marker(tracker, event->location))
+        return false;
+    uint32_t parent = tracker->top->path;
+    uint32_t path =
+        rt_child_path(&tracker->paths, parent, RT_PATH_CALL, tracker->program->marker_function);
+    tracker->paths.list.items[path].calls += path != parent;
+    rt_push_entry(tracker, RT_CALLED, path, event->stack)->return_address = event->value;
+    return true;
+}
+
 static inline void call(rt_tracker *tracker, const rt_event *event)
 {
     unwind(tracker, event->stack);
@@ -121,7 +136,12 @@ static inline void call(rt_tracker *tracker, const rt_event *event)
     rt_path *caller = path_of(tracker, tracker->top);
     uint32_t child = caller->last_child;
     if (caller->last_target != event->location) {
-        child = rt_call_path(&tracker->paths, tracker->program, parent, event->location);
+        child = rt_map_get(&tracker->paths.calls, rt_pair(parent, event->location));
+        if (RT_UNLIKELY(child == RT_NONE)) {
+            if (calls_marker(tracker, event))
+                return;
+            child = rt_call_path(&tracker->paths, tracker->program, parent, event->location);
+        }
         caller = path_of(tracker, tracker->top);
         caller->last_target = event->location;
         caller->last_child = child;
@@ -153,12 +173,12 @@ static void tail_call(rt_tracker *tracker, uint32_t function)
     while (path_of(tracker, entry)->function != function && entry->kind == RT_JUMPED)
         entry--;
     if (path_of(tracker, entry)->function == function) {
-        tracker->top = entry;
+        tracker->top = entry + (entry < tracker->top && rt_is_zone(tracker, entry + 1));
         return;
     }
     if (entry->kind == RT_INTERRUPTED && only_passes_on(tracker, entry))
         entry->handler = function;
-    if (tracker->top - entry == (entry == tracker->stack ? 1 : LONGEST_TAIL))
+    while (tracker->top - entry >= (entry == tracker->stack ? 1 : LONGEST_TAIL))
         tracker->top--;
     if (is_full(tracker))
         return;
@@ -376,8 +396,8 @@ static void on_first_sight(void *context, const rt_instruction *instruction)
     rt_tracker *tracker = context;
     if (instruction->flow != RT_FLOW_NEXT)
         rt_flush_events(tracker->program->machine->observer);
-    rt_learn_instruction(tracker->program, instruction, path_of(tracker, tracker->top)->function,
-                         tracker->field);
+    rt_learn_instruction(tracker->program, instruction,
+                         path_of(tracker, rt_host_entry(tracker))->function, tracker->field);
 }
 
 void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, rt_faults *faults,

@@ -14,7 +14,7 @@ enum { RT_MAX_DEPTH = 256 };
 
 typedef enum rt_entry_kind {
     RT_CALLED,
-    RT_JUMPED, /* a tail call: it returns for the entry below it */
+    RT_JUMPED, /* a tail call or a zone: it returns for the entry below it */
     RT_INTERRUPTED,
     RT_WAITING,
 } rt_entry_kind;
@@ -93,6 +93,17 @@ void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, r
                       rt_location entry);
 /* An observer's `on_events`, with the tracker as its context. */
 void rt_track_events(void *context, const rt_event *events, size_t count);
+
+static inline bool rt_is_zone(const rt_tracker *tracker, const rt_entry *entry)
+{
+    return entry->kind == RT_JUMPED && tracker->paths.list.items[entry->path].is_zone;
+}
+
+/* The top of the stack or, if that is a zone, the function that holds it. */
+static inline rt_entry *rt_host_entry(const rt_tracker *tracker)
+{
+    return tracker->top - rt_is_zone(tracker, tracker->top);
+}
 
 /* A clock that stands still in handlers. */
 static inline rt_cycle rt_main_clock(const rt_tracker *tracker)

@@ -23,7 +23,12 @@ bool rt_write_csv(const rt_result *result, const rt_run_result *run, FILE *out)
     fputs("frame,field,fields,cycle,pace,cost,percent,late,dropped,unfinished", out);
     for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
         fprintf(out, ",%s", rt_time_words[kind].key);
-    fputs(",section\r\n", out);
+    fputs(",section", out);
+    for (size_t k = 0; k < run->zones.count; k++) {
+        fputc(',', out);
+        write_name(run->functions.items[run->zones.items[k].function].name, out);
+    }
+    fputs("\r\n", out);
     size_t sections = 0;
     for (uint32_t i = 0; i < run->rows.count; i++) {
         const rt_frame *frame = &run->rows.items[i];
@@ -41,6 +46,8 @@ bool rt_write_csv(const rt_result *result, const rt_run_result *run, FILE *out)
             sections++;
         if (sections)
             write_name(run->sections.items[sections - 1].name, out);
+        for (size_t k = 0; k < run->zones.count; k++)
+            fprintf(out, ",%u", run->zones.items[k].rows[i]);
         fputs("\r\n", out);
     }
     return true;

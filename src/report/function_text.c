@@ -69,8 +69,8 @@ void rt_write_listing(const rt_page *on, const rt_listing *listing)
                 rt_share(function->worst, budget).text, function->worst_frame);
     rt_write_function_counts(on, function);
     rt_say(on, RT_DIM,
-           "  Those include what it calls. Below are its own instructions, without "
-           "stolen cycles.\n");
+           "  Those include what it calls. Below are %s instructions, without stolen cycles.\n",
+           function->is_zone ? "all its function's" : "its own");
     if (listing->lines.count)
         write_source(on, listing);
     if (!listing->lines.count || on->style.all)

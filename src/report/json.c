@@ -85,6 +85,21 @@ static json_t *functions_json(const rt_run_result *run)
     return functions;
 }
 
+static json_t *zones_json(const rt_run_result *run)
+{
+    json_t *zones = json_array();
+    for (size_t i = 0; i < run->zones.count; i++) {
+        const rt_zone *zone = &run->zones.items[i];
+        const rt_function_result *function = &run->functions.items[zone->function];
+        zones = rt_json_append(
+            zones, json_pack("{so sI sI sI sI so}", "name", rt_json_text(zone->name), "function",
+                             I(zone->function), "entered", I(function->calls), "typical",
+                             I(function->typical), "worst", I(function->worst), "worst_frame",
+                             rt_json_optional(function->worst ? function->worst_frame : RT_NONE)));
+    }
+    return zones;
+}
+
 static json_t *refresh_json(const rt_run_result *run)
 {
     if (!run->model->has_own_period || !run->found)
@@ -275,6 +290,7 @@ json_t *rt_run_json(const rt_result *result, const rt_run_result *run)
                              functions_json(run), "paths", RT_JSON_ARRAY(run->paths, path_json),
                              "findings", RT_JSON_ARRAY(run->findings, rt_finding_json),
                              "unlisted_findings", I(run->unlisted_findings));
+    tail = rt_json_merge(tail, json_pack("{so}", "zones", zones_json(run)));
     return rt_json_merge(rt_json_merge(rt_json_merge(head, frames_json(run)), tail),
                          rt_json_merge(play_json(result, run), rt_replays_json(run)));
 }

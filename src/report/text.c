@@ -147,6 +147,24 @@ static void write_functions(const rt_page *on)
                 rt_share(shown[i]->typical, budget).text, rt_share(shown[i]->worst, budget).text);
 }
 
+static void write_zones(const rt_page *on)
+{
+    const rt_run_result *run = on->run;
+    uint64_t budget = rt_usual_budget(run);
+    if (run->zones.count)
+        rt_say(on, RT_BOLD, "\n%-*s %9s %20s %7s\n", NAME_COLUMN + 2, "Zones", "entered", "typical",
+               "worst");
+    for (size_t i = 0; i < run->zones.count; i++) {
+        const rt_function_result *zone = &run->functions.items[run->zones.items[i].function];
+        fprintf(on->out, "  %-*s %9s %20s %7s", NAME_COLUMN, run->zones.items[i].name,
+                rt_grouped(zone->calls).text, rt_share(zone->typical, budget).text,
+                rt_share(zone->worst, budget).text);
+        if (zone->worst)
+            fprintf(on->out, "  #%u", zone->worst_frame);
+        fputc('\n', on->out);
+    }
+}
+
 static void write_sections(const rt_page *on)
 {
     const rt_run_result *run = on->run;
@@ -345,6 +363,7 @@ bool rt_write_text(const rt_result *result, rt_text_style style, FILE *out)
         write_pacing(&on);
         write_sections(&on);
         write_worst(&on);
+        write_zones(&on);
         write_functions(&on);
         rt_write_counts(&on);
         write_interrupts(&on);

@@ -143,6 +143,8 @@ export function makeFunctionCard(run, frames, links) {
           callTable(routine, "Called by", true),
           callTable(routine, "Calls", false),
         ),
+        result.zones.some((zone) => zone.function === routine) &&
+          make("p", "dim", "This is a zone. The listing is of all the function that holds it."),
         makeListing(replay, routine),
       );
     },

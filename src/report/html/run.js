@@ -7,6 +7,7 @@ import { makeFunctionCard } from "./functions.js";
 import { loadReplay } from "./replay.js";
 import { makeTimeline } from "./timeline.js";
 import { makeOutcomeCard, makeVerdict } from "./verdict.js";
+import { makeZoneCard } from "./zones.js";
 
 /** @import { Replay } from "./replay.js" */
 
@@ -82,6 +83,7 @@ export async function showRun(page, run, into, top) {
     timeline.element,
     frameCard.element,
     makeFindingCard(run, links),
+    makeZoneCard(run.result, links),
     functionCard.element,
     makeSectionCard(run.result),
     makeInterruptCard(run.result),

@@ -53,6 +53,7 @@
  * @property {Interrupt[]} interrupts
  * @property {Routine[]} functions
  * @property {Path[]} paths
+ * @property {Zone[]} zones
  * @property {Finding[]} findings
  * @property {number} unlisted_findings
  * @property {object[]} frame_details those that --frame names
@@ -65,6 +66,8 @@
  * @typedef {Where & { instruction: string, wait: boolean, count: number, cycles: number }} Counted
  * @typedef {Counted & { location: number, label: string | null }} Instruction
  * @typedef {Where & { name: string, calls: number, typical: number, worst: number }} Routine
+ * @typedef {{ name: string, function: number, entered: number, typical: number, worst: number,
+ *   worst_frame: number | null }} Zone
  * @typedef {{ parent: number | null, function: number, kind: string, calls: number,
  *   frame_self: number }} Path
  * @typedef {{ frame: number, pace: number, culprit: string | null, excess: number, usual: boolean,
