@@ -1,0 +1,77 @@
+/* The run loop. */
+#include "machines/playstation/playstation.h"
+
+void ps_run_events(ps *board)
+{
+    rt_slots *slots = &board->state.slots;
+    while (slots->next <= board->state.now) {
+        ps_slot slot = slots->first;
+        rt_cycle due = slots->next;
+        rt_slots_set(slots, slot, RT_NEVER);
+        ps_spoil_pass(&board->pass);
+        ps_run_event(board, slot, due);
+    }
+}
+
+void ps_steal(ps *board, uint32_t cycles)
+{
+    rt_emit(board->machine.observer,
+            (rt_event){.kind = RT_EVENT_STOLEN, .cycle = board->state.now, .value = cycles});
+    ps_spoil_pass(&board->pass);
+    board->state.now += cycles;
+}
+
+static void fail_to_fetch(ps *board)
+{
+    r3000 *cpu = &board->state.cpu;
+    bool is_misaligned = cpu->pc % R3000_WORD;
+    if (is_misaligned)
+        cpu->control[R3000_BAD_ADDRESS] = cpu->pc;
+    board->state.now++;
+    ps_take_exception(board, is_misaligned ? R3000_BAD_LOAD_ADDRESS : R3000_FETCH_BUS_ERROR, 0);
+}
+
+static void run_blocks(ps *board)
+{
+    const r3000 *cpu = &board->state.cpu;
+    ps_block *block = ps_block_at(board, cpu->pc);
+    if (!block) {
+        fail_to_fetch(board);
+        return;
+    }
+    if (block->revision != board->blocks.revision)
+        ps_quicken(board, block);
+    if (block->needs_care || board->pass.is_watching || cpu->in_slot ||
+        ps_minds_late_load(block, cpu->late_register) || cpu->control[R3000_SR] & R3000_SR_ISOLATE)
+        ps_run_carefully(board, block);
+    else
+        ps_run_fast(board, block);
+}
+
+void ps_step(ps *board)
+{
+    ps_state *state = &board->state;
+    ps_note_marks(board);
+    if (r3000_takes_interrupt(&state->cpu))
+        ps_take_interrupt(board);
+    board->deadline = state->slots.next;
+    do
+        run_blocks(board);
+    while (state->now < board->deadline);
+    ps_run_events(board);
+}
+
+const char *ps_run_field(ps *board)
+{
+    ps_state *state = &board->state;
+    rt_observer *observer = board->machine.observer;
+    board->field_is_over = false;
+    while (!board->field_is_over && !board->machine.stopped[0])
+        ps_step(board);
+    ps_report_counts(board, state->now);
+    ps_spoil_pass(&board->pass);
+    rt_emit(observer, (rt_event){.kind = RT_EVENT_FIELD, .cycle = state->now});
+    rt_flush_events(observer);
+    state->field++;
+    return board->machine.stopped[0] ? board->machine.stopped : NULL;
+}
