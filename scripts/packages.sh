@@ -7,7 +7,7 @@ WINDOW_PACKAGES="libsdl2-dev"
 DEMO_PACKAGES="sdcc"
 TEST_PACKAGES="sdcc cc65 acme 64tass cc1541 pasmo libcmocka-dev python3 python3-jsonschema"
 TEST_PACKAGES="$TEST_PACKAGES libsdl2-dev xvfb xdotool python3-junitparser valgrind nodejs npm"
-TEST_PACKAGES="$TEST_PACKAGES python3-pil chromium"
+TEST_PACKAGES="$TEST_PACKAGES python3-pil chromium gcc-mipsel-linux-gnu"
 BENCH_PACKAGES="python3 retroarch-dev libretro-gambatte"
 LINT_PACKAGES="clang-format clang-tidy shellcheck flake8 mypy"
 export BUILD_PACKAGES WINDOW_PACKAGES DEMO_PACKAGES TEST_PACKAGES BENCH_PACKAGES LINT_PACKAGES
@@ -27,6 +27,7 @@ is_present() {
     zlib1g-dev) pkg-config --exists zlib ;;
     open-roms) [ -d /usr/share/open-roms ] || ! command -v apt-get ;;
     libsdl2-dev) pkg-config --exists sdl2 ;;
+    gcc-mipsel-linux-gnu) command -v mipsel-linux-gnu-gcc ;;
     xvfb) command -v Xvfb ;;
     chromium) command -v "${CHROMIUM:-chromium}" ;;
     nodejs) command -v node ;;

@@ -45,12 +45,13 @@ static void run_file(void *files, size_t index)
 {
     test_file *file = (test_file *)files + index;
     const char *method = setting_of(file, "passes");
-    file->passed = (file->line                          ? run_testbench_line
-                    : strcmp(method, "sm83-cases") == 0 ? run_sm83_cases
-                    : strcmp(method, "z80-cases") == 0  ? run_z80_cases
-                    : strcmp(method, "exerciser") == 0  ? run_exerciser
-                    : strcmp(method, "loop") == 0       ? run_functional_test
-                                                        : run_program)(file, &file->why);
+    file->passed = (file->line                           ? run_testbench_line
+                    : strcmp(method, "sm83-cases") == 0  ? run_sm83_cases
+                    : strcmp(method, "z80-cases") == 0   ? run_z80_cases
+                    : strcmp(method, "r3000-cases") == 0 ? run_r3000_cases
+                    : strcmp(method, "exerciser") == 0   ? run_exerciser
+                    : strcmp(method, "loop") == 0        ? run_functional_test
+                                                         : run_program)(file, &file->why);
 }
 
 static void add_file(rt_heap *heap, test_files *files, test_file file)
