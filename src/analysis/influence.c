@@ -91,8 +91,8 @@ static bool is_flag(const rt_cpu *cpu, unsigned index)
 /* A register with a name of one letter is a byte. */
 static void try_register(experiment *test, unsigned index)
 {
-    unsigned bits =
-        RT_MAX(test->cpu->register_names[index][1] ? 16U : 8U, 8U << test->cpu->word_shift);
+    bool is_wide = test->cpu->register_names[index][1] || test->cpu->word_registers >> index & 1;
+    unsigned bits = RT_MAX(is_wide ? 16U : 8U, 8U << test->cpu->word_shift);
     uint32_t *value = &test->moment.registers.values[index];
     for (unsigned bit = 0; bit < bits; bit++) {
         *value ^= 1U << bit;

@@ -4,7 +4,7 @@
 
 #include "analysis/measurement.h"
 
-enum { RT_CODE_BYTES = 4, RT_MAX_TOUCHES = RT_MAX_ACCESSES + 1 };
+enum { RT_MAX_TOUCHES = RT_MAX_ACCESSES + 1 };
 
 /* A byte that is read or written. */
 typedef struct rt_touch {
@@ -46,7 +46,7 @@ void rt_replay_first_sights(rt_run *run, uint32_t end, rt_moment_listener *liste
 /* influence.c. Some of the things that a moment takes in or gives out. */
 typedef struct rt_parts {
     rt_register_set registers;
-    uint8_t touches, operands; /* a bit for each of its touches, and of its bytes */
+    uint16_t touches, operands; /* a bit for each of its touches, and of its bytes */
     bool target;
 } rt_parts;
 

@@ -107,9 +107,11 @@ rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_he
 
 void rt_disassemble(const rt_machine *machine, rt_location location, char text[RT_INSTRUCTION_TEXT])
 {
-    uint8_t bytes[4];
+    uint8_t bytes[RT_CODE_BYTES];
     for (unsigned k = 0; k < sizeof bytes; k++)
-        bytes[k] = machine->type->byte_at(machine, location + k);
+        bytes[k] = location + k < machine->location_count
+                       ? machine->type->byte_at(machine, location + k)
+                       : 0;
     machine->type->cpu->disassemble(bytes, machine->type->place_of(machine, location).address, text,
                                     RT_INSTRUCTION_TEXT);
 }

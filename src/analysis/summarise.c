@@ -330,6 +330,8 @@ static void summarise_findings(summary *in)
         const rt_fault *lost = rt_find_fault(faults, RT_RULE_LOST_WRITE, fault->location);
         if (fault->rule == RT_RULE_EXPOSED_WRITE && lost && lost->severity == RT_ERROR)
             continue; /* it is no longer only a risk */
+        if (fault->gap.units && !fault->gap.price)
+            continue; /* there is nothing to be won */
         rt_finding *finding = RT_PUSH(in->heap, in->result->findings);
         *finding = (rt_finding){.fault = *fault,
                                 .where = rt_where_is(in->measured, fault->location, in->heap)};

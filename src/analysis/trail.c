@@ -48,7 +48,7 @@ static void add_lead(trail *on, const rt_cursor *at, rt_parts inputs, rt_link_ro
 }
 
 /* Makes one link of the two bytes of a word. */
-static bool joins(clue *old, const clue *new)
+static bool joins(const rt_cpu *cpu, clue *old, const clue *new)
 {
     bool is_written = new->link.origin <= RT_ORIGIN_CHANGED;
     if (old->link.origin != new->link.origin || old->link.role != new->link.role)
@@ -59,8 +59,8 @@ static bool joins(clue *old, const clue *new)
     bool is_above = new->byte.location == old->byte.location + 1;
     if (is_same_store && old->link.bytes == 1 && old->link.parent == new->link.parent &&
         (is_above || new->byte.location + 1 == old->byte.location)) {
-        old->link.value = is_above ? new->link.value << 8 | old->link.value
-                                   : old->link.value << 8 | new->link.value;
+        old->link.value = is_above != cpu->is_big_endian ? new->link.value << 8 | old->link.value
+                                                         : old->link.value << 8 | new->link.value;
         old->link.bytes = 2;
         old->byte = is_above ? old->byte : new->byte;
         return true;
@@ -83,7 +83,7 @@ static bool recurs(const clue *old, const clue *new)
 static uint32_t add_clue(trail *on, const clue *new)
 {
     for (uint32_t i = 0; i < on->clues.count; i++)
-        if (joins(&on->clues.items[i], new))
+        if (joins(on->history->measured->run->machine->type->cpu, &on->clues.items[i], new))
             return i;
     for (uint32_t i = 0; i < on->clues.count; i++) {
         if (recurs(&on->clues.items[i], new)) {

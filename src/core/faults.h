@@ -65,6 +65,7 @@ typedef struct rt_gap {
     int32_t measured, needed;    /* at its worst */
     uint32_t price;              /* of the cure, or to be won: the most cycles in any one field */
     uint32_t field, field_price; /* the latest */
+    uint32_t spare, most_runs;   /* of padding, whose price is their product */
 } rt_gap;
 
 typedef struct rt_fault {

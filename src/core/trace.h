@@ -10,9 +10,10 @@
 
 enum {
     RT_MAX_REGISTERS = 34,
-    RT_MAX_ACCESSES = 4, /* to data, in one instruction */
-    RT_MAX_STORES = 32,  /* words that a trace can change */
-    RT_MAX_WINDOWS = 3,  /* address ranges that can be banked */
+    RT_MAX_ACCESSES = 14, /* to data, in one instruction */
+    RT_CODE_BYTES = 5,    /* of the longest */
+    RT_MAX_STORES = 32,   /* words that a trace can change */
+    RT_MAX_WINDOWS = 3,   /* address ranges that can be banked */
 };
 
 /* A bit for each register. A flag that can be branched on is a register of its own. */
@@ -78,12 +79,20 @@ typedef struct rt_cpu {
     /* A word is 1 << word_shift bytes, low byte first. With more than one, a call leaves its return
      * address in a register, and each instruction is a word. */
     unsigned word_shift;
-    uint32_t stack_end;   /* no stack reaches this address */
-    unsigned cycle_ticks; /* of the machine's clock, at most, for one of its own cycles */
+    bool is_big_endian;             /* in a value of several bytes that is not such a word */
+    rt_register_set word_registers; /* that are 16 bits, though their names are one letter */
+    uint32_t stack_end;             /* no stack reaches this address */
+    unsigned cycle_ticks;           /* of the machine's clock, at most, for one of its own cycles */
     void (*step)(rt_trace *trace, rt_force force, rt_step *step);
-    /* The instruction at the start of `bytes`, of which there are four. */
+    /* The instruction at the start of `bytes`, of which there are RT_CODE_BYTES. */
     void (*disassemble)(const uint8_t *bytes, uint32_t address, char *text, size_t size);
 } rt_cpu;
+
+/* How far up a value of several bytes one of them is. */
+static inline unsigned rt_byte_shift(const rt_cpu *cpu, unsigned index, unsigned bytes)
+{
+    return 8 * (cpu->is_big_endian ? bytes - 1 - index : index);
+}
 
 struct rt_trace {
     const rt_cpu *cpu;

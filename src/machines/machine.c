@@ -3,10 +3,12 @@
 
 #include <stdarg.h>
 
-extern const rt_machine_type gb_machine_type, c64_machine_type, sam_machine_type, ps_machine_type;
+extern const rt_machine_type gb_machine_type, c64_machine_type, sam_machine_type, ps_machine_type,
+    vectrex_machine_type;
 
-const rt_machine_type *const rt_machine_types[] = {&gb_machine_type, &c64_machine_type,
-                                                   &sam_machine_type, &ps_machine_type, NULL};
+const rt_machine_type *const rt_machine_types[] = {&gb_machine_type,  &c64_machine_type,
+                                                   &sam_machine_type, &vectrex_machine_type,
+                                                   &ps_machine_type,  NULL};
 
 void rt_machine_stop(rt_machine *machine, const char *format, ...)
 {

@@ -21,6 +21,7 @@ typedef struct rt_stroke {
     uint32_t cycles;
     float from_x, from_y, to_x, to_y;
     bool is_lit;
+    bool is_unsafe; /* some units would draw it otherwise */
 } rt_stroke;
 
 /* Each list is in the order of its cycles. */

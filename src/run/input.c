@@ -62,7 +62,7 @@ static bool is_met(const rt_condition *until, const rt_machine *machine)
     for (unsigned i = 0; i < until->variable.bytes; i++)
         value |= (uint32_t)machine->type->byte_at(
                      machine, rt_location_now(machine, until->variable.location + i))
-                 << 8 * i;
+                 << rt_byte_shift(machine->type->cpu, i, until->variable.bytes);
     return until->orders & (value < until->value   ? RT_LESS
                             : value > until->value ? RT_GREATER
                                                    : RT_EQUAL);
@@ -174,7 +174,8 @@ void rt_apply_input(const rt_input *input, rt_machine *machine, uint32_t field)
         const rt_action *action = input->deeds.items[i].action;
         for (unsigned k = 0; action->verb == RT_POKE && k < action->variable.bytes; k++)
             machine->type->poke(machine, rt_location_now(machine, action->variable.location + k),
-                                (uint8_t)(action->value >> 8 * k));
+                                (uint8_t)(action->value >> rt_byte_shift(machine->type->cpu, k,
+                                                                         action->variable.bytes)));
     }
     machine->type->set_buttons(machine, buttons_at(input, field));
 }

@@ -31,6 +31,7 @@ rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_media 
     rt_run *run = RT_NEW(heap, rt_run, 1);
     run->heap = heap;
     run->machine = machine;
+    run->first_cycle = type->now(machine);
     run->interval = SHORTEST_INTERVAL;
     run->input.heap = heap;
     run->observer.marks = RT_NEW(heap, uint8_t, machine->location_count);

@@ -1,0 +1,93 @@
+/* The beam stroke by stroke: cut wherever the ramp or the blanking changes.
+ *
+ * The holds charge at once and nothing drifts. Zeroing takes no time. */
+#include "machines/vectrex/beam.h"
+
+void vectrex_aim_ramp(vectrex_state *state)
+{
+    const via *chip = &state->via;
+    vectrex_beam *beam = &state->beam;
+    bool is_timed = chip->acr & VIA_T1_DRIVES_PB7;
+    bool is_high = is_timed ? chip->pb7 : via_port_b(chip) & VIA_PB7;
+    rt_cycle toggle = is_timed && chip->t1_armed ? chip->t1_due + 1 : RT_NEVER;
+    beam->ramp_from = is_high ? toggle : beam->at;
+    beam->ramp_until = is_high ? RT_NEVER : toggle;
+}
+
+static bool has_length(const rt_stroke *stroke)
+{
+    return stroke->from_x != stroke->to_x || stroke->from_y != stroke->to_y;
+}
+
+/* Whether one stroke only carries on from another. The beam rests at each end of a vector. */
+static bool carries_on(const rt_stroke *last, const rt_stroke *next, bool keeps_speed)
+{
+    return last->cycle + last->cycles == next->cycle && last->is_lit == next->is_lit &&
+           last->to_x == next->from_x && last->to_y == next->from_y &&
+           (!has_length(last) || !has_length(next) || keeps_speed);
+}
+
+static void log_stroke(rt_video_log *log, const rt_stroke *next)
+{
+    rt_stroke *last = log->strokes.count ? &log->strokes.items[log->strokes.count - 1] : NULL;
+    if (last && !has_length(next) && carries_on(last, next, false)) {
+        last->cycles += has_length(last) ? 0 : next->cycles;
+        return;
+    }
+    if (!has_length(next) && !next->is_lit)
+        return;
+    if (last && !has_length(last) && carries_on(last, next, false))
+        *last = *next;
+    else
+        *RT_PUSH(log->heap, log->strokes) = *next;
+}
+
+static void draw_stroke(vectrex *board, rt_cycle until)
+{
+    const float scale = (float)VECTREX_PICTURE_HEIGHT / VECTREX_SCREEN_SPAN;
+    vectrex_state *state = vectrex_state_of(board);
+    vectrex_beam *beam = &state->beam;
+    rt_stroke stroke = {.cycle = beam->at,
+                        .cycles = (uint32_t)(until - beam->at),
+                        .from_x = VECTREX_PICTURE_WIDTH / 2.0F + (float)beam->x * scale,
+                        .from_y = VECTREX_PICTURE_HEIGHT / 2.0F - (float)beam->y * scale,
+                        .is_lit = via_cb2(&state->via) && beam->brightness > 0};
+    vectrex_integrate(beam, until);
+    stroke.to_x = VECTREX_PICTURE_WIDTH / 2.0F + (float)beam->x * scale;
+    stroke.to_y = VECTREX_PICTURE_HEIGHT / 2.0F - (float)beam->y * scale;
+    stroke.is_unsafe = beam->is_unsafe && has_length(&stroke);
+    if (stroke.is_lit)
+        vectrex_paint(board, &stroke, (unsigned)beam->brightness);
+    if (board->machine.video)
+        log_stroke(board->machine.video, &stroke);
+}
+
+void vectrex_draw_beam(vectrex *board, rt_cycle until)
+{
+    vectrex_state *state = vectrex_state_of(board);
+    vectrex_beam *beam = &state->beam;
+    via *chip = &state->via;
+    while (beam->at < until) {
+        via_catch_up(chip, beam->at);
+        rt_cycle end = RT_MIN(until, via_next_shift(chip));
+        bool runs_free = chip->acr & VIA_T1_RUNS_FREE && chip->acr & VIA_T1_DRIVES_PB7;
+        if (runs_free && chip->t1_armed && beam->at == chip->t1_flagged + 1)
+            vectrex_aim_ramp(state);
+        end = beam->ramp_from > beam->at ? RT_MIN(end, beam->ramp_from) : end;
+        end = beam->ramp_until > beam->at ? RT_MIN(end, beam->ramp_until) : end;
+        if (vectrex_is_drawing(board))
+            draw_stroke(board, end);
+        else
+            vectrex_integrate(beam, end);
+    }
+}
+
+void vectrex_mark_unsafe(vectrex *board, bool is_next)
+{
+    vectrex_state *state = vectrex_state_of(board);
+    rt_video_log *log = board->machine.video;
+    state->beam.is_unsafe |= is_next;
+    for (size_t i = log && !is_next ? log->strokes.count : 0;
+         i-- && log->strokes.items[i].cycle >= state->ramp.started;)
+        log->strokes.items[i].is_unsafe = true;
+}

@@ -1,0 +1,145 @@
+/* The run loop: fields, interrupts, and the processor's sleep.
+ *
+ * A field ends when the program restarts timer 2 with a period. Until it first does, and after it
+ * has not for a long while, fields are 30,000 cycles. */
+#include "machines/vectrex/beam.h"
+
+enum { SHORTEST_PERIOD = 4096 }; /* anything shorter times a sample or a delay */
+enum { LONGEST_FIELD = 10 * VECTREX_FIELD_CYCLES };
+enum { HALT_RACE_CYCLES = 32 }; /* from a wait's check to its halt */
+enum { IRQ };
+
+void vectrex_restart_period(vectrex *board, uint32_t count)
+{
+    vectrex_state *state = vectrex_state_of(board);
+    state->has_restart = count >= SHORTEST_PERIOD;
+    if (!state->has_restart)
+        return;
+    /* One that comes early in a field only moves its end. */
+    rt_cycle age = state->now - state->field_start;
+    if (!state->is_paced || age >= state->period - state->period / 8 ||
+        (state->via.t2_due <= state->now && age >= SHORTEST_PERIOD)) {
+        state->was_ended = true;
+        state->field_end = state->now;
+        vectrex_attend(board);
+    }
+    state->period = count;
+}
+
+/* Interrupts. The processor puts its own registers back, so only the bank can differ. */
+
+static rt_context context_at(const vectrex_state *state)
+{
+    unsigned by_port = state->bank % 2U;
+    return (rt_context){.registers.pc = state->cpu.pc, .banks = {by_port}};
+}
+
+void vectrex_leave_handler(vectrex *board, uint32_t slot)
+{
+    vectrex_state *state = vectrex_state_of(board);
+    rt_context context = context_at(state);
+    rt_spin_spoil(&board->spin);
+    rt_watch_return(&board->machine, slot, &context, state->now);
+}
+
+static void interrupt(vectrex *board)
+{
+    vectrex_state *state = vectrex_state_of(board);
+    const via *chip = &state->via;
+    rt_observer *observer = board->machine.observer;
+    rt_context context = context_at(state);
+    uint8_t asking = chip->ifr & chip->ier;
+    rt_cycle asked = asking & VIA_FLAG_T2   ? chip->t2_flagged
+                     : asking & VIA_FLAG_T1 ? chip->t1_flagged
+                                            : state->now;
+    rt_event event = {.kind = RT_EVENT_INTERRUPT, .cycle = state->now, .value = state->cpu.pc};
+    rt_spin_spoil(&board->spin);
+    vectrex_take_interrupt(board);
+    event.location = vectrex_location(board, state->cpu.pc);
+    event.stack = (uint16_t)(state->cpu.s + M6809_STATE_BYTES - 2);
+    rt_emit(observer, (rt_event){.kind = RT_EVENT_REQUEST,
+                                 .cycle = event.cycle,
+                                 .location = RT_NONE,
+                                 .value = (uint32_t)(state->now - asked)});
+    rt_emit(observer, event);
+    rt_watch_interrupt(&state->watch, &event, &context, state->sleep);
+    board->watches_stores = true;
+}
+
+static void fall_asleep(vectrex *board)
+{
+    vectrex_state *state = vectrex_state_of(board);
+    rt_machine *machine = &board->machine;
+    unsigned stacked = state->sleep == VECTREX_IN_CWAI ? M6809_STATE_BYTES : 0;
+    rt_spin_spoil(&board->spin);
+    state->halt = vectrex_instruction(board);
+    state->halt_raced = rt_watch_halt_races(machine, state->halt, IRQ, HALT_RACE_CYCLES);
+    if (state->halt_raced)
+        state->halt_moment = rt_machine_suspect(machine);
+    rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_HALT,
+                                          .cycle = state->now,
+                                          .location = state->halt,
+                                          .stack = state->cpu.s + stacked,
+                                          .value = state->via.ier ? RT_INPUT_HANDLER : 0,
+                                          .detail = state->halt_raced});
+}
+
+/* A halt that timer 2 ends is as much for the period as a poll of it is. */
+static void wake(vectrex *board)
+{
+    const vectrex_state *state = vectrex_state_of(board);
+    bool by_period = state->has_restart && state->via.ifr & state->via.ier & VIA_FLAG_T2;
+    if (state->halt_raced)
+        rt_watch_report_halt_race(&board->machine, state->halt, IRQ, by_period, state->halt_moment);
+    rt_emit(board->machine.observer,
+            (rt_event){.kind = RT_EVENT_WAKE,
+                       .cycle = state->now,
+                       .detail = by_period ? RT_INPUT_HANDLER | RT_INPUT_LINE : RT_INPUT_DEVICE});
+}
+
+void vectrex_step(vectrex *board)
+{
+    vectrex_state *state = vectrex_state_of(board);
+    if (state->via.ier)
+        vectrex_move_beam(board);
+    vectrex_follow_lines(board);
+    bool is_masked = state->cpu.control & M6809_IRQ_MASK;
+    if (!board->irq_due && (!is_masked || state->sleep == VECTREX_IN_SYNC)) {
+        if (state->sleep)
+            wake(board);
+        if (!is_masked)
+            interrupt(board);
+        state->sleep = VECTREX_AWAKE;
+        return;
+    }
+    board->deadline = board->irq_due ? RT_MIN(state->field_end, board->irq_due) : state->field_end;
+    if (state->sleep) {
+        state->now = board->deadline;
+        return;
+    }
+    vectrex_run_fast(board);
+    if (state->sleep)
+        fall_asleep(board);
+}
+
+const char *vectrex_run_field(vectrex *board)
+{
+    vectrex_state *state = vectrex_state_of(board);
+    rt_observer *observer = board->machine.observer;
+    while (state->now < state->field_end && !board->machine.stopped[0])
+        vectrex_step(board);
+    rt_spin_spoil(&board->spin);
+    vectrex_move_beam(board);
+    via_catch_up(&state->via, state->now);
+    vectrex_end_picture(board);
+    rt_emit(observer,
+            (rt_event){.kind = RT_EVENT_FIELD, .cycle = state->now, .value = state->period});
+    rt_flush_events(observer);
+    state->field++;
+    state->is_paced = state->was_ended;
+    state->was_ended = false;
+    state->field_start = state->now;
+    state->field_end =
+        state->is_paced ? state->now + LONGEST_FIELD : state->field_end + VECTREX_FIELD_CYCLES;
+    return board->machine.stopped[0] ? board->machine.stopped : NULL;
+}
