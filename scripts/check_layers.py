@@ -20,7 +20,7 @@ OTHER_HEADERS: dict[str, str | tuple[str, ...]] = {
     "pthread.h": "core/host.c",
     "stdatomic.h": "core/host.c",
     "sys/stat.h": "core/host.c",
-    "unistd.h": "core/host.c",
+    "unistd.h": ("core/host.c", "cli/launcher/"),
 }
 
 

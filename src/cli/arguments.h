@@ -22,6 +22,7 @@ typedef struct arguments {
     const char *files[2]; /* the words that are not options */
     const char *only, *junit, *markdown, *max_regression, *record;
     bool all, force;
+    char **words; /* as they were given */
 } arguments;
 
 enum { EXIT_LIMIT_FAILED = 1, EXIT_BAD_INPUT, EXIT_STOPPED };
@@ -34,7 +35,8 @@ bool parse_arguments(int count, char **words, arguments *parsed, rt_error *error
 
 /* main.c. Fails if there is a file of that name, unless it is forced; or if none can be written. */
 bool claim_file(const char *path, bool force, rt_error *error);
-/* window/window.c. Returns the exit status, with a message unless that is 0. */
+/* window/window.c, or launcher/launcher.c. Returns the exit status, with a message unless that is
+ * 0. */
 int play(const arguments *parsed, rt_error *error);
 
 #endif

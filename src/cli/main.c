@@ -207,6 +207,7 @@ int main(int argc, char **argv)
     rt_error error;
     if (!parse_arguments(argc, argv, &parsed, &error))
         return refuse(&error);
+    parsed.words = argv;
     int status = commands[parsed.command](&parsed, &error);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;

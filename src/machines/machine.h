@@ -110,6 +110,8 @@ struct rt_machine_type {
     bool (*poke)(rt_machine *machine, rt_location location, uint8_t value);
     /* Called after the state has been overwritten by a snapshot. */
     void (*restored)(rt_machine *machine);
+    /* Called when the mark at a location may be about to change. May be NULL. */
+    void (*remarked)(rt_machine *machine, rt_location location);
 
     rt_cycle (*now)(const rt_machine *machine);
     rt_beam (*beam)(const rt_machine *machine);

@@ -27,6 +27,8 @@ static uint8_t *mark_for(rt_observer *observer, rt_location location, uint8_t op
 uint8_t *rt_mark_at(rt_machine *machine, rt_location location)
 {
     machine->observer->revision++;
+    if (machine->type->remarked)
+        machine->type->remarked(machine, location);
     return mark_for(machine->observer, location, machine->type->byte_at(machine, location));
 }
 

@@ -1,6 +1,6 @@
 """Hardware that the outside suites cover only with very large ROMs."""
 
-from harness import ProductTest, calls
+from harness import BANKED, ProductTest, calls
 
 BANK = 0x4000
 
@@ -30,3 +30,31 @@ class Cartridges(ProductTest):
         self.write("game.gb", bytes(rom))
         run = self.run_game(fields=10)
         self.assertEqual((calls(run, "passed"), calls(run, "missed")), (510, 0))
+
+    def test_code_that_has_run_before_follows_a_change_of_bank(self):
+        source = """
+            main::  ld c, #10
+            1$:     ld b, #1
+            2$:     ld a, b
+                    ld (0x2000), a
+                    call 0x3FFE ; an `ld a, n` whose operand is the bank's first byte
+                    cp b
+                    call z, passed
+                    call 0x4010 ; selects the other bank, and runs on in it
+                    cp b
+                    call nz, passed
+                    inc b
+                    ld a, b
+                    cp #3
+                    jr nz, 2$
+                    dec c
+                    jr nz, 1$
+            3$:     jr 3$"""
+        rom = bytearray(self.build(source, BANKED).read_bytes())
+        rom[BANK - 2 : BANK] = b"\x00\x3e"
+        for bank in 1, 2:
+            switch = bytes([0x3E, 3 - bank, 0xEA, 0x00, 0x20, 0x3E, bank, 0xC9])
+            code = bytes([bank, 0xC9]).ljust(0x10) + switch
+            rom[bank * BANK : bank * BANK + len(code)] = code
+        self.write("game.gb", bytes(rom))
+        self.assertEqual(calls(self.run_game(fields=10), "passed"), 40)

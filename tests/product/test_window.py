@@ -1,6 +1,7 @@
 """`play`, in a real window on a display of the test's own."""
 
 import os
+import shutil
 import subprocess
 import time
 
@@ -92,3 +93,17 @@ class Window(ProductTest):
         self.assertEqual((self.folder / "play.txt").read_text(), "mine")
         self.play("", "--record", "play.txt", "--force")
         self.assertIn("clock frames", (self.folder / "play.txt").read_text())
+
+
+class Launcher(ProductTest):
+    def test_the_command_runs_alone_and_names_what_play_lacks(self):
+        if not os.path.exists(f"{COMMAND}-play"):
+            self.skipTest("the window is not a program of its own")
+        self.build(stirring())
+        alone = shutil.copy(COMMAND, self.folder)
+        self.tool(alone, self.program, "--fields", "10")
+        with open(alone, "rb") as command:
+            self.assertNotIn(b"libSDL2", command.read())
+        done = subprocess.run([alone, "play", self.program], capture_output=True, text=True)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("rastertime-play", done.stderr)

@@ -37,6 +37,8 @@ static void write_byte(sm83_bus *bus, uint16_t address, uint8_t value)
 #define bus_idle(bus) record(bus, "---", 0)
 #define bus_step(bus, address) bus_idle(bus)
 #define bus_branch(bus, holds) (holds)
+#define bus_may_wrap(bus) true
+#define bus_on_branch(bus, cpu) (void)0
 #define bus_control(bus) (&(bus)->control)
 #define bus_on_control(bus) (void)0
 #define bus_on_call(bus, cpu, return_address) (void)0

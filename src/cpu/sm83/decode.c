@@ -138,8 +138,8 @@ typedef struct entry {
 
 static const entry table[256] = {
 #define OPCODE(code, name, target, source) [code] = {&is_##name, SM83_##target, SM83_##source},
+#define COMMON OPCODE
 #include "cpu/sm83/opcodes.def"
-#undef OPCODE
 };
 
 static entry entry_of(const uint8_t *bytes)

@@ -5,9 +5,11 @@
  *   uint8_t bus_fetch(bus, address)             an M-cycle that reads an operand
  *   uint8_t bus_read(bus, address, access)      an M-cycle that reads data
  *   void    bus_write(bus, address, value, access)
+ *   bool    bus_may_wrap(bus)                   false if the instruction ends before $FFFF
  *   void    bus_idle(bus)                       an M-cycle with no access
  *   void    bus_step(bus, address)              the same, in which a 16-bit register steps
  *   bool    bus_branch(bus, holds)              whether to take a conditional branch
+ *   void    bus_on_branch(bus, cpu)             a jump to a fixed address has been taken
  *   sm83_control *bus_control(bus)
  *   void    bus_on_control(bus)                 the mode changed, or interrupts were enabled
  *   void    bus_on_call(bus, cpu, return_address), bus_on_return(bus, cpu), bus_on_jump(bus, cpu)
@@ -29,7 +31,10 @@
 
 RT_INLINE uint8_t fetch_byte(sm83 *cpu, sm83_bus *bus)
 {
-    return bus_fetch(bus, cpu->pc++);
+    uint16_t address = (uint16_t)cpu->pc++;
+    if (bus_may_wrap(bus))
+        cpu->pc = (uint16_t)cpu->pc;
+    return bus_fetch(bus, address);
 }
 
 RT_INLINE uint16_t fetch_word(sm83 *cpu, sm83_bus *bus)
@@ -103,6 +108,14 @@ RT_INLINE void set_register(sm83 *cpu, sm83_operand name, uint8_t value)
     set_pair(cpu, pair_of(name), name & 1 ? (pair & 0xFF00) | value : (pair & 0xFF) | value << 8);
 }
 
+/* Returns what it held before. */
+RT_INLINE uint16_t step_pointer(uint32_t *pointer, int step)
+{
+    uint16_t before = (uint16_t)*pointer;
+    *pointer = (uint16_t)(before + step);
+    return before;
+}
+
 RT_INLINE uint16_t address_of(sm83 *cpu, sm83_bus *bus, sm83_operand operand)
 {
     switch (operand) {
@@ -111,9 +124,9 @@ RT_INLINE uint16_t address_of(sm83 *cpu, sm83_bus *bus, sm83_operand operand)
     case SM83_AT_DE:
         return cpu->de;
     case SM83_AT_HLI:
-        return cpu->hl++;
+        return step_pointer(&cpu->hl, 1);
     case SM83_AT_HLD:
-        return cpu->hl--;
+        return step_pointer(&cpu->hl, -1);
     case SM83_AT_C:
         return 0xFF00 | cpu->bc;
     case SM83_AT_HIGH:
@@ -127,6 +140,8 @@ RT_INLINE uint16_t address_of(sm83 *cpu, sm83_bus *bus, sm83_operand operand)
 
 RT_INLINE unsigned access_of(sm83_operand operand)
 {
+    if (operand == SM83_AT_C || operand == SM83_AT_HIGH)
+        return SM83_ACCESS_HIGH;
     return operand == SM83_AT_HLI || operand == SM83_AT_HLD ? SM83_ACCESS_STEPS : 0;
 }
 
@@ -149,7 +164,8 @@ RT_INLINE void store(sm83 *cpu, sm83_bus *bus, sm83_operand target, uint8_t valu
 
 RT_INLINE void push_byte(sm83 *cpu, sm83_bus *bus, uint8_t value)
 {
-    bus_write(bus, --cpu->sp, value, SM83_ACCESS_STACK);
+    step_pointer(&cpu->sp, -1);
+    bus_write(bus, cpu->sp, value, SM83_ACCESS_STACK);
 }
 
 RT_INLINE void push_word(sm83 *cpu, sm83_bus *bus, uint16_t value)
@@ -161,8 +177,8 @@ RT_INLINE void push_word(sm83 *cpu, sm83_bus *bus, uint16_t value)
 
 RT_INLINE uint16_t pop_word(sm83 *cpu, sm83_bus *bus)
 {
-    uint8_t low = bus_read(bus, cpu->sp++, SM83_ACCESS_STACK | SM83_ACCESS_STEPS);
-    return (uint16_t)(bus_read(bus, cpu->sp++, SM83_ACCESS_STACK) << 8 | low);
+    uint8_t low = bus_read(bus, step_pointer(&cpu->sp, 1), SM83_ACCESS_STACK | SM83_ACCESS_STEPS);
+    return (uint16_t)(bus_read(bus, step_pointer(&cpu->sp, 1), SM83_ACCESS_STACK) << 8 | low);
 }
 
 /* Loads */
@@ -328,14 +344,14 @@ SM83_OPERATION(daa)
         adjustment |= 0x60;
         cpu->carry = 1;
     }
-    cpu->a = cpu->subtract ? cpu->a - adjustment : cpu->a + adjustment;
+    cpu->a = (uint8_t)(cpu->subtract ? cpu->a - adjustment : cpu->a + adjustment);
     cpu->nonzero = cpu->a;
     cpu->half = 0;
 }
 
 SM83_OPERATION(cpl)
 {
-    cpu->a = ~cpu->a;
+    cpu->a ^= 0xFF;
     cpu->subtract = true;
     cpu->half = 0x10;
 }
@@ -450,6 +466,7 @@ RT_INLINE void branch(sm83 *cpu, sm83_bus *bus, sm83_operand condition, uint16_t
     if (takes_branch(cpu, bus, condition)) {
         cpu->pc = target;
         bus_idle(bus);
+        bus_on_branch(bus, cpu);
     }
 }
 
@@ -550,17 +567,6 @@ SM83_OPERATION(illegal)
 #pragma GCC diagnostic pop
 #endif
 
-/* Runs the instruction whose opcode has just been fetched; `pc` is past the opcode. */
-RT_INLINE void sm83_execute(sm83 *cpu, sm83_bus *bus, uint8_t code)
-{
-    switch (code) {
-#define OPCODE(code, name, target, source)                                                         \
-    case code:                                                                                     \
-        op_##name(cpu, bus, (sm83_opcode){code, SM83_##target, SM83_##source});                    \
-        break;
-#include "cpu/sm83/opcodes.def"
-#undef OPCODE
-    }
-}
+#include "cpu/sm83/dispatch.h"
 
 #endif

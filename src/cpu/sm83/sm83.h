@@ -19,12 +19,12 @@ enum { SM83_FLAG_Z = 0x80, SM83_FLAG_N = 0x40, SM83_FLAG_H = 0x20, SM83_FLAG_C =
 
 /* The flags are kept in the form that is cheapest to compute. */
 typedef struct sm83 {
-    uint16_t pc, sp, bc, de, hl;
-    uint8_t a;
-    uint8_t nonzero; /* Z is set when this is 0 */
-    uint8_t carry;   /* 0 or 1 */
-    uint8_t half;    /* H is bit 4 */
-    bool subtract;
+    uint32_t pc, sp, bc, de, hl;
+    uint32_t a;
+    uint32_t nonzero; /* Z is set when this is 0 */
+    uint32_t carry;   /* 0 or 1 */
+    uint32_t half;    /* H is bit 4 */
+    uint32_t subtract;
 } sm83;
 
 /* State that few instructions touch. */
@@ -43,7 +43,7 @@ RT_INLINE uint8_t sm83_flags(const sm83 *cpu)
 RT_INLINE void sm83_set_flags(sm83 *cpu, uint8_t flags)
 {
     cpu->nonzero = !(flags & SM83_FLAG_Z);
-    cpu->subtract = flags & SM83_FLAG_N;
+    cpu->subtract = (flags & SM83_FLAG_N) != 0;
     cpu->half = flags >> 1 & 0x10;
     cpu->carry = flags >> 4 & 1;
 }
@@ -93,6 +93,7 @@ typedef struct sm83_opcode {
 enum {
     SM83_ACCESS_STEPS = 1, /* the pointer steps in the same M-cycle */
     SM83_ACCESS_STACK = 2,
+    SM83_ACCESS_HIGH = 4, /* at $FF00 or above, whatever the operand */
 };
 
 enum { SM83_NOP = 0x00, SM83_RST_38 = 0xFF };

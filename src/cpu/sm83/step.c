@@ -47,6 +47,8 @@ static inline bool bus_branch(sm83_bus *bus, bool holds)
 }
 
 #define bus_step(bus, address) bus_idle(bus)
+#define bus_may_wrap(bus) true
+#define bus_on_branch(bus, cpu) (void)0
 #define bus_control(bus) (&(bus)->control)
 #define bus_on_control(bus) (void)0
 #define bus_on_call(bus, cpu, return_address) (void)0

@@ -58,6 +58,7 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
         .state_size = offsetof(gb_state, memory) + GB_AT_SRAM + gb->cartridge.ram_bytes,
         .watch = &gb->state.watch,
     };
+    gb_start_prefetch(&gb->prefetch, heap, gb->cartridge.rom_bytes);
     gb_boot(gb);
     return !media->save.bytes || load_save(gb, &media->save, error) ? &gb->machine : NULL;
 }
@@ -91,8 +92,16 @@ static void restored(rt_machine *machine)
     gameboy *gb = (gameboy *)machine;
     gb->machine.stopped[0] = 0;
     rt_spin_leave(&gb->spin);
+    gb_forget_prefetched(&gb->prefetch);
     gb_map_all(gb);
     gb_choose_timing(gb);
+}
+
+static void remarked(rt_machine *machine, rt_location location)
+{
+    gameboy *gb = (gameboy *)machine;
+    if (location < gb->cartridge.rom_bytes)
+        gb->prefetch.kept[location].is_kept = false;
 }
 
 static rt_cycle now(const rt_machine *machine)
@@ -218,6 +227,7 @@ const rt_machine_type gb_machine_type = {
     .set_buttons = set_buttons,
     .poke = poke,
     .restored = restored,
+    .remarked = remarked,
     .now = now,
     .beam = beam,
     .next_instruction = next_instruction,

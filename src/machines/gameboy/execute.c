@@ -1,33 +1,46 @@
 /* The SM83 bound to the Game Boy's bus.
  *
- * The fast loop keeps the registers and the clock in locals, fetches straight from a stretch of
- * plain memory, and runs to the deadline. An instruction anywhere else, or at the edge of such a
- * stretch, is run by itself with every fetch on the slow path. */
+ * The fast loop keeps the registers and the clock in locals, fetches whole instructions from plain
+ * memory, and runs to the deadline. An instruction anywhere else, or at the edge of a bank or page,
+ * is run by itself with every fetch on the slow path. */
 #include "machines/gameboy/gameboy.h"
 
 enum { LONGEST_INSTRUCTION = 3, VECTORS = 0x40, VECTOR_BYTES = 8 };
 
 typedef struct sm83_bus {
     gameboy *gb;
-    rt_cycle now;
-    unsigned m_cycle;
-    uint16_t instruction;
+    rt_cycle deadline;
+    int64_t left; /* until the deadline */
+    int64_t m_cycle;
+    const gb_kept *code; /* by address, for the quarter that the processor is in */
+    uint32_t instruction;
     bool careful;           /* a constant: fetches take the slow path */
     const uint8_t *operand; /* otherwise, the next byte to fetch */
-    unsigned code_size;     /* how far the fast loop's stretch of code is known to be mapped */
 } sm83_bus;
+
+RT_INLINE rt_cycle bus_now(const sm83_bus *bus)
+{
+    return bus->deadline - (rt_cycle)bus->left;
+}
+
+/* Takes up what the rest of the machine may have changed. */
+RT_INLINE void resume(sm83_bus *bus)
+{
+    bus->deadline = bus->gb->deadline;
+    bus->left = (int64_t)(bus->deadline - bus->gb->state.now);
+}
 
 /* Lets the rest of the machine see where the processor is. */
 RT_INLINE gameboy *publish(const sm83_bus *bus)
 {
-    bus->gb->state.now = bus->now;
+    bus->gb->state.now = bus_now(bus);
     bus->gb->instruction = bus->instruction;
     return bus->gb;
 }
 
 RT_INLINE void bus_idle(sm83_bus *bus)
 {
-    bus->now += bus->m_cycle;
+    bus->left -= bus->m_cycle;
 }
 
 RT_INLINE bool is_hram(uint16_t address)
@@ -43,16 +56,17 @@ RT_INLINE unsigned hram_offset(uint16_t address)
 RT_INLINE uint8_t read_now(sm83_bus *bus, uint16_t address, unsigned access)
 {
     const gameboy *gb = bus->gb;
+    const gb_page *page = &gb->pages[address / GB_PAGE_BYTES];
+    size_t offset = address % GB_PAGE_BYTES;
     bool may_be_unwritten = access & SM83_ACCESS_STACK;
-    if (address < GB_IO) {
-        const gb_page *page = &gb->pages[address / GB_PAGE_BYTES];
-        unsigned offset = address % GB_PAGE_BYTES;
-        if (RT_LIKELY(page->read && (may_be_unwritten || page->writers[offset])))
-            return page->read[offset];
-    } else if (gb->state.writers[hram_offset(address)]) { /* no register has a writer */
+    if (!(access & SM83_ACCESS_HIGH) &&
+        RT_LIKELY(may_be_unwritten ? page->read != NULL : page->writers[offset]))
+        return page->read[offset];
+    if (address >= GB_IO && gb->state.writers[hram_offset(address)]) /* no register has a writer */
         return gb->state.memory[hram_offset(address)];
-    }
-    return gb_read(publish(bus), address, access);
+    uint8_t value = gb_read(publish(bus), address, access);
+    resume(bus);
+    return value;
 }
 
 RT_INLINE uint8_t bus_read(sm83_bus *bus, uint16_t address, unsigned access)
@@ -83,28 +97,35 @@ RT_INLINE void bus_write(sm83_bus *bus, uint16_t address, uint8_t value, unsigne
     gameboy *gb = bus->gb;
     const gb_page *page = &gb->pages[address / GB_PAGE_BYTES];
     unsigned offset = address % GB_PAGE_BYTES;
-    (void)access;
-    if (address < GB_IO && RT_LIKELY(page->write)) {
+    if (!(access & SM83_ACCESS_HIGH) && RT_LIKELY(page->write)) {
         write_ram(gb, &page->write[offset], &page->writers[offset], value);
     } else if (is_hram(address)) {
         offset = hram_offset(address);
         write_ram(gb, &gb->state.memory[offset], &gb->state.writers[offset], value);
     } else {
         gb_write(publish(bus), address, value);
-        if (address < GB_VRAM) /* any other change of the map attends */
-            bus->code_size = 0;
+        resume(bus);
+        bus->code = gb_kept_near(&gb->prefetch, bus->instruction);
     }
     bus_idle(bus);
 }
 
 RT_INLINE void bus_step(sm83_bus *bus, uint16_t address)
 {
-    if (RT_UNLIKELY(address >> 8 == GB_OAM >> 8))
+    if (RT_UNLIKELY(address >> 8 == GB_OAM >> 8)) {
         gb_step_in_oam(publish(bus), address);
+        resume(bus);
+    }
     bus_idle(bus);
 }
 
 #define bus_branch(bus, holds) ((void)(bus), (holds))
+#define bus_may_wrap(bus) ((bus)->careful)
+
+RT_INLINE void bus_on_branch(sm83_bus *bus, const sm83 *cpu)
+{
+    bus->code = gb_kept_near(&bus->gb->prefetch, cpu->pc);
+}
 
 RT_INLINE sm83_control *bus_control(sm83_bus *bus)
 {
@@ -116,8 +137,10 @@ RT_INLINE void bus_on_control(sm83_bus *bus)
 {
     gameboy *gb = publish(bus);
     sm83_control *control = &gb->state.control;
-    if (control->mode != SM83_RUNNING || gb_pending_interrupts(gb) || bus->now >= gb->deadline) {
+    if (control->mode != SM83_RUNNING || gb_pending_interrupts(gb) ||
+        bus_now(bus) >= gb->deadline) {
         gb_attend(gb);
+        resume(bus);
     } else {
         control->ime |= control->ime_pending;
         control->ime_pending = false;
@@ -128,7 +151,7 @@ RT_INLINE void emit_flow(sm83_bus *bus, rt_event_kind kind, uint16_t target, uin
                          uint16_t value)
 {
     rt_emit(bus->gb->machine.observer, (rt_event){.kind = kind,
-                                                  .cycle = bus->now,
+                                                  .cycle = bus_now(bus),
                                                   .location = gb_location(bus->gb, target),
                                                   .stack = stack,
                                                   .value = value});
@@ -136,13 +159,17 @@ RT_INLINE void emit_flow(sm83_bus *bus, rt_event_kind kind, uint16_t target, uin
 
 RT_INLINE void bus_on_call(sm83_bus *bus, const sm83 *cpu, uint16_t return_address)
 {
+    bus_on_branch(bus, cpu);
     emit_flow(bus, RT_EVENT_CALL, cpu->pc, cpu->sp, return_address);
-    if (RT_UNLIKELY(cpu->sp < GB_WRAM))
+    if (RT_UNLIKELY(cpu->sp < GB_WRAM)) {
         gb_check_stack(publish(bus), cpu->sp);
+        resume(bus);
+    }
 }
 
 RT_INLINE void bus_on_jump(sm83_bus *bus, const sm83 *cpu)
 {
+    bus_on_branch(bus, cpu);
     emit_flow(bus, RT_EVENT_JUMP, cpu->pc, cpu->sp, cpu->pc);
 }
 
@@ -167,10 +194,12 @@ static RT_NOINLINE void leave_handler(gameboy *gb, uint16_t stack)
 RT_INLINE void bus_on_return(sm83_bus *bus, const sm83 *cpu)
 {
     uint16_t stack = (uint16_t)(cpu->sp - 2);
+    bus_on_branch(bus, cpu);
     emit_flow(bus, RT_EVENT_RETURN, cpu->pc, stack, cpu->pc);
     if (RT_UNLIKELY(stack >= bus->gb->state.watch.return_stack)) {
         bus->gb->state.cpu = *cpu;
         leave_handler(publish(bus), stack);
+        resume(bus);
     }
 }
 
@@ -179,7 +208,7 @@ RT_INLINE void bus_on_return(sm83_bus *bus, const sm83 *cpu)
 static sm83_bus careful_bus(gameboy *gb)
 {
     return (sm83_bus){.gb = gb,
-                      .now = gb->state.now,
+                      .deadline = gb->state.now,
                       .m_cycle = gb_m_cycle(gb),
                       .instruction = gb->state.cpu.pc,
                       .careful = true};
@@ -187,65 +216,60 @@ static sm83_bus careful_bus(gameboy *gb)
 
 static RT_NOINLINE void step_carefully(gameboy *gb)
 {
-    if (gb->machine.observer->marks[gb_location(gb, gb->state.cpu.pc)] != RT_MARK_SEEN)
-        gb_on_mark(gb);
+    rt_location location = gb_location(gb, gb->state.cpu.pc);
+    if (gb->machine.observer->marks[location] != RT_MARK_SEEN)
+        gb_on_mark(gb, location, gb_memory_byte(gb, gb->state.cpu.pc));
     sm83 cpu = gb->state.cpu;
     sm83_bus bus = careful_bus(gb);
     uint8_t code = fetch_byte(&cpu, &bus);
-    cpu.pc -= gb->state.halt_bug;
+    cpu.pc = (uint16_t)(cpu.pc - gb->state.halt_bug);
     gb->state.halt_bug = false;
     sm83_execute(&cpu, &bus, code);
     gb->state.cpu = cpu;
-    gb->state.now = bus.now;
+    gb->state.now = bus_now(&bus);
 }
 
-/* A stretch of plain memory in which whole instructions can start. */
-typedef struct code_stretch {
-    const uint8_t *bytes;
-    const uint8_t *marks;
-    unsigned start, size;
-} code_stretch;
-
-RT_INLINE code_stretch stretch_at(const gameboy *gb, uint16_t address)
+/* The bytes of an instruction that lies in plain memory and short of its end, or else NULL. */
+static inline const uint8_t *plain_bytes(const gameboy *gb, uint32_t address)
 {
-    const uint8_t *marks = gb->machine.observer->marks;
+    const uint8_t *bytes = gb->pages[address / GB_PAGE_BYTES].read;
     unsigned size = address < GB_VRAM ? GB_ROM_BANK_BYTES : GB_PAGE_BYTES;
-    unsigned start = address & ~(size - 1);
-    const gb_page *page = &gb->pages[start / GB_PAGE_BYTES];
-    if (RT_LIKELY(page->read))
-        return (code_stretch){page->read, &marks[page->location], start,
-                              size - (LONGEST_INSTRUCTION - 1)};
-    return (code_stretch){&gb->state.memory[hram_offset(GB_HRAM)], &marks[gb_location(gb, GB_HRAM)],
-                          GB_HRAM, GB_IO + GB_IE - GB_HRAM - (LONGEST_INSTRUCTION - 1)};
+    if (bytes && (address & (size - 1)) < size - LONGEST_INSTRUCTION)
+        return &bytes[address % GB_PAGE_BYTES];
+    if (address >= GB_HRAM && address <= GB_IO + GB_IE - LONGEST_INSTRUCTION)
+        return &gb->state.memory[hram_offset(address)];
+    return NULL;
 }
 
 /* Returns early at an instruction that needs care. */
 static void run_fast(gameboy *gb)
 {
     sm83 cpu = gb->state.cpu;
-    sm83_bus bus = {.gb = gb, .now = gb->state.now, .m_cycle = gb_m_cycle(gb)};
-    code_stretch code = {0};
-    while (bus.now < gb->deadline) {
-        unsigned offset = cpu.pc - code.start;
-        if (RT_UNLIKELY(offset >= bus.code_size)) {
-            code = stretch_at(gb, cpu.pc);
-            bus.code_size = code.size;
-            offset = cpu.pc - code.start;
-            if (offset >= code.size)
+    sm83_bus bus = {.gb = gb, .m_cycle = gb_m_cycle(gb)};
+    resume(&bus);
+    bus_on_branch(&bus, &cpu);
+    while (bus.left > 0) {
+        const gb_kept *kept = &bus.code[cpu.pc];
+        bus.operand = kept->bytes;
+        if (RT_UNLIKELY(!kept->is_kept)) {
+            bus.operand = plain_bytes(gb, cpu.pc);
+            if (!bus.operand)
                 break;
-        }
-        if (RT_UNLIKELY(code.marks[offset] != RT_MARK_SEEN)) {
-            gb->state.cpu = cpu;
-            gb->state.now = bus.now;
-            gb_on_mark(gb);
-            bus.now = gb->state.now;
+            rt_location location = gb_location(gb, cpu.pc);
+            if (gb->machine.observer->marks[location] != RT_MARK_SEEN) {
+                gb->state.cpu = cpu;
+                gb->state.now = bus_now(&bus);
+                gb_on_mark(gb, location, *bus.operand);
+                resume(&bus);
+            } else if (cpu.pc < GB_VRAM) {
+                gb_keep_instruction(&gb->prefetch, location, bus.operand);
+            }
         }
         bus.instruction = cpu.pc;
-        bus.operand = &code.bytes[offset];
         sm83_execute(&cpu, &bus, fetch_byte(&cpu, &bus));
     }
     gb->state.cpu = cpu;
-    gb->state.now = bus.now;
+    gb->state.now = bus_now(&bus);
 }
 
 void gb_execute(gameboy *gb)
@@ -286,13 +310,13 @@ void gb_dispatch_interrupt(gameboy *gb)
     bus_step(&bus, cpu->sp);
     push_byte(cpu, &bus, cpu->pc >> 8);
     /* The source is chosen only now, so a push onto IE can cancel it (mooneye's ie_push). */
-    gb_run_due(gb, bus.now);
+    gb_run_due(gb, bus_now(&bus));
     unsigned pending = gb_pending_interrupts(gb);
     push_byte(cpu, &bus, cpu->pc & 0xFF);
     event.detail = pending ? (uint8_t)rt_lowest_bit(pending) : 0;
     cpu->pc = pending ? VECTORS + event.detail * VECTOR_BYTES : 0;
     gb_io(gb)[GB_IF] &= ~(pending & 1U << event.detail);
-    state->now = bus.now;
+    state->now = bus_now(&bus);
 
     event.location = gb_location(gb, cpu->pc);
     event.stack = cpu->sp;

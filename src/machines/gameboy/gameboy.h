@@ -10,6 +10,7 @@
 #include "machines/gameboy/cartridge.h"
 #include "machines/gameboy/dma.h"
 #include "machines/gameboy/ppu.h"
+#include "machines/gameboy/prefetch.h"
 #include "machines/gameboy/registers.h"
 #include "machines/gameboy/rules.h"
 #include "machines/gameboy/timer.h"
@@ -89,6 +90,7 @@ struct gameboy {
     rt_machine machine;
     rt_cycle deadline;    /* the processor runs until this */
     const gb_page *pages; /* `mapped`, or `closed` during OAM DMA */
+    gb_prefetch prefetch;
     const gb_timing *timing;
     uint16_t instruction; /* its address; kept up to date on the slow path only */
     bool is_cgb;
@@ -98,6 +100,7 @@ struct gameboy {
     gb_page mapped[GB_PAGES], closed[GB_PAGES];
     gb_cartridge cartridge;
     uint8_t always_written[GB_PAGE_BYTES]; /* the writers of pages that keep none */
+    uint8_t never_written[GB_PAGE_BYTES];  /* and of those that cannot be read directly */
     gb_state state;
 };
 
@@ -231,7 +234,7 @@ void gb_execute(gameboy *gb);
 void gb_dispatch_interrupt(gameboy *gb);
 
 /* marks.c */
-void gb_on_mark(gameboy *gb);
+void gb_on_mark(gameboy *gb, rt_location location, uint8_t code);
 
 /* messages.c. For an `ld d,d` that is about to run. */
 void gb_log_message(gameboy *gb);

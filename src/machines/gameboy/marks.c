@@ -27,12 +27,10 @@ static void skip_passes(gameboy *gb, rt_location location)
     state->now += skipped;
 }
 
-void gb_on_mark(gameboy *gb)
+void gb_on_mark(gameboy *gb, rt_location location, uint8_t code)
 {
     gb_state *state = &gb->state;
     uint16_t pc = state->cpu.pc;
-    rt_location location = gb_location(gb, pc);
-    uint8_t code = gb_memory_byte(gb, pc);
     if (RT_UNLIKELY(pc >= GB_VRAM || code == SM83_RST_38) && gb_stop_if_astray(gb, pc, code))
         return;
     rt_arrival arrival = {state->now, location, state->cpu.sp, code,

@@ -12,6 +12,16 @@ static void map_rom_bank(gameboy *gb, uint16_t address, unsigned bank)
     }
 }
 
+static void map_code(gameboy *gb)
+{
+    if (gb->state.oam_dma.active) {
+        gb_suspend_prefetch(&gb->prefetch);
+        return;
+    }
+    gb_prefetch_from(&gb->prefetch, 0, gb->state.mapper.low_bank);
+    gb_prefetch_from(&gb->prefetch, GB_ROMX, gb->state.mapper.high_bank);
+}
+
 void gb_map_rom(gameboy *gb, unsigned low_bank, unsigned high_bank)
 {
     gb_mapper *mapper = &gb->state.mapper;
@@ -20,6 +30,7 @@ void gb_map_rom(gameboy *gb, unsigned low_bank, unsigned high_bank)
     map_rom_bank(gb, GB_ROMX, high_bank);
     mapper->low_bank = low_bank;
     mapper->high_bank = high_bank;
+    map_code(gb);
 }
 
 static void map_ram(gameboy *gb, uint16_t address, unsigned offset, bool is_open)
@@ -29,7 +40,9 @@ static void map_ram(gameboy *gb, uint16_t address, unsigned offset, bool is_open
     gb->mapped[address / GB_PAGE_BYTES] = (gb_page){
         .read = bytes,
         .write = bytes,
-        .writers = offset < GB_AT_HIGH ? &gb->state.writers[offset] : gb->always_written,
+        .writers = !is_open              ? gb->never_written
+                   : offset < GB_AT_HIGH ? &gb->state.writers[offset]
+                                         : gb->always_written,
         .location = gb->cartridge.rom_bytes + offset,
     };
 }
@@ -63,11 +76,14 @@ void gb_choose_pages(gameboy *gb)
 {
     gb_attend(gb);
     gb->pages = gb->state.oam_dma.active ? gb->closed : gb->mapped;
+    map_code(gb);
 }
 
 void gb_map_all(gameboy *gb)
 {
     memset(gb->always_written, GB_BY_MAIN, sizeof gb->always_written);
+    for (unsigned page = 0; page < GB_PAGES; page++)
+        gb->closed[page].writers = gb->never_written;
     for (unsigned page = 0; page < GB_VRAM / GB_PAGE_BYTES; page++)
         gb->mapped[page].writers = gb->always_written;
     map_rom_bank(gb, 0, gb->state.mapper.low_bank);

@@ -98,7 +98,7 @@ static void begin_halt(gameboy *gb, bool after_ei)
         if (!state->control.ime || after_ei)
             gb_report_halt_bug(gb, after_ei);
         state->halt_bug = !state->control.ime;
-        state->cpu.pc -= after_ei;
+        state->cpu.pc = (uint16_t)(state->cpu.pc - after_ei);
         wake(gb, pending);
         return;
     }
@@ -122,7 +122,7 @@ static void begin_stop(gameboy *gb)
 {
     gb_state *state = &gb->state;
     bool pending = gb_pending_interrupts(gb);
-    state->cpu.pc += !pending;
+    state->cpu.pc = (uint16_t)(state->cpu.pc + !pending);
     if (gb_button_down(gb)) {
         if (!pending)
             begin_halt(gb, false);
