@@ -35,6 +35,9 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 find_package(Threads REQUIRED)
+# Neither has a file for pkg-config.
+find_library(DWARF dwarf REQUIRED)
+find_library(IBERTY iberty REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -62,7 +65,7 @@ add_library(librastertime ${library_sources} page_code.c)
 set_target_properties(librastertime PROPERTIES OUTPUT_NAME rastertime)
 target_include_directories(librastertime PUBLIC include PRIVATE src)
 target_link_libraries(librastertime PRIVATE PkgConfig::JANSSON PkgConfig::PNG PkgConfig::ZLIB
-                      Threads::Threads)
+                      Threads::Threads ${DWARF} ${IBERTY})
 # So that the archive can be linked without link-time optimisation, too.
 target_compile_options(librastertime PRIVATE
                        $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release>>:-ffat-lto-objects>)

@@ -13,6 +13,9 @@ C11_HEADERS = set(
 )
 OTHER_HEADERS: dict[str, str | tuple[str, ...]] = {
     "jansson.h": ("report/", "symbols/"),
+    "libdwarf/dwarf.h": "symbols/dwarf.c",
+    "libdwarf/libdwarf.h": "symbols/dwarf.c",
+    "libiberty/demangle.h": "symbols/linked.c",
     "png.h": "report/",
     "SDL.h": "cli/window/",
     "zlib.h": ("report/", "run/", "machines/sam/disk.c"),

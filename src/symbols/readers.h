@@ -17,6 +17,16 @@ bool rt_read_dbj(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_pyz80_map(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_equate_list(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_sld(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_elf(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_ecoff(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_gnu_map(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_nm_list(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_psyq_map(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_psyq_sym(rt_symbols *symbols, rt_file *file, rt_error *error);
+
+bool rt_is_elf(const rt_file *file);
+bool rt_is_ecoff(const rt_file *file);
+bool rt_is_psyq_sym(const rt_file *file);
 
 /* For formats that share an extension. `text` starts at the first line that says something. */
 bool rt_is_vice_list(const char *text);
@@ -28,6 +38,9 @@ bool rt_is_dbj(const char *text);
 bool rt_is_pyz80_map(const char *text);
 bool rt_is_equate_list(const char *text);
 bool rt_is_sld(const char *text);
+bool rt_is_gnu_map(const char *text);
+bool rt_is_nm_list(const char *text);
+bool rt_is_psyq_map(const char *text);
 bool rt_same_start(const char *text, const char *word);
 /* Ends the part at `*rest` at its separator, and moves on to the next. */
 char *rt_next_part(char **rest, const char *separator);
@@ -44,6 +57,9 @@ void rt_add_line(rt_symbols *symbols, rt_place place, const char *file, uint32_t
 /* For the code from `place` up to the address `end`. */
 void rt_add_lines(rt_symbols *symbols, rt_place place, uint32_t end, const char *file,
                   uint32_t line);
+void rt_add_inlined_range(rt_symbols *symbols, uint32_t call, rt_place start, uint32_t bytes);
+/* Once they are all in. */
+void rt_index_inlined(rt_symbols *symbols);
 /* A label that may be code, data or a constant. */
 void rt_add_label(rt_symbols *symbols, rt_place place, const char *name);
 void rt_add_cc65_name(rt_symbols *symbols, rt_place place, const char *name);

@@ -1,6 +1,6 @@
 /* Finding symbol files, and looking things up in what they held. */
 #include "core/host.h"
-#include "symbols/readers.h"
+#include "symbols/linked.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -14,23 +14,30 @@ typedef struct format {
     worth worth;
     bool (*recognises)(const char *text); /* NULL to go by the extension alone */
     bool (*read)(rt_symbols *symbols, rt_file *file, rt_error *error);
+    bool (*has_magic)(const rt_file *file); /* NULL for text */
 } format;
 
-/* In the order in which they are looked for. sdcc's `.sym` says nothing that its `.noi` does not,
- * or is an assembler's listing. */
+/* In the order in which they are looked for, those that are not text first. sdcc's `.sym` says
+ * nothing that its `.noi` does not, or is an assembler's listing. */
 static const format formats[] = {
-    {"gameboy sam", ".noi", ALL_NAMES, NULL, rt_read_noi},
-    {"gameboy sam", ".cdb", ALL_NAMES, NULL, rt_read_cdb},
-    {"c64", ".sym", ALL_NAMES, rt_is_kick_sym, rt_read_kick_sym},
-    {"c64", ".dbj", ALL_NAMES, rt_is_dbj, rt_read_dbj},
-    {"c64", ".dbg", SOME_NAMES, rt_is_cc65_dbg, rt_read_cc65_dbg},
-    {"c64", ".dbg", SOME_NAMES, rt_is_kick_dbg, rt_read_kick_dbg},
-    {"c64", ".vs.lbl.labels.vice.sym", LIST, rt_is_vice_list, rt_read_vice_list},
-    {"c64", ".sym.lbl.labels", LIST, rt_is_assignment_list, rt_read_assignment_list},
-    {"gameboy", ".sym", LIST, NULL, rt_read_sym},
-    {"sam", ".sld", SOME_NAMES, rt_is_sld, rt_read_sld},
-    {"sam", ".map", LIST, rt_is_pyz80_map, rt_read_pyz80_map},
-    {"sam", ".sym.symbol", LIST, rt_is_equate_list, rt_read_equate_list},
+    {"c64 playstation", ".elf", ALL_NAMES, NULL, rt_read_elf, rt_is_elf},
+    {"playstation", ".ecoff", ALL_NAMES, NULL, rt_read_ecoff, rt_is_ecoff},
+    {"playstation", ".sym", SOME_NAMES, NULL, rt_read_psyq_sym, rt_is_psyq_sym},
+    {"playstation", ".map", LIST, rt_is_gnu_map, rt_read_gnu_map, NULL},
+    {"playstation", ".map", LIST, rt_is_psyq_map, rt_read_psyq_map, NULL},
+    {"playstation", ".map", LIST, rt_is_nm_list, rt_read_nm_list, NULL},
+    {"gameboy sam", ".noi", ALL_NAMES, NULL, rt_read_noi, NULL},
+    {"gameboy sam", ".cdb", ALL_NAMES, NULL, rt_read_cdb, NULL},
+    {"c64", ".sym", ALL_NAMES, rt_is_kick_sym, rt_read_kick_sym, NULL},
+    {"c64", ".dbj", ALL_NAMES, rt_is_dbj, rt_read_dbj, NULL},
+    {"c64", ".dbg", SOME_NAMES, rt_is_cc65_dbg, rt_read_cc65_dbg, NULL},
+    {"c64", ".dbg", SOME_NAMES, rt_is_kick_dbg, rt_read_kick_dbg, NULL},
+    {"c64", ".vs.lbl.labels.vice.sym", LIST, rt_is_vice_list, rt_read_vice_list, NULL},
+    {"c64", ".sym.lbl.labels", LIST, rt_is_assignment_list, rt_read_assignment_list, NULL},
+    {"gameboy", ".sym", LIST, NULL, rt_read_sym, NULL},
+    {"sam", ".sld", SOME_NAMES, rt_is_sld, rt_read_sld, NULL},
+    {"sam", ".map", LIST, rt_is_pyz80_map, rt_read_pyz80_map, NULL},
+    {"sam", ".sym.symbol", LIST, rt_is_equate_list, rt_read_equate_list, NULL},
 };
 
 /* Those that can map any page at any address. */
@@ -98,6 +105,8 @@ rt_location rt_parse_location(const rt_symbols *symbols, const char *text)
 static bool is_in_format(const format *kind, const rt_file *file)
 {
     const char *text = (const char *)file->bytes;
+    if (kind->has_magic)
+        return kind->has_magic(file);
     if (!kind->recognises)
         return rt_same_word(rt_extension(file->path), kind->extensions);
     while (*(text += strspn(text, "\xEF\xBB\xBF \t\r\n")) == ';')
@@ -109,8 +118,10 @@ static bool is_in_format(const format *kind, const rt_file *file)
 static bool read_file(rt_symbols *symbols, const format *kind, rt_file *file, rt_error *error)
 {
     *RT_PUSH(symbols->heap, symbols->paths) = file->path;
-    symbols->has_all_names |= kind->worth == ALL_NAMES;
-    return kind->read(symbols, file, error);
+    bool is_read = kind->read(symbols, file, error);
+    /* An executable may have been stripped. */
+    symbols->has_all_names |= kind->worth == ALL_NAMES && symbols->symbols.count;
+    return is_read;
 }
 
 /* The file that is named like `path` with one extension, or NULL. */
@@ -154,6 +165,34 @@ static bool read_siblings(rt_symbols *symbols, const char *path, rt_error *error
     return true;
 }
 
+/* Reads the program, if it holds its own symbols. */
+static bool read_program(rt_symbols *symbols, const char *path, rt_error *error)
+{
+    for (const format *kind = formats; kind->has_magic; kind++) {
+        rt_file file;
+        if (serves(kind, symbols) && rt_view_file(symbols->heap, path, &file) &&
+            kind->has_magic(&file))
+            return read_file(symbols, kind, &file, error);
+    }
+    return true;
+}
+
+/* A disc or a combined executable is seldom named like what the linker wrote. That is known by its
+ * code, which must be in memory to the last byte. */
+static bool read_original(rt_symbols *symbols, const char *program, rt_error *error)
+{
+    bool is_wanted = !symbols->has_all_names && symbols->machine->type->cpu->word_shift;
+    const char *original = is_wanted ? rt_find_original(symbols, program) : NULL;
+    return !original || read_program(symbols, original, error);
+}
+
+static bool read_unasked(rt_symbols *symbols, const char *program, rt_error *error)
+{
+    return read_program(symbols, program, error) &&
+           (symbols->has_all_names || read_siblings(symbols, program, error)) &&
+           read_original(symbols, program, error);
+}
+
 static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
 {
     rt_file file;
@@ -166,7 +205,8 @@ static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
         if (++kind == formats + RT_COUNT(formats))
             return RT_FAIL(error,
                            "%s: symbols are read from .sym, .noi and .cdb files on the Game Boy, "
-                           "from label lists, .sym, .dbg and .dbj files on the C64, and from "
+                           "from label lists, .sym, .dbg, .dbj and ELF files on the C64, from ELF, "
+                           "ECOFF, .map and PsyQ's .sym files on the PlayStation, and from "
                            "pyz80's .map, .sym, .sld, .noi and .cdb files on the SAM",
                            path);
     return read_file(symbols, kind, &file, error) &&
@@ -203,8 +243,9 @@ bool rt_load_symbols(rt_heap *heap, rt_machine *machine, const char *program, co
                             .peeked = trace.machine};
     if (rt_same_word(rt_extension(program), ".gz"))
         program = rt_format(heap, "%.*s", (int)(rt_extension(program) - program), program);
-    if (!(path ? read_named(symbols, path, error) : read_siblings(symbols, program, error)))
+    if (!(path ? read_named(symbols, path, error) : read_unasked(symbols, program, error)))
         return false;
+    rt_index_inlined(symbols);
     RT_SORT(symbols->symbols, compare_symbols);
     RT_SORT(symbols->lines, compare_lines);
     for (size_t i = 0; i < symbols->symbols.count; i++)

@@ -36,12 +36,31 @@ typedef struct rt_source_line {
     const char *file;
 } rt_source_line;
 
+/* A call that the compiler replaced with the code of the function. */
+typedef struct rt_inlined_call {
+    const char *function;
+    const char *file; /* of the call; NULL if that is not known */
+    uint32_t line;
+    uint32_t outer; /* the inlined call that it is within, or RT_NONE */
+} rt_inlined_call;
+
+/* A stretch of such code. */
+typedef struct rt_inlined_range {
+    rt_location start, end;
+    uint32_t call;
+    uint32_t around; /* the range that it starts within, or RT_NONE */
+} rt_inlined_range;
+
 typedef struct rt_symbols {
     rt_heap *heap;
     const rt_machine *machine;
     RT_ARRAY(rt_symbol) symbols;
     RT_ARRAY(rt_source_line) lines;
     RT_ARRAY(const char *) paths; /* of the files read */
+    RT_ARRAY(rt_inlined_call) inlined;
+    RT_ARRAY(rt_inlined_range) ranges;
+    RT_ARRAY(const char *) source_paths;
+    rt_map source_named; /* the hash of a source file's name to its path */
     bool has_all_names;
     rt_map best;    /* location to the preferred symbol there */
     bool has_pages; /* the machine does */
@@ -50,7 +69,7 @@ typedef struct rt_symbols {
     void *peeked;
 } rt_symbols;
 
-/* Reads `path` or, if that is NULL, the symbol files beside the program. */
+/* Reads `path` or, if that is NULL, the symbols in the program and in the files beside it. */
 bool rt_load_symbols(rt_heap *heap, rt_machine *machine, const char *program, const char *path,
                      rt_symbols *symbols, rt_error *error);
 
@@ -67,6 +86,14 @@ const rt_symbol *rt_variable_at(const rt_symbols *symbols, rt_location location)
 /* The label that a local one belongs to. */
 const rt_symbol *rt_symbol_owner(const rt_symbols *symbols, const rt_symbol *local);
 const rt_source_line *rt_line_at(const rt_symbols *symbols, rt_location location);
+/* Where a line's file was when the program was built. */
+const char *rt_source_path(const rt_symbols *symbols, const char *name);
+
+/* The innermost inlined call whose code is there, or RT_NONE. */
+uint32_t rt_inlined_at(const rt_symbols *symbols, rt_location location);
+/* Whether a function of this name is inlined between two locations. */
+bool rt_has_inlined(const rt_symbols *symbols, rt_location start, rt_location end,
+                    const char *name);
 
 bool rt_is_plain_label(const rt_symbols *symbols, rt_location location);
 
