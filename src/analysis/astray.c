@@ -17,7 +17,11 @@ static bool is_transfer(const rt_moment *moment)
 /* What memory holds that nothing has been put in. */
 static bool is_filler(const rt_moment *moment)
 {
-    return !moment->is_interrupt && (moment->bytes[0] == 0x00 || moment->bytes[0] == 0xFF);
+    bool is_even = true;
+    for (unsigned i = 1; i < moment->length; i++)
+        is_even &= moment->bytes[i] == moment->bytes[0];
+    return !moment->is_interrupt && is_even &&
+           (moment->bytes[0] == 0x00 || moment->bytes[0] == 0xFF);
 }
 
 static bool is_established(const rt_history *history, const rt_moment *moment)
@@ -27,11 +31,25 @@ static bool is_established(const rt_history *history, const rt_moment *moment)
     return sight && sight->cycle + model->cycles_per_field / 2 < moment->cycle;
 }
 
+/* Where a call leaves its return address in a register, it is the latest one to have left this. */
+static bool find_linking_call(rt_history *history, const rt_cursor *leaving, rt_cursor *call)
+{
+    const rt_moment *moment = &leaving->moment;
+    *call = *leaving;
+    for (unsigned steps = 0; steps < MOST_STEPS && rt_go_back(history, call); steps++)
+        if (call->moment.flow == RT_FLOW_CALL && !call->moment.is_interrupt &&
+            moment->target - call->moment.registers.pc == 2U * moment->length)
+            return true;
+    return false;
+}
+
 /* Whether a return takes the address that a call or an interrupt pushed. If so, `call` is that. */
 static bool find_call(rt_history *history, const rt_cursor *leaving, rt_cursor *call)
 {
     const rt_moment *moment = &leaving->moment;
     const rt_cpu *cpu = history->measured->run->machine->type->cpu;
+    if (cpu->word_shift)
+        return find_linking_call(history, leaving, call);
     unsigned reads = rt_influence_on(cpu, moment, (rt_parts){.target = true}).value.touches;
     uint64_t pushed = UINT64_MAX;
     for (unsigned i = 0; i < moment->touch_count; i++) {
@@ -58,7 +76,7 @@ static bool find_call(rt_history *history, const rt_cursor *leaving, rt_cursor *
 static bool has_changing_target(const rt_history *history, const rt_moment *moment)
 {
     if (moment->is_interrupt)
-        return !moment->touches[moment->touch_count - 1].is_write;
+        return moment->touch_count && !moment->touches[moment->touch_count - 1].is_write;
     bool changes = moment->flow == RT_FLOW_COMPUTED_JUMP || moment->flow == RT_FLOW_RETURN;
     for (unsigned i = 0; i < moment->length; i++)
         changes |= rt_is_modified(history, moment, i);
@@ -102,6 +120,9 @@ static bool weigh(search *in, const rt_cursor *at)
     const rt_moment *moment = &at->moment;
     rt_straying *found = in->found;
     bool was_in_wreck = in->is_in_wreck;
+    /* A delay slot is part of its jump. */
+    if (moment->registers.after_slot)
+        return true;
     if (was_in_wreck && (is_filler(moment) || moment->flow == RT_FLOW_STOP)) {
         found->code = *at;
         found->has_code = moment->is_in_ram;
@@ -138,9 +159,11 @@ bool rt_find_straying(rt_history *history, rt_straying *straying)
     *straying = (rt_straying){0};
     search in = {history, straying, .is_in_wreck = true};
     rt_cursor at = rt_history_end(history);
-    if (!rt_go_back(history, &at))
-        return false;
-    straying->last = at;
+    do
+        if (!rt_go_back(history, &at))
+            return false;
+    while (history->failed_at && at.moment.cycle >= history->failed_at);
+    rt_cursor failed = straying->last = at;
     for (unsigned steps = 0; steps < MOST_STEPS; steps++) {
         rt_cursor call;
         if (at.moment.flow == RT_FLOW_RETURN && at.moment.taken && find_call(history, &at, &call)) {
@@ -159,5 +182,9 @@ bool rt_find_straying(rt_history *history, rt_straying *straying)
             break;
     }
     straying->is_certain = straying->has_jump && in.doubtful <= 1 && !in.is_over_label;
+    /* Without symbols, a jump to new code cannot be told from a jump to data. */
+    if (history->has_failed_instruction && !rt_is_modified(history, &failed.moment, 0) &&
+        !(straying->is_certain && history->measured->program->symbols->symbols.count))
+        *straying = (rt_straying){failed, .has_failed = true};
     return true;
 }

@@ -1,4 +1,4 @@
-/* The rule wild-jump: a crash, explained by replay. */
+/* The rules wild-jump and unhandled-exception: a crash, explained by replay. */
 #include "analysis/history.h"
 
 #include <string.h>
@@ -18,6 +18,19 @@ static const rt_link *chief_link(const rt_crash *crash)
         if (crash->links.items[i].origin <= RT_ORIGIN_CHANGED)
             return &crash->links.items[i];
     return NULL;
+}
+
+static void describe_failure(const rt_crash *crash, rt_fault *fault, rt_heap *heap)
+{
+    const rt_link *link = chief_link(crash);
+    if (link)
+        rt_describe_fault(fault, "Check that store; --watch lists every writer of an address.",
+                          "It raised an exception; what it worked on goes back to what %s stored "
+                          "in %s in field %u.",
+                          name_of(&link->writer.where, heap), name_of(&link->memory, heap),
+                          link->writer.field);
+    else
+        rt_describe_fault(fault, "Check its address and its operands.", "It raised an exception.");
 }
 
 static void describe(const rt_crash *crash, rt_fault *fault, rt_heap *heap)
@@ -50,11 +63,12 @@ static void add_finding(const rt_moment *moment, rt_heap *heap, rt_run_result *r
 {
     const rt_crash *crash = result->crash;
     rt_finding finding = {
-        .fault = {RT_RULE_WILD_JUMP, RT_ERROR, moment->location, .count = 1, .beam = moment->beam},
+        .fault = {crash->has_failed ? RT_RULE_UNHANDLED_EXCEPTION : RT_RULE_WILD_JUMP, RT_ERROR,
+                  moment->location, .count = 1, .beam = moment->beam},
         .where = crash->last.where,
         .stack = crash->last.stack};
     memcpy(finding.instruction, crash->last.instruction, sizeof finding.instruction);
-    describe(crash, &finding.fault, heap);
+    (crash->has_failed ? describe_failure : describe)(crash, &finding.fault, heap);
     RT_RESERVE(heap, result->findings, result->findings.count + 1);
     rt_finding *findings = result->findings.items;
     memmove(findings + 1, findings, result->findings.count++ * sizeof finding);
@@ -72,6 +86,7 @@ void rt_explain_crash(rt_measurement *measured, rt_heap *heap, rt_run_result *re
         const rt_moment *last = &straying.last.moment;
         rt_crash *crash = result->crash = RT_NEW(heap, rt_crash, 1);
         crash->has_jump = straying.has_jump;
+        crash->has_failed = straying.has_failed;
         crash->is_certain = straying.is_certain;
         crash->last = rt_act_of(measured, last, heap);
         if (crash->has_jump)

@@ -30,6 +30,8 @@ void rt_start_history(rt_history *history, rt_measurement *measured, uint32_t fi
     *history = (rt_history){.heap = rt_heap_child(measured->heap),
                             .measured = measured,
                             .fields = fields,
+                            .failed_at = machine->failed_at,
+                            .has_failed_instruction = machine->has_failed_instruction,
                             .fields_left = MOST_FIELDS,
                             .searches_left = MOST_SEARCHES};
     rt_seek(measured->run, 0);
@@ -89,7 +91,7 @@ static const rt_tape *tape_of(rt_history *history, uint32_t field)
     oldest->field = field;
     oldest->used = ++history->uses;
     oldest->moments.count = 0;
-    rt_replay_moments(history->measured->run, field, field + 1, record,
+    rt_replay_moments(history->measured->run, field, field + 1, true, record,
                       &(recorder){history->heap, oldest});
     return oldest;
 }
@@ -174,7 +176,7 @@ static rt_origin find_far(rt_history *history, rt_cursor *cursor, rt_location lo
     history->searches_left -= end != 0;
     uint32_t stepped = end - RT_MIN(end, STEPPED_FIELDS);
     lookout on = {location, RT_NONE};
-    rt_replay_moments(run, stepped, end, note_store, &on);
+    rt_replay_moments(run, stepped, end, true, note_store, &on);
     uint32_t changed = last_change(run, location, on.field == RT_NONE ? end : 0);
     *cursor = (rt_cursor){.field = RT_MIN(on.field, changed), .index = RT_NONE};
     if (cursor->field != RT_NONE)

@@ -24,6 +24,8 @@ typedef struct rt_history {
     rt_heap *heap;
     rt_measurement *measured;
     uint32_t fields;
+    rt_cycle failed_at; /* these two as the machine left them */
+    bool has_failed_instruction;
     rt_tape tapes[RT_TAPES];
     uint64_t uses;
     uint32_t fields_left, searches_left; /* of the work that one history may take */
@@ -72,6 +74,7 @@ bool rt_is_modified(const rt_history *history, const rt_moment *moment, unsigned
 typedef struct rt_straying {
     rt_cursor last; /* the jump or, if none is known, the last instruction that was good */
     bool has_jump;
+    bool has_failed; /* `last` raised an exception, through no jump's fault */
     bool is_certain; /* no later jump could as well be the one */
     bool has_code;   /* `code` is the first instruction that was bad, and lies in RAM */
     rt_cursor code;

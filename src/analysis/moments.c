@@ -11,6 +11,7 @@ typedef struct onlooker {
     void *context;
     rt_cell (*peek)(void *machine, uint32_t address);
     void *peeked;
+    bool skips;
     uint32_t stack; /* after the last instruction that was shown */
 } onlooker;
 
@@ -65,6 +66,8 @@ static void foresee(onlooker *look, rt_moment *moment)
     moment->location = code.location;
     moment->is_in_ram = code.is_ram;
     moment->length = (uint8_t)RT_MIN((uint8_t)(step.next_address - step.address), RT_CODE_BYTES);
+    if (trace.cpu->word_shift)
+        moment->length = (uint8_t)(1U << trace.cpu->word_shift);
     moment->bytes[0] = code.value;
     for (unsigned i = 1; i < moment->length; i++)
         moment->bytes[i] =
@@ -121,6 +124,14 @@ static void show_interrupts(void *context, const rt_event *events, size_t count)
             show_interrupt(context, event);
 }
 
+/* Those of the run's own marks that let a wait be skipped. */
+static uint8_t wait_marks(const onlooker *look, const rt_moment *moment)
+{
+    return look->kept.opcodes[moment->location] == moment->bytes[0]
+               ? look->kept.marks[moment->location] & ~(RT_MARK_SEEN | RT_MARK_ENTER | RT_MARK_JUMP)
+               : 0;
+}
+
 static void show_instruction(void *context, const rt_instruction *instruction)
 {
     onlooker *look = context;
@@ -129,10 +140,9 @@ static void show_instruction(void *context, const rt_instruction *instruction)
     rt_moment moment;
     foresee(look, &moment);
     if (look->listener(look->context, &moment) || moment.is_in_ram)
-        observer->marks[instruction->location] = 0;
+        observer->marks[instruction->location] = look->skips ? wait_marks(look, &moment) : 0;
 }
 
-/* It keeps the marks that let a wait be skipped. */
 static void show_once(void *context, const rt_instruction *instruction)
 {
     onlooker *look = context;
@@ -140,9 +150,7 @@ static void show_once(void *context, const rt_instruction *instruction)
     rt_moment moment;
     foresee(look, &moment);
     look->listener(look->context, &moment);
-    if (look->kept.opcodes[location] == moment.bytes[0])
-        look->run->observer.marks[location] |=
-            look->kept.marks[location] & ~(RT_MARK_ENTER | RT_MARK_JUMP);
+    look->run->observer.marks[location] |= wait_marks(look, &moment);
 }
 
 static void replay(onlooker *look, uint32_t first, uint32_t end, bool only_once)
@@ -167,10 +175,11 @@ static void replay(onlooker *look, uint32_t first, uint32_t end, bool only_once)
     rt_heap_free(scratch);
 }
 
-void rt_replay_moments(rt_run *run, uint32_t first, uint32_t end, rt_moment_listener *listener,
-                       void *context)
+void rt_replay_moments(rt_run *run, uint32_t first, uint32_t end, bool skips,
+                       rt_moment_listener *listener, void *context)
 {
-    replay(&(onlooker){.run = run, .listener = listener, .context = context}, first, end, false);
+    replay(&(onlooker){.run = run, .listener = listener, .context = context, .skips = skips}, first,
+           end, false);
 }
 
 void rt_replay_first_sights(rt_run *run, uint32_t end, rt_moment_listener *listener, void *context)

@@ -36,9 +36,10 @@ typedef struct rt_moment {
  * this one, as long as its bytes stay the same; it may still be shown it again. */
 typedef bool rt_moment_listener(void *context, const rt_moment *moment);
 
-/* Shows the fields from `first` up to `end`, and skips no wait. */
-void rt_replay_moments(rt_run *run, uint32_t first, uint32_t end, rt_moment_listener *listener,
-                       void *context);
+/* Shows the fields from `first` up to `end`, and may leave out whole passes of a wait if `skips`.
+ */
+void rt_replay_moments(rt_run *run, uint32_t first, uint32_t end, bool skips,
+                       rt_moment_listener *listener, void *context);
 
 /* Shows each instruction only before its first run, which is nearly as fast as not looking. */
 void rt_replay_first_sights(rt_run *run, uint32_t end, rt_moment_listener *listener, void *context);

@@ -262,7 +262,8 @@ typedef struct rt_link {
 
 typedef struct rt_crash {
     bool has_jump, is_certain;
-    rt_act last; /* the jump or, if none is known, the last instruction that was good */
+    bool has_failed; /* `last` raised an exception */
+    rt_act last;     /* the jump or, if none is known, the last instruction that was good */
     rt_where target;
     RT_ARRAY(rt_link) links;
     uint32_t suspect; /* a link, or RT_NONE */

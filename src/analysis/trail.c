@@ -47,7 +47,7 @@ static void add_lead(trail *on, const rt_cursor *at, rt_parts inputs, rt_link_ro
         *RT_PUSH(on->history->heap, on->leads) = (lead){*at, inputs, role, parent};
 }
 
-/* Makes one link of the two bytes of a word. */
+/* Makes one link of the bytes of a word. */
 static bool joins(const rt_cpu *cpu, clue *old, const clue *new)
 {
     bool is_written = new->link.origin <= RT_ORIGIN_CHANGED;
@@ -56,12 +56,14 @@ static bool joins(const rt_cpu *cpu, clue *old, const clue *new)
     bool is_same_store = !is_written || rt_time_of(&old->writer) == rt_time_of(&new->writer);
     if (is_same_store && new->byte.location - old->byte.location < old->link.bytes)
         return true;
-    bool is_above = new->byte.location == old->byte.location + 1;
-    if (is_same_store && old->link.bytes == 1 && old->link.parent == new->link.parent &&
+    bool is_above = new->byte.location == old->byte.location + old->link.bytes;
+    if (is_same_store && old->link.bytes < RT_MAX(2, 1U << cpu->word_shift) &&
+        old->link.parent == new->link.parent &&
         (is_above || new->byte.location + 1 == old->byte.location)) {
-        old->link.value = is_above != cpu->is_big_endian ? new->link.value << 8 | old->link.value
-                                                         : old->link.value << 8 | new->link.value;
-        old->link.bytes = 2;
+        old->link.value = is_above != cpu->is_big_endian
+                              ? new->link.value << 8 * old->link.bytes | old->link.value
+                              : old->link.value << 8 | new->link.value;
+        old->link.bytes++;
         old->byte = is_above ? old->byte : new->byte;
         return true;
     }
@@ -260,6 +262,11 @@ void rt_follow_trail(rt_history *history, const rt_straying *straying, rt_heap *
                     code_byte(&straying->code.moment, 0));
     if (straying->has_jump)
         add_influence(&on, &straying->last, (rt_parts){.target = true}, RT_LINK_VALUE, RT_NONE);
+    const rt_moment *last = &straying->last.moment;
+    if (straying->has_failed)
+        add_lead(&on, &straying->last,
+                 (rt_parts){.registers = last->pointers ? last->pointers : last->reads},
+                 last->pointers ? RT_LINK_ADDRESS : RT_LINK_VALUE, RT_NONE);
     for (unsigned taken = 0; on.leads.count && taken < MOST_LEADS; taken++) {
         lead next = take_latest(&on);
         follow_lead(&on, &next);

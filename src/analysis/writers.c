@@ -170,7 +170,7 @@ bool rt_list_writers(rt_measurement *measured, const char *places, rt_heap *heap
                            measured->program->symbols->paths.count
                                ? ""
                                : "; no symbol file was found beside it");
-    rt_replay_moments(measured->run, 0, result->fields, note_stores, &watch);
+    rt_replay_moments(measured->run, 0, result->fields, false, note_stores, &watch);
     for (size_t i = 0; i < watch.targets.count; i++) {
         rt_watched watched = describe(measured, &watch.targets.items[i], heap);
         *RT_PUSH(heap, result->watched) = watched;

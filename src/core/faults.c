@@ -49,7 +49,7 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
                                     "Warning if the value may be used, else note."},
     [RT_RULE_MISSED_INTERRUPT] =
         {"missed-interrupt",
-         "An interrupt for a line was masked across that line, or armed behind the beam.",
+         "An interrupt was masked across its line or until the next one, or armed behind the beam.",
          "Error if one was lost; warning if it came two lines late or more, or the mask lasted for "
          "fields; note if the handler does nothing."},
     [RT_RULE_UNREACHABLE_LINE] =
@@ -85,6 +85,10 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
     [RT_RULE_WILD_JUMP] = {"wild-jump",
                            "Control went to something that is not code, and the program crashed.",
                            "Error."},
+    [RT_RULE_UNHANDLED_EXCEPTION] =
+        {"unhandled-exception",
+         "An instruction raised an exception that nothing handled, and the program crashed.",
+         "Error."},
     [RT_RULE_MUX_BEFORE_DAC] = {"mux-before-dac",
                                 "The mux connected Y before its value had settled in the DAC.",
                                 "Warning."},

@@ -70,6 +70,10 @@ typedef struct rt_machine {
     rt_watch *watch; /* within the state */
 
     char stopped[400]; /* why the program cannot go on, or empty */
+    /* Of a crash by an exception that nothing handled: when it was raised, and whether that was for
+     * what a sound instruction was given to work on. */
+    rt_cycle failed_at;
+    bool has_failed_instruction;
 
     /* Set by the caller, between runs. */
     rt_observer *observer;

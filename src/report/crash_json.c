@@ -27,7 +27,8 @@ static json_t *link_json(const void *item)
 
 static json_t *crash_json(const rt_crash *crash)
 {
-    return json_pack("{so so sb so so sb}", "last_good", act_json(&crash->last), "target",
+    return json_pack("{so sb so sb so so sb}", "last_good", act_json(&crash->last), "failed",
+                     crash->has_failed, "target",
                      crash->has_jump ? rt_where_json(&crash->target) : json_null(), "certain",
                      crash->is_certain, "trail", RT_JSON_ARRAY(crash->links, link_json), "suspect",
                      rt_json_optional(crash->suspect), "cut_short", crash->is_cut_short);

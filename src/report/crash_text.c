@@ -37,14 +37,16 @@ static void write_memory(const rt_page *on, const rt_where *where)
     fputs(where->symbol ? ")" : "", on->out);
 }
 
-static void write_read(const rt_page *on, const rt_link *link)
+static void write_read(const rt_page *on, const rt_link *link, bool has_jump)
 {
     if (link->role == RT_LINK_BANK)
         fputs("The bank is chosen by ", on->out);
     else if (link->role == RT_LINK_CODE)
         fputs("The opcode that it ran is at ", on->out);
     else if (link->parent == RT_NONE)
-        fputs(link->role == RT_LINK_VALUE ? "The target comes from " : "Its address comes from ",
+        fputs(link->role != RT_LINK_VALUE ? "Its address comes from "
+              : has_jump                  ? "The target comes from "
+                                          : "Its operand comes from ",
               on->out);
     else
         fprintf(on->out, "The %s %u comes from ",
@@ -59,9 +61,11 @@ static void write_read(const rt_page *on, const rt_link *link)
             link->recurs ? ", and on earlier rounds" : "");
 }
 
-static void write_link(const rt_page *on, const rt_link *link, bool is_suspect)
+static void write_link(const rt_page *on, const rt_crash *crash, size_t index)
 {
-    write_read(on, link);
+    const rt_link *link = &crash->links.items[index];
+    bool is_suspect = index == crash->suspect;
+    write_read(on, link, crash->has_jump);
     rt_use_ink(on, is_suspect ? RT_BAD : RT_PLAIN);
     fprintf(on->out, "      %s", rt_origin_words[link->origin].text);
     if (link->origin <= RT_ORIGIN_CHANGED) {
@@ -85,7 +89,8 @@ static void write_link(const rt_page *on, const rt_link *link, bool is_suspect)
 void rt_write_crash(const rt_page *on, const rt_crash *crash)
 {
     rt_say(on, RT_BOLD, "\nHow it crashed\n");
-    fputs(!crash->has_jump    ? "  No jump is known to have gone wrong. It ran on from "
+    fputs(crash->has_failed   ? "  The instruction that failed: "
+          : !crash->has_jump  ? "  No jump is known to have gone wrong. It ran on from "
           : crash->is_certain ? "  The jump that went wrong: "
                               : "  The jump that probably went wrong: ",
           on->out);
@@ -98,7 +103,7 @@ void rt_write_crash(const rt_page *on, const rt_crash *crash)
     write_stack(on, &crash->last.stack);
     for (size_t i = 0; i < crash->links.count; i++) {
         fprintf(on->out, "  %2zu  ", i + 1);
-        write_link(on, &crash->links.items[i], i == crash->suspect);
+        write_link(on, crash, i);
     }
     if (crash->has_jump && !crash->links.count)
         fputs("  No memory is known to have given the target.\n", on->out);

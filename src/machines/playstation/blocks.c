@@ -157,7 +157,11 @@ static ps_block *make_block(ps *board, uint32_t address, rt_location location)
         block->flow = ops[count - 1].kind == R3000_RFE ? PS_FLOW_RESTORE : r3000_flow(branch);
     }
     time_ops(board, block, branch);
-    block->is_awkward = is_awkward(block, branch);
+    bool is_empty = count == PS_BLOCK_WORDS;
+    for (unsigned i = 0; is_empty && i < count; i++)
+        is_empty = ops[i].kind == R3000_SLL && ops[i].target == R3000_SINK;
+    block->may_be_wreck = is_empty || location < PS_FIRST_VECTOR;
+    block->is_awkward = block->may_be_wreck || is_awkward(block, branch);
     return block;
 }
 

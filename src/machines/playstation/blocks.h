@@ -45,6 +45,7 @@ struct ps_block {
     uint8_t count;
     uint8_t flow;          /* an rt_flow, or PS_FLOW_RESTORE */
     uint8_t late_register; /* of its last instruction */
+    bool may_be_wreck;     /* it is all `nop`s, or lies below the vectors */
     bool is_awkward;       /* the fast loop can never run it */
     bool needs_care;       /* nor with the marks that it has */
     uint32_t marked;       /* a bit for each instruction that `quick` has a PS_OP_MARK for */

@@ -29,7 +29,7 @@ RT_INLINE uint32_t address_of(const r3000_bus *bus, const r3000_op *op)
 RT_INLINE ps *call_out(const r3000_bus *bus, const r3000_op *op)
 {
     bus->board->state.now = time_of(bus, op);
-    bus->board->instruction = address_of(bus, op);
+    bus->board->state.cpu.pc = bus->board->instruction = address_of(bus, op);
     return bus->board;
 }
 
@@ -113,7 +113,7 @@ RT_INLINE uint32_t bus_slot(const r3000_bus *bus, const r3000_op *op)
 }
 
 #define bus_branch(bus, op, holds) (holds)
-#define bus_on_control(bus, op) ps_on_control(call_out(bus, op))
+#define bus_on_control(bus, op) ps_attend((bus)->board)
 
 #include "cpu/r3000/execute.h"
 

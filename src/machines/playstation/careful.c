@@ -74,7 +74,8 @@ void ps_resume_carefully(ps *board, ps_block *block, unsigned index, bool is_pas
         taken = cpu->in_slot && cpu->slot_taken;
         r3000_outcome outcome = r3000_step(cpu, &bus, &op);
         if (outcome < R3000_DONE) {
-            stop_at(call_out(&bus, plain), &bus, index);
+            board->instruction = cpu->pc;
+            stop_at(board, &bus, index);
             fail(board, outcome, location);
             return;
         }

@@ -8,7 +8,6 @@ enum { WATCHED = R3000_TAKEN + 1 };
 RT_INLINE unsigned pass_mark(r3000_bus *bus, const r3000_op *op)
 {
     ps *board = call_out(bus, op);
-    board->state.cpu.pc = board->instruction;
     ps_on_mark(board, &bus->block->plain[op->index], ps_location(board->instruction));
     come_back(bus, op);
     return board->pass.is_watching ? WATCHED : R3000_DONE;

@@ -1,6 +1,8 @@
 /* The interrupt controller, and the taking of exceptions. */
 #include "machines/playstation/playstation.h"
 
+#include "machines/beam_rules.h"
+
 enum { I_MASK = 0x1F801074, ALL_IRQS = (1 << PS_IRQS) - 1 };
 
 static const uint8_t sources[PS_IRQS] = {PS_SOURCE_VBLANK,  PS_SOURCE_GPU,     PS_SOURCE_CDROM,
@@ -18,10 +20,58 @@ static void drive_line(ps *board)
         ps_attend(board);
 }
 
+/* The blank and the counters come again whether or not they have been served. */
+static void note_loss(ps *board, ps_irq irq)
+{
+    ps_interrupts *interrupts = &board->state.interrupts;
+    if ((irq != PS_IRQ_VBLANK && sources[irq] != PS_SOURCE_COUNTER) ||
+        !(interrupts->served >> irq & 1) || interrupts->lost[irq].count++)
+        return;
+    interrupts->lost[irq].location = ps_location(board->state.cpu.pc);
+    interrupts->lost[irq].moment = rt_machine_suspect(&board->machine);
+}
+
+static void report_loss(ps *board, ps_irq irq)
+{
+    const ps_interrupts *interrupts = &board->state.interrupts;
+    rt_machine *machine = &board->machine;
+    rt_cycle waited = board->state.now - interrupts->raised[irq];
+    uint32_t count = interrupts->lost[irq].count;
+    if (waited > (rt_cycle)RT_STOPPED_FIELDS * machine->model->cycles_per_field)
+        return;
+    rt_fault *fault = rt_machine_past_fault(
+        machine, RT_RULE_MISSED_INTERRUPT, irq == PS_IRQ_VBLANK ? RT_ERROR : RT_WARNING,
+        interrupts->lost[irq].location, interrupts->lost[irq].moment);
+    if (!fault)
+        return;
+    fault->cause = "masked";
+    rt_describe_fault(
+        fault, "Keep critical sections and handlers shorter than the time between two of them.",
+        "A %s interrupt waited %u cycles while this code ran with it masked, so %u more %s lost.",
+        machine->type->sources[sources[irq]], (unsigned)waited, count, count == 1 ? "was" : "were");
+}
+
+static void acknowledge(ps *board, uint32_t requests)
+{
+    ps_interrupts *interrupts = &board->state.interrupts;
+    bool in_handler = board->state.watch.depth;
+    interrupts->status &= ~requests;
+    interrupts->served =
+        in_handler ? interrupts->served | requests : interrupts->served & ~requests;
+    for (; requests; requests &= requests - 1) {
+        ps_irq irq = rt_lowest_bit(requests);
+        if (in_handler && interrupts->lost[irq].count)
+            report_loss(board, irq);
+        interrupts->lost[irq].count = 0;
+    }
+}
+
 void ps_raise(ps *board, ps_irq irq, rt_cycle when)
 {
     ps_interrupts *interrupts = &board->state.interrupts;
-    if (!(interrupts->status >> irq & 1))
+    if (interrupts->status >> irq & 1)
+        note_loss(board, irq);
+    else
         interrupts->raised[irq] = when;
     interrupts->status |= 1U << irq;
     drive_line(board);
@@ -63,14 +113,9 @@ void ps_write_interrupts(ps *board, uint32_t address, uint32_t value)
         interrupts->mask = value & ALL_IRQS;
     } else {
         serve(board, interrupts->status & interrupts->mask & ~value);
-        interrupts->status &= value;
+        acknowledge(board, interrupts->status & ~value);
     }
     drive_line(board);
-}
-
-void ps_on_control(ps *board)
-{
-    ps_attend(board);
 }
 
 /* The kernel has k0 and k1 to itself. */
@@ -126,6 +171,8 @@ void ps_take_exception(ps *board, r3000_outcome exception, uint32_t word)
 {
     r3000 *cpu = &board->state.cpu;
     ps_report_counts(board, board->state.now);
+    if (exception != R3000_SYSTEM_CALL)
+        ps_note_failure(board, exception, word);
     r3000_raise(cpu, exception, word);
     ps_push_call(board, PS_EXCEPTED, cpu->control[R3000_EPC] + R3000_WORD);
 }

@@ -20,6 +20,7 @@ enum { PS_HZ = 33868800 };
 enum {
     PS_RAM_BYTES = 2 << 20,
     PS_RAM_MIRRORS_END = 8 << 20,
+    PS_FIRST_VECTOR = 0x40,
     PS_KERNEL_BYTES = 0x10000,
     PS_EXPANSION_1 = 0x1F000000,
     PS_SCRATCHPAD = 0x1F800000,
@@ -90,8 +91,24 @@ enum { PS_LINE_BYTES = 16, PS_DELAY_REGISTERS = 9 };
 typedef struct ps_interrupts {
     uint32_t status, mask;
     rt_cycle raised[PS_IRQS];
+    /* Requests that came while the last was still waiting, if a handler had served the one before.
+     */
+    uint32_t served; /* a bit for each */
+    struct {
+        uint32_t count;
+        rt_location location;
+        rt_beam moment;
+    } lost[PS_IRQS];
     ps_irq serving; /* as far as can be told from what the handler has acknowledged */
 } ps_interrupts;
+
+/* The last exception that was neither an interrupt nor a system call. */
+typedef struct ps_failure {
+    rt_cycle cycle;
+    r3000_outcome exception;
+    uint32_t instruction, word; /* the latter is 0 if it could not be fetched */
+    uint32_t address;           /* that it reached for */
+} ps_failure;
 
 typedef struct ps_state {
     r3000 cpu;
@@ -104,6 +121,7 @@ typedef struct ps_state {
     uint32_t cache_control, ram_size, delays[PS_DELAY_REGISTERS];
     rt_slots slots;
     ps_calls calls;
+    ps_failure failure;
     ps_interrupts interrupts;
     ps_video video;
     rt_buttons buttons;
@@ -232,7 +250,6 @@ void ps_take_interrupt(ps *board);
 void ps_take_exception(ps *board, r3000_outcome exception, uint32_t word);
 /* Call when `rfe` has run, and the next instruction is the one that is returned to. */
 void ps_end_exception(ps *board);
-void ps_on_control(ps *board);
 void ps_set_concerns(ps *board);
 
 /* run.c */
@@ -252,6 +269,9 @@ void ps_resume_carefully(ps *board, ps_block *block, unsigned index, bool is_pas
 void ps_on_mark(ps *board, const r3000_op *op, rt_location location);
 
 /* crash.c */
+void ps_note_failure(ps *board, r3000_outcome exception, uint32_t word);
+/* Stops the run if a block that `may_be_wreck` is one. */
+bool ps_check_wreck(ps *board, const ps_block *block);
 /* Stops the run for the exception that was last taken, which nothing has handled. */
 void ps_crash(ps *board);
 

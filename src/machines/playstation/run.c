@@ -39,6 +39,8 @@ static void run_blocks(ps *board)
         fail_to_fetch(board);
         return;
     }
+    if (block->may_be_wreck && ps_check_wreck(board, block))
+        return;
     if (block->revision != board->blocks.revision)
         ps_quicken(board, block);
     if (block->needs_care || board->pass.is_watching || cpu->in_slot ||
