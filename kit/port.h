@@ -1,4 +1,6 @@
 /* What the shared logic and a machine's folder ask of each other. Games need none of it.
+ * Even static names start with `kit_`, for a profile or an input script sees them beside the
+ * game's.
  *
  * Besides what is declared here, a machine defines kit_start and kit_end_zone, and has an interrupt
  * that adds one to kit_ticks. Its kit_machine.h has:

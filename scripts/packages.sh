@@ -9,6 +9,7 @@ DEMO_PACKAGES="sdcc"
 TEST_PACKAGES="sdcc cc65 acme 64tass cc1541 pasmo libcmocka-dev python3 python3-jsonschema"
 TEST_PACKAGES="$TEST_PACKAGES libsdl2-dev xvfb xdotool python3-junitparser valgrind nodejs npm"
 TEST_PACKAGES="$TEST_PACKAGES python3-pil chromium gcc-mipsel-linux-gnu"
+TEST_PACKAGES="$TEST_PACKAGES libretro-gambatte mame"
 BENCH_PACKAGES="python3 retroarch-dev libretro-gambatte"
 LINT_PACKAGES="clang-format clang-tidy shellcheck flake8 mypy"
 export BUILD_PACKAGES WINDOW_PACKAGES DEMO_PACKAGES TEST_PACKAGES BENCH_PACKAGES LINT_PACKAGES
@@ -33,6 +34,7 @@ is_present() {
     gcc-mipsel-linux-gnu) command -v mipsel-linux-gnu-gcc ;;
     xvfb) command -v Xvfb ;;
     chromium) command -v "${CHROMIUM:-chromium}" ;;
+    mame) command -v mame || [ -x /usr/games/mame ] ;;
     nodejs) command -v node ;;
     python3-junitparser) "$PYTHON" -c 'import junitparser' ;;
     libcmocka-dev) pkg-config --exists cmocka ;;

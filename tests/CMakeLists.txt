@@ -12,8 +12,9 @@ endforeach()
 
 file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py)
 # The browser runs none of our C, and test_html.py has the sanitizers watch the pages being written.
+# Nor do the other emulators.
 if(RASTERTIME_SANITIZE)
-  list(FILTER product_tests EXCLUDE REGEX "test_browser")
+  list(FILTER product_tests EXCLUDE REGEX "test_kit_emulators|test_browser")
 endif()
 foreach(source ${product_tests})
   get_filename_component(name ${source} NAME_WE)

@@ -2,25 +2,23 @@
 #include "hardware.h"
 
 /* The clock is 985,248 Hz on PAL, and 1,022,727 Hz on NTSC. */
-static const kit_timing pal = KIT_TIMING(KIT_PAL, 312, 501245UL);
-static const kit_timing ntsc = KIT_TIMING(KIT_NTSC, 263, 598261UL);
-static const kit_timing old_ntsc = KIT_TIMING(KIT_NTSC, 262, 609928UL);
+static const kit_timing kit_pal = KIT_TIMING(KIT_PAL, 312, 501245UL);
+static const kit_timing kit_ntsc = KIT_TIMING(KIT_NTSC, 263, 598261UL);
+static const kit_timing kit_old_ntsc = KIT_TIMING(KIT_NTSC, 262, 609928UL);
 
 const kit_timing *kit_timing_found(void)
 {
     if (kit_last_line == (262 & 0xFF))
-        return &ntsc;
+        return &kit_ntsc;
     if (kit_last_line == (261 & 0xFF))
-        return &old_ntsc;
-    return &pal;
+        return &kit_old_ntsc;
+    return &kit_pal;
 }
-
-static unsigned char control, line;
 
 unsigned kit_lines_since_tick(void)
 {
-    control = VIC_CONTROL;
-    line = VIC_RASTER;
+    unsigned char control = VIC_CONTROL;
+    unsigned char line = VIC_RASTER;
     /* Bit 8 changes only as the low byte goes to 0. */
     if ((control ^ VIC_CONTROL) & RASTER_BIT_8) {
         control ^= RASTER_BIT_8;

@@ -25,7 +25,7 @@ TICK_LINE = 251
 .endmacro
 
         .data
-rounds: .byte 6
+kit_rounds: .byte 6
 
         .bss
 _kit_last_line: .res 1
@@ -46,7 +46,7 @@ _kit_start:
         stx _kit_last_line
 @next:  dey
         bne @look
-        dec rounds
+        dec kit_rounds
         bpl @look
         bit CIA1_INTERRUPTS
 

@@ -4,10 +4,10 @@
 
 enum { SHADE = 3, RED = 0x001F, GREEN = 0x03E0, BLUE = 0x7C00 };
 
-static unsigned games, shown;
-static unsigned char is_borrowed;
+static unsigned kit_games_colour, kit_bar_colour;
+static unsigned char kit_is_borrowed;
 
-static unsigned swap(unsigned colour)
+static unsigned kit_swap(unsigned colour)
 {
     unsigned char shades;
     if (HAS_COLOUR())
@@ -24,20 +24,20 @@ void kit_bar(unsigned char colour)
     static const unsigned colours[] = {0,    RED,        GREEN,        RED | GREEN,
                                        BLUE, RED | BLUE, GREEN | BLUE, RED | GREEN | BLUE};
     unsigned next = HAS_COLOUR() ? colours[(unsigned char)(colour >> 2) & 7] : colour & SHADE;
-    unsigned old = swap(next);
-    if (!is_borrowed || old != shown)
-        games = old;
-    is_borrowed = 1;
-    shown = next;
+    unsigned old = kit_swap(next);
+    if (!kit_is_borrowed || old != kit_bar_colour)
+        kit_games_colour = old;
+    kit_is_borrowed = 1;
+    kit_bar_colour = next;
 }
 
 void kit_end_bar(void)
 {
     unsigned old;
-    if (!is_borrowed)
+    if (!kit_is_borrowed)
         return;
-    is_borrowed = 0;
-    old = swap(games);
-    if (old != shown)
-        swap(old);
+    kit_is_borrowed = 0;
+    old = kit_swap(kit_games_colour);
+    if (old != kit_bar_colour)
+        kit_swap(old);
 }

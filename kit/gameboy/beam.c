@@ -2,11 +2,11 @@
 #include "hardware.h"
 
 /* 70,224 dots at 4,194,304 Hz, wherever it was sold. */
-static const kit_timing timing = KIT_TIMING(KIT_NO_REGION, LINES, 597275UL);
+static const kit_timing kit_only_timing = KIT_TIMING(KIT_NO_REGION, LINES, 597275UL);
 
 const kit_timing *kit_timing_found(void)
 {
-    return &timing;
+    return &kit_only_timing;
 }
 
 unsigned kit_lines_since_tick(void)

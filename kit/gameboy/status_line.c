@@ -8,7 +8,7 @@
 enum { FIRST_TILE = 256 - KIT_GLYPHS, TILE_ROWS = 8, COLUMNS = 20, LEFT_EDGE = 7, LAST_ROW = 136 };
 
 /* Each dot of the font is two pixels wide. */
-static unsigned char widen(unsigned char dots)
+static unsigned char kit_widen(unsigned char dots)
 {
     return (dots & 4 ? 0xC0 : 0) | (dots & 2 ? 0x30 : 0) | (dots & 1 ? 0x0C : 0);
 }
@@ -19,7 +19,7 @@ void kit_open_status(void)
     unsigned char glyph, row, pixels;
     for (glyph = 0; glyph < KIT_GLYPHS; ++glyph) {
         for (row = 0; row < TILE_ROWS; ++row) {
-            pixels = row && row <= KIT_GLYPH_ROWS ? widen(kit_font[glyph][row - 1]) >> 1 : 0;
+            pixels = row && row <= KIT_GLYPH_ROWS ? kit_widen(kit_font[glyph][row - 1]) >> 1 : 0;
             kit_store_in_vram(address++, pixels);
             kit_store_in_vram(address++, pixels);
         }

@@ -12,19 +12,24 @@ _kit_start::
         ret
 
 ; A request stands for 128 T-states and is not latched. So the status is read first; whatever is not
-; plainly a line interrupt is the frame's; and either way out is too long for it to be taken twice.
+; plainly a line interrupt is the frame's; and either way takes 130 or more, even from memory that has no
+; contention, so that no request is taken twice.
 _kit_interrupt::
         push af
         in a, (STATUS)
+        push hl
+        ld hl, #_kit_ticks
         rra
-        ld a, (_kit_ticks)
         jr nc, 2$
-        inc a
-        ld (_kit_ticks), a
-1$:     pop af
+        inc (hl)
+        nop
+        nop
+1$:     pop hl
+        pop af
         ei
         ret
-2$:     inc a
+2$:     ld a, (hl)
+        inc a
         ld (_kit_next_tick), a
         jr 1$
 

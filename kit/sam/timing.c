@@ -1,9 +1,9 @@
 /* The SAM's timing: 119,808 T-states at 6 MHz. */
 #include "port.h"
 
-static const kit_timing timing = KIT_TIMING(KIT_PAL, 312, 500801UL);
+static const kit_timing kit_only_timing = KIT_TIMING(KIT_PAL, 312, 500801UL);
 
 const kit_timing *kit_timing_found(void)
 {
-    return &timing;
+    return &kit_only_timing;
 }

@@ -13,11 +13,11 @@ char kit_status[KIT_STATUS_LENGTH + 1] = "F00000 D00000 L000%";
 unsigned char kit_status_is_on;
 unsigned kit_most_lines;
 
-static unsigned frames, dropped; /* as shown */
-static unsigned rest;
-static char load[LOAD_DIGITS + 1] = "000";
+static unsigned kit_shown_frames, kit_shown_dropped; /* as shown */
+static unsigned kit_rest;
+static char kit_load[LOAD_DIGITS + 1] = "000";
 
-static void carry_into(unsigned char column)
+static void kit_carry_into(unsigned char column)
 {
     for (; kit_status[column] == '9'; --column) {
         kit_status[column] = '0';
@@ -29,7 +29,7 @@ static void carry_into(unsigned char column)
     }
 }
 
-static void add(unsigned char column, unsigned amount)
+static void kit_add_to_count(unsigned char column, unsigned amount)
 {
     static const unsigned tens[COUNT_DIGITS] = {1, 10, 100, 1000, 10000};
     unsigned char digit = COUNT_DIGITS - 1;
@@ -37,14 +37,14 @@ static void add(unsigned char column, unsigned amount)
         while (amount < tens[digit])
             --digit;
         amount -= tens[digit];
-        carry_into(column - digit);
+        kit_carry_into(column - digit);
     }
     for (; amount; --amount)
-        carry_into(column);
+        kit_carry_into(column);
 }
 
 /* The next digit of a long division by the budget. It stops at 999. */
-static char divide(void)
+static char kit_divide_load(void)
 {
     static unsigned budget;
     static unsigned char pace;
@@ -52,24 +52,24 @@ static char divide(void)
     if (pace != kit_pace)
         for (budget = pace = 0; pace != kit_pace; ++pace)
             budget += kit_lines_per_field();
-    for (; rest >= budget; ++digit) {
+    for (; kit_rest >= budget; ++digit) {
         if (digit == '9') {
-            rest = budget;
+            kit_rest = budget;
             break;
         }
-        rest -= budget;
+        kit_rest -= budget;
     }
-    rest <<= 1;
-    rest += rest << 2;
+    kit_rest <<= 1;
+    kit_rest += kit_rest << 2;
     return digit;
 }
 
-static void draw_load(void)
+static void kit_draw_load(void)
 {
     unsigned char column;
     for (column = LOAD; column != LOAD + LOAD_DIGITS; ++column) {
-        if (kit_status[column] != load[column - LOAD]) {
-            kit_status[column] = load[column - LOAD];
+        if (kit_status[column] != kit_load[column - LOAD]) {
+            kit_status[column] = kit_load[column - LOAD];
             kit_draw_status(column);
         }
     }
@@ -78,24 +78,24 @@ static void draw_load(void)
 void kit_update_status(void)
 {
     static unsigned char phase;
-    if (frames + 1 == kit_frames)
-        carry_into(FRAMES);
+    if (kit_shown_frames + 1 == kit_frames)
+        kit_carry_into(FRAMES);
     else
-        add(FRAMES, kit_frames - frames);
-    frames = kit_frames;
-    if (dropped != kit_dropped) {
-        add(DROPPED, kit_dropped - dropped);
-        dropped = kit_dropped;
+        kit_add_to_count(FRAMES, kit_frames - kit_shown_frames);
+    kit_shown_frames = kit_frames;
+    if (kit_shown_dropped != kit_dropped) {
+        kit_add_to_count(DROPPED, kit_dropped - kit_shown_dropped);
+        kit_shown_dropped = kit_dropped;
     }
     phase = (unsigned char)(phase + 1) & (LOAD_FRAMES - 1);
     if (!phase) {
-        rest = kit_most_lines;
+        kit_rest = kit_most_lines;
         kit_most_lines = 0;
     }
     if (phase < LOAD_DIGITS)
-        load[phase] = divide();
+        kit_load[phase] = kit_divide_load();
     else if (phase == LOAD_DIGITS)
-        draw_load();
+        kit_draw_load();
 }
 
 void kit_show_status(void)

@@ -1,8 +1,8 @@
 /* The step. It is worked out when a frame first asks for it. */
 #include "port.h"
 
-static unsigned step, frame;
-static unsigned char fraction;
+static unsigned kit_last_step, kit_step_frame;
+static unsigned char kit_step_fraction;
 
 unsigned kit_step(void)
 {
@@ -10,16 +10,16 @@ unsigned kit_step(void)
     unsigned char fields;
     if (!kit_elapsed)
         return 0;
-    if (frame == kit_frames && step)
-        return step;
-    frame = kit_frames;
+    if (kit_step_frame == kit_frames && kit_last_step)
+        return kit_last_step;
+    kit_step_frame = kit_frames;
     timing = kit_timing_found();
-    step = 0;
+    kit_last_step = 0;
     for (fields = kit_elapsed; fields; --fields) {
-        step += timing->step;
-        fraction += timing->step_fraction;
-        if (fraction < timing->step_fraction)
-            ++step;
+        kit_last_step += timing->step;
+        kit_step_fraction += timing->step_fraction;
+        if (kit_step_fraction < timing->step_fraction)
+            ++kit_last_step;
     }
-    return step;
+    return kit_last_step;
 }

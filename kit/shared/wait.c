@@ -11,17 +11,17 @@ unsigned char kit_seen, kit_wraps, kit_elapsed, kit_policy, kit_is_running;
 unsigned char kit_pace = 1;
 unsigned kit_fields, kit_frames, kit_dropped;
 
-static unsigned char due;
+static unsigned char kit_due;
 
 unsigned char kit_wait(void)
 {
     /* A held loop, or one that comes out of a pause, needs a tick that has not come yet. */
-    due = (unsigned char)(kit_ticks - kit_seen + 1);
-    if (due < kit_pace || kit_policy < kit_is_running)
-        due = kit_pace;
+    kit_due = (unsigned char)(kit_ticks - kit_seen + 1);
+    if (kit_due < kit_pace || kit_policy < kit_is_running)
+        kit_due = kit_pace;
 
     KIT_MASK();
-    while ((kit_elapsed = kit_ticks - kit_seen) < due) {
+    while ((kit_elapsed = kit_ticks - kit_seen) < kit_due) {
 #ifdef KIT_TICKS_HAVE_STOPPED
         if (KIT_TICKS_HAVE_STOPPED()) {
             KIT_UNMASK();

@@ -9,10 +9,10 @@
  * a choice. */
 enum { AGREEING_FRAMES = 4 };
 
-/* The pace that a frame shows by itself, or 0. */
+/* The pace that a frame shows by itself, or 0. One that starts behind may be catching up. */
 static unsigned shown_pace(const rt_frame *frame, uint32_t field_cycles)
 {
-    if (frame->cost > field_cycles || frame->raced || frame->is_last)
+    if (frame->cost > field_cycles || frame->raced || frame->is_last || !frame->on_time)
         return 0;
     uint32_t fields = RT_MIN(frame->fields, (frame->cycles + field_cycles / 2) / field_cycles);
     return RT_MAX(RT_MIN(fields, RT_MAX_PACE), 1);

@@ -10,6 +10,7 @@ enum {
     PLAYER_STEPS = 192,
     ENDLESS_STEPS = 16,
     GUARD_STEPS = 16,
+    NEAR_STEPS = 24, /* so that two ways to one wait, of much the same length, both see it */
     DETOUR_STEPS = 16,
     PARTS_STEPS = 16,
     PASSES = 4,
@@ -48,6 +49,7 @@ typedef struct probe {
     bool spinning;  /* the gate has needed no holding */
     bool branches_vary, stores, halts;
     rt_location next_wait; /* the first that the branch leads straight to */
+    unsigned steps_to_wait;
     taint exits;
     unsigned pass_steps; /* of the pass before */
     unsigned branch_count;
@@ -148,9 +150,11 @@ static bool take_step(probe *test, walk *path, rt_force force, rt_step *step)
         return false;
     bool is_other_gate = step->address != test->gate &&
                          test->marks[step->code.location] & (RT_MARK_STAY | RT_MARK_STAY_TAKEN);
-    if ((is_other_gate || step->flow == RT_FLOW_HALT) && path->steps <= GUARD_STEPS &&
-        test->next_wait == RT_NOWHERE && !test->exploring)
+    if ((is_other_gate || step->flow == RT_FLOW_HALT) && path->steps <= NEAR_STEPS &&
+        test->next_wait == RT_NOWHERE && !test->exploring) {
         test->next_wait = step->code.location;
+        test->steps_to_wait = path->steps;
+    }
     /* A loop that holds another wait is not itself one, unless the two share out one condition. */
     if (is_other_gate && !may_absorb(test, path, step))
         return false;
@@ -345,7 +349,9 @@ rt_verdict rt_probe(const rt_trace *trace, const uint8_t *marks, bool taken, rt_
     if (!run_passes(&test, &path, taken ? RT_FORCE_TAKEN : RT_FORCE_NOT_TAKEN, &gate) ||
         (loop->inner != RT_NOWHERE && !is_second_part(&test, &path, &gate))) {
         loop->lowest = test.next_wait;
-        return test.next_wait == RT_NOWHERE ? RT_NOT_A_WAIT : RT_LEADS_TO_WAIT;
+        return test.next_wait == RT_NOWHERE        ? RT_NOT_A_WAIT
+               : test.steps_to_wait <= GUARD_STEPS ? RT_LEADS_TO_WAIT
+                                                   : RT_NEARS_WAIT;
     }
     if (gate.conditional)
         return judge_gate(&test, &path, &gate);

@@ -37,6 +37,7 @@ typedef enum rt_verdict {
     RT_WAIT,
     RT_WAIT_IF_WRITTEN, /* it reads memory that no handler has written so far */
     RT_LEADS_TO_WAIT,   /* at `loop->lowest`: a halt, or the gate of a known wait */
+    RT_NEARS_WAIT,      /* the same, by a few steps more than a guard takes */
 } rt_verdict;
 
 /* `trace` stands at the branch, which stays in the loop by being taken if `taken`. */

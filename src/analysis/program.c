@@ -268,6 +268,8 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
     bool goes_back = branch->flow == RT_FLOW_JUMP && branch->target <= branch->location;
     unsigned ways_to_wait = 0;
     bool waits_if_taken = false;
+    rt_location reached = RT_NOWHERE;
+    rt_location neared = RT_NOWHERE;
     for (unsigned way = 0; way < (branch->conditional ? 2U : 1U); way++) {
         bool taken = goes_back != (way == 1);
         rt_loop loop;
@@ -289,10 +291,14 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
         if (verdict == RT_LEADS_TO_WAIT && may_be_frame_wait(program, loop.lowest)) {
             ways_to_wait++;
             waits_if_taken = taken;
+            reached = loop.lowest;
         }
+        if (verdict == RT_NEARS_WAIT)
+            neared = loop.lowest;
     }
     /* A branch back to a wait closes a loop; it does not choose whether to wait. */
-    if (branch->conditional && ways_to_wait == 1 && !(goes_back && waits_if_taken))
+    if (branch->conditional && ways_to_wait == 1 && neared != reached &&
+        !(goes_back && waits_if_taken))
         add_guard(program, branch->location, waits_if_taken);
 }
 
