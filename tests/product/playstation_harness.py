@@ -98,7 +98,9 @@ class PlayStationTest(ProductTest):
         code = (self.folder / "game.bin").read_bytes()
         entry = (self.folder / "game.elf").read_bytes()[24:28]
         words = b"".join(word.to_bytes(4, "little") for word in (0, 0x80010000, len(code)))
-        self.write("game.exe", (b"PS-X EXE".ljust(16, b"\0") + entry + words).ljust(2048, b"\0") + code)
+        self.write(
+            "game.exe", (b"PS-X EXE".ljust(16, b"\0") + entry + words).ljust(2048, b"\0") + code
+        )
         if not symbols:
             (self.folder / "game.elf").unlink()
 

@@ -1,5 +1,6 @@
 /* Properties that hold of any program, tried on seeded random ones: shortcuts and replay change
  * nothing, and every cycle and field is accounted for. */
+#include "generated_playstation.h"
 #include "unit.h"
 
 #include "analysis/measurement.h"
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIELDS = 140, ROM_BYTES = 0x8000, CODE = 0x150, DEFAULT_PROGRAMS = 60 };
+enum { FIELDS = 140, LONG_FIELDS = 4, ROM_BYTES = 0x8000, CODE = 0x150, DEFAULT_PROGRAMS = 60 };
 
 /* A piece of code. Each `?` stands for a random byte. */
 typedef struct piece {
@@ -197,7 +198,8 @@ static outcome measure(rt_heap *heap, const rt_media *media, bool shortcuts)
     rt_program program = rt_new_program(heap, seen.run->machine, &symbols);
     if (!shortcuts)
         rt_take_no_shortcuts(seen.run);
-    rt_measurement *measured = rt_measure(seen.run, &program, FIELDS, &(rt_options){0});
+    rt_measurement *measured = rt_measure(
+        seen.run, &program, type->cpu->word_shift ? LONG_FIELDS : FIELDS, &(rt_options){0});
     seen.memory = hash_machine(seen.run->machine);
     rt_summarise(measured, 1, heap, &seen.result);
     return seen;
@@ -267,10 +269,17 @@ TEST(sam_programs_keep_the_invariants)
     check_programs(generate_sam);
 }
 
+TEST(playstation_programs_keep_the_invariants)
+{
+    check_programs(generate_playstation);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(game_boy_programs_keep_the_invariants),
                                        cmocka_unit_test(c64_programs_keep_the_invariants),
-                                       cmocka_unit_test(sam_programs_keep_the_invariants)};
+                                       cmocka_unit_test(sam_programs_keep_the_invariants),
+                                       cmocka_unit_test(playstation_programs_keep_the_invariants)};
+    cmocka_set_test_filter(getenv("RASTERTIME_ONLY"));
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
