@@ -27,6 +27,11 @@ bool rt_read_psyq_sym(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_is_elf(const rt_file *file);
 bool rt_is_ecoff(const rt_file *file);
 bool rt_is_psyq_sym(const rt_file *file);
+bool rt_read_cnt(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_rst(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_as09_listing(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_asm80_listing(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_lw_map(rt_symbols *symbols, rt_file *file, rt_error *error);
 
 /* For formats that share an extension. `text` starts at the first line that says something. */
 bool rt_is_vice_list(const char *text);
@@ -41,6 +46,9 @@ bool rt_is_sld(const char *text);
 bool rt_is_gnu_map(const char *text);
 bool rt_is_nm_list(const char *text);
 bool rt_is_psyq_map(const char *text);
+bool rt_is_as09_listing(const char *text);
+bool rt_is_asm80_listing(const char *text);
+bool rt_is_lw_map(const char *text);
 bool rt_same_start(const char *text, const char *word);
 /* Ends the part at `*rest` at its separator, and moves on to the next. */
 char *rt_next_part(char **rest, const char *separator);

@@ -42,6 +42,7 @@ static const format formats[] = {
 
 /* Those that can map any page at any address. */
 static const char machines_with_pages[] = "sam";
+static const char machines_built_by_bank[] = "vectrex";
 
 bool rt_same_start(const char *text, const char *word)
 {
@@ -193,6 +194,22 @@ static bool read_unasked(rt_symbols *symbols, const char *program, rt_error *err
            read_original(symbols, program, error);
 }
 
+/* Where each bank is built by itself, its files are named as `game_0.bin` would be. */
+static bool read_banks(rt_symbols *symbols, const char *program, rt_error *error)
+{
+    int stem = (int)(rt_extension(program) - program);
+    bool is_wanted =
+        !symbols->paths.count && strstr(machines_built_by_bank, symbols->machine->type->name);
+    for (uint32_t bank = 0;
+         is_wanted && rt_location_for(symbols, (rt_place){bank, 0}) != RT_NOWHERE; bank++) {
+        symbols->has_all_names = false;
+        if (!read_siblings(symbols, rt_format(symbols->heap, "%.*s_%u.bin", stem, program, bank),
+                           error))
+            return false;
+    }
+    return true;
+}
+
 static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
 {
     rt_file file;
@@ -203,12 +220,14 @@ static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
     const format *kind = formats;
     while (!serves(kind, symbols) || !is_in_format(kind, &file))
         if (++kind == formats + RT_COUNT(formats))
-            return RT_FAIL(error,
-                           "%s: symbols are read from .sym, .noi and .cdb files on the Game Boy, "
-                           "from label lists, .sym, .dbg, .dbj and ELF files on the C64, from ELF, "
-                           "ECOFF, .map and PsyQ's .sym files on the PlayStation, and from "
-                           "pyz80's .map, .sym, .sld, .noi and .cdb files on the SAM",
-                           path);
+            return RT_FAIL(
+                error,
+                "%s: symbols are read from .sym, .noi and .cdb files on the Game Boy, "
+                "from label lists, .sym, .dbg, .dbj and ELF files on the C64, from .cnt, .rst and "
+                ".map files and as09's and asm80's listings on the Vectrex, from ELF, "
+                "ECOFF, .map and PsyQ's .sym files on the PlayStation, and from "
+                "pyz80's .map, .sym, .sld, .noi and .cdb files on the SAM",
+                path);
     return read_file(symbols, kind, &file, error) &&
            (kind->worth == LIST || read_siblings(symbols, path, error)) &&
            (symbols->symbols.count ||

@@ -24,16 +24,10 @@ bool vectrex_recognises(const rt_file *file)
 }
 
 /* The size of a bank in the file. One of 64 KiB or less has two only if the second has a header,
- * for that is the one that the BIOS sees, or if no plain cartridge could hold it. */
+ * for that is the one that the BIOS sees. */
 static size_t stride_of(const rt_file *file)
 {
-    if (file->size > LARGE_BANK)
-        return LARGE_BANK;
-    bool is_padded =
-        file->size <= VECTREX_CARTRIDGE_BYTES ||
-        memcmp(file->bytes + VECTREX_CARTRIDGE_BYTES, file->bytes + VECTREX_CARTRIDGE_BYTES + 1,
-               file->size - VECTREX_CARTRIDGE_BYTES - 1) == 0;
-    return has_header(file, SMALL_BANK) || !is_padded ? SMALL_BANK : LARGE_BANK;
+    return file->size <= LARGE_BANK && has_header(file, SMALL_BANK) ? SMALL_BANK : LARGE_BANK;
 }
 
 static void fit_bios(vectrex *board, const rt_file *bios)
