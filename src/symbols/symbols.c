@@ -38,6 +38,11 @@ static const format formats[] = {
     {"sam", ".sld", SOME_NAMES, rt_is_sld, rt_read_sld, NULL},
     {"sam", ".map", LIST, rt_is_pyz80_map, rt_read_pyz80_map, NULL},
     {"sam", ".sym.symbol", LIST, rt_is_equate_list, rt_read_equate_list, NULL},
+    {"vectrex", ".lst", ALL_NAMES, rt_is_as09_listing, rt_read_as09_listing, NULL},
+    {"vectrex", ".lst", ALL_NAMES, rt_is_asm80_listing, rt_read_asm80_listing, NULL},
+    {"vectrex", ".rst", SOME_NAMES, NULL, rt_read_rst, NULL},
+    {"vectrex", ".cnt", LIST, NULL, rt_read_cnt, NULL},
+    {"vectrex", ".map", LIST, rt_is_lw_map, rt_read_lw_map, NULL},
 };
 
 /* Those that can map any page at any address. */
@@ -262,7 +267,8 @@ bool rt_load_symbols(rt_heap *heap, rt_machine *machine, const char *program, co
                             .peeked = trace.machine};
     if (rt_same_word(rt_extension(program), ".gz"))
         program = rt_format(heap, "%.*s", (int)(rt_extension(program) - program), program);
-    if (!(path ? read_named(symbols, path, error) : read_unasked(symbols, program, error)))
+    if (!(path ? read_named(symbols, path, error)
+               : read_unasked(symbols, program, error) && read_banks(symbols, program, error)))
         return false;
     rt_index_inlined(symbols);
     RT_SORT(symbols->symbols, compare_symbols);

@@ -17,17 +17,7 @@ static uint8_t bus_read(const m6502_bus *bus, uint16_t address, unsigned access)
 #define bus_fetch(bus, address) bus_read(bus, address, M6502_DATA)
 #define bus_idle(bus, address) bus_read(bus, address, M6502_DUMMY)
 #define bus_write(bus, address, value, access) ((bus)->memory[address] = (value))
-#define bus_branch(bus, holds) (holds)
-#define bus_was_held(bus) false
-#define bus_poll_early(bus) (void)0
-#define bus_on_mask(bus, cpu, was_masked, is_pulled) (void)(was_masked)
-#define bus_vector(bus, vector) (vector)
-#define bus_on_call(bus, cpu, return_address) (void)(return_address)
-#define bus_on_return(bus, cpu, slot) (void)(slot)
-#define bus_on_jump(bus, cpu, is_computed) (void)0
-#define bus_on_jam(bus) (void)0
-
-#include "cpu/m6502/execute.h"
+#include "plain_6502.h"
 
 bool run_functional_test(const test_file *file, rt_error *why)
 {

@@ -26,6 +26,8 @@ bool run_z80_cases(const test_file *file, rt_error *why);
 bool run_r3000_cases(const test_file *file, rt_error *why);
 bool run_exerciser(const test_file *file, rt_error *why);
 bool run_functional_test(const test_file *file, rt_error *why);
+bool run_m6809_program(const test_file *file, rt_error *why);
+bool run_via_program(const test_file *file, rt_error *why);
 bool run_testbench_line(const test_file *file, rt_error *why);
 /* For the methods "fibonacci", "byte" and "picture". */
 bool run_program(const test_file *file, rt_error *why);

@@ -74,45 +74,37 @@ static bool is_clocked_by_t2(uint8_t acr)
     return mode == IN_BY_T2 || mode == OUT_FREE || mode == OUT_BY_T2;
 }
 
-static inline void shift_by(via *chip, unsigned bits)
+/* A bit goes out on a falling edge, which is the first, and comes in on a rising one. */
+static inline void take_edges(via *chip, unsigned edges)
 {
-    unsigned in = chip->acr & VIA_SHIFTS_OUT ? chip->shift : 0xFF;
-    chip->shift = (uint8_t)((chip->shift << 8 | in) >> (8 - bits));
-    chip->shifted_out = chip->shift & 1;
-}
-
-static inline void shift_by_system(via *chip, rt_cycle now)
-{
-    if (now < chip->shift_due)
-        return;
-    unsigned bits = (unsigned)RT_MIN((now - chip->shift_due) / 2 + 1, chip->edges_left / 2U);
-    shift_by(chip, bits);
-    chip->edges_left -= 2 * bits;
-    chip->shift_due = chip->edges_left ? chip->shift_due + 2ULL * bits : RT_NEVER;
-    chip->ifr |= chip->edges_left ? 0 : VIA_FLAG_SHIFT;
-}
-
-/* A bit goes out on a falling edge, and comes in on a rising one. */
-static void clock_shift(via *chip)
-{
-    if (!chip->edges_left)
-        return;
-    if (--chip->edges_left % 2 == !!(chip->acr & VIA_SHIFTS_OUT))
-        shift_by(chip, 1);
+    bool is_out = chip->acr & VIA_SHIFTS_OUT;
+    unsigned left = chip->edges_left + !is_out;
+    unsigned bits = left / 2 - (left - edges) / 2;
+    chip->shift = (uint8_t)((chip->shift << 8 | (is_out ? chip->shift : 0xFF)) >> (8 - bits));
+    chip->shifted_out = bits ? chip->shift & 1 : chip->shifted_out;
+    chip->edges_left -= edges;
     if (!chip->edges_left && (chip->acr & VIA_SHIFT_MODE) == OUT_FREE)
         chip->edges_left = SHIFT_EDGES;
     else if (!chip->edges_left)
         chip->ifr |= VIA_FLAG_SHIFT;
 }
 
+static inline void run_shift(via *chip, rt_cycle now)
+{
+    if (now < chip->shift_due)
+        return;
+    bool is_by_system = (chip->acr & CLOCK_BITS) == BY_SYSTEM;
+    take_edges(chip,
+               (unsigned)RT_MIN(is_by_system ? now - chip->shift_due + 1 : 1, chip->edges_left));
+    chip->shift_due = chip->edges_left && is_by_system ? now + 1 : RT_NEVER;
+}
+
 static void run_system_clock(via *chip, rt_cycle now)
 {
-    if (!chip->edges_left || (chip->acr & CLOCK_BITS) != BY_SYSTEM) {
+    if (!chip->edges_left)
         chip->shift_due = RT_NEVER;
-    } else if (chip->shift_due == RT_NEVER) {
-        chip->edges_left += chip->edges_left % 2;
+    else if (chip->shift_due == RT_NEVER && (chip->acr & CLOCK_BITS) == BY_SYSTEM)
         chip->shift_due = now + 2;
-    }
 }
 
 /* An access starts eight shifts, unless some are still to come. */
@@ -144,7 +136,8 @@ static RT_NOINLINE void reload_t2_low(via *chip, rt_cycle now)
 {
     while (now > chip->t2_low_due) {
         flag_t2(chip, chip->t2_low_due);
-        clock_shift(chip);
+        run_shift(chip, chip->t2_low_due);
+        chip->shift_due = chip->edges_left ? chip->t2_low_due + 2 : RT_NEVER;
         chip->t2_low_due += chip->t2_latch + (rt_cycle)RELOAD_CYCLES;
         chip->t2_due += chip->t2_latch + (rt_cycle)RELOAD_CYCLES - 0x100;
     }
@@ -185,7 +178,7 @@ static inline void catch_up(via *chip, rt_cycle now)
     if (RT_UNLIKELY(now > chip->t2_low_due))
         reload_t2_low(chip, now);
     flag_t2(chip, now);
-    shift_by_system(chip, now);
+    run_shift(chip, now);
 }
 
 void via_catch_up(via *chip, rt_cycle now)
@@ -248,6 +241,8 @@ static void set_acr(via *chip, uint8_t value, rt_cycle now)
         flag_t2(chip, now + 1);
         load_t2(chip, t2, now);
     }
+    if (changed & CLOCK_BITS)
+        chip->shift_due = RT_NEVER;
     if ((value & VIA_SHIFT_MODE) == SHIFT_OFF)
         chip->edges_left = 0;
     run_system_clock(chip, now);

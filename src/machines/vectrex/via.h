@@ -69,7 +69,7 @@ typedef struct via {
     uint8_t t2_latch;
     bool t2_armed;
 
-    rt_cycle shift_due, shift_accessed; /* the former is of the next shift by the system clock */
+    rt_cycle shift_due, shift_accessed; /* the former is of the next edge of its clock */
     uint8_t shift, edges_left;          /* of the shift clock */
     bool shifted_out;
 
