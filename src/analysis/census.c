@@ -97,9 +97,13 @@ static void add_excerpt(rt_census *in, const rt_where *places, size_t count)
 static void add_sources(rt_census *in)
 {
     RT_ARRAY(rt_where) places = {0};
-    for (size_t i = 0; i < in->atlas->instructions.count; i++)
-        if (in->atlas->instructions.items[i].listed.where.file)
-            *RT_PUSH(in->measured->heap, places) = in->atlas->instructions.items[i].listed.where;
+    for (size_t i = 0; i < in->atlas->instructions.count; i++) {
+        rt_where where = in->atlas->instructions.items[i].listed.where;
+        if (where.file)
+            *RT_PUSH(in->measured->heap, places) = where;
+        if (where.inlined_count && rt_without_inlining(where).file)
+            *RT_PUSH(in->measured->heap, places) = rt_without_inlining(where);
+    }
     RT_SORT(places, compare_lines);
     for (size_t first = 0, end = 1; end <= places.count; end++) {
         if (end < places.count && strcmp(places.items[first].file, places.items[end].file) == 0)

@@ -36,11 +36,22 @@ static bool add_asked_details(rt_measurement *measured, const char *list, rt_hea
     return true;
 }
 
+static bool inlines(const rt_measurement *measured, uint32_t function, const char *name)
+{
+    const rt_function *info = &measured->program->functions.items[function];
+    return info->source < 0 && !info->is_zone &&
+           rt_symbol_at(measured->program->symbols, info->entry) &&
+           rt_has_inlined(measured->program->symbols, info->entry,
+                          rt_function_end(measured, function), name);
+}
+
+/* An inlined function is listed within each function that holds it. */
 static bool add_listings(rt_measurement *measured, const char *name, rt_heap *heap,
                          rt_run_result *result, rt_error *error)
 {
     for (uint32_t i = 0; i < result->functions.count; i++) {
-        if (!rt_is_named(result->functions.items[i].name, name))
+        if (!rt_is_named(result->functions.items[i].name, name) &&
+            !inlines(measured, result->functions.items[i].number, name))
             continue;
         rt_listing listing = rt_list_function(measured, result, i, heap);
         *RT_PUSH(heap, result->listings) = listing;

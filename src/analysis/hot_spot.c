@@ -36,6 +36,36 @@ static void count_step(void *context, rt_location location, rt_cycle start, uint
         sums->cycles[location - sums->first] += cycles;
 }
 
+/* The outermost inlined call that a location is in, plus one; or 0 for the function's own code. */
+static uint32_t part_at(const rt_symbols *symbols, rt_location location)
+{
+    uint32_t call = rt_inlined_at(symbols, location);
+    while (call != RT_NONE && symbols->inlined.items[call].outer != RT_NONE)
+        call = symbols->inlined.items[call].outer;
+    return call + 1;
+}
+
+/* A short loop has costlier instructions than a long one that takes more time, so the inlined call
+ * is chosen first. */
+static rt_location costliest(const tally *sums, rt_location end)
+{
+    const rt_symbols *symbols = sums->measured->program->symbols;
+    rt_heap *scratch = rt_heap_child(sums->measured->heap);
+    uint64_t *parts = RT_NEW(scratch, uint64_t, symbols->inlined.count + 1);
+    for (rt_location at = sums->first; at < end; at++)
+        parts[part_at(symbols, at)] += sums->cycles[at - sums->first];
+    rt_location hottest = RT_NOWHERE;
+    uint64_t most = 0;
+    for (rt_location at = sums->first; at < end; at++) {
+        uint32_t cycles = (uint32_t)sums->cycles[at - sums->first];
+        uint64_t rank = cycles ? rt_pair((uint32_t)parts[part_at(symbols, at)], cycles) : 0;
+        hottest = rank > most ? at : hottest;
+        most = RT_MAX(most, rank);
+    }
+    rt_heap_free(scratch);
+    return hottest;
+}
+
 rt_location rt_find_hot_spot(rt_measurement *measured, const rt_frame *frame, uint32_t function)
 {
     rt_location entry = measured->program->functions.items[function].entry;
@@ -48,9 +78,5 @@ rt_location rt_find_hot_spot(rt_measurement *measured, const rt_frame *frame, ui
         *RT_PUSH(measured->heap, sums.moments) = rt_stretch_of(frame);
     rt_replay_steps(measured, rt_stretch_of(frame),
                     &(rt_step_filter){entry, end, .on_step = count_step, .context = &sums});
-    uint32_t hottest = 0;
-    for (uint32_t i = 1; i < end - entry; i++)
-        if (sums.cycles[i] > sums.cycles[hottest])
-            hottest = i;
-    return sums.cycles[hottest] ? entry + hottest : RT_NOWHERE;
+    return costliest(&sums, end);
 }

@@ -124,15 +124,55 @@ static void list_instructions(rt_measurement *measured, rt_stretch whole, uint32
     }
 }
 
+/* Inlined functions */
+
+static rt_listed_inlining *row_named(rt_listing *listing, const char *name, rt_heap *heap)
+{
+    for (size_t i = 0; i < listing->inlined.count; i++)
+        if (strcmp(listing->inlined.items[i].name, name) == 0)
+            return &listing->inlined.items[i];
+    rt_listed_inlining *row = RT_PUSH(heap, listing->inlined);
+    *row = (rt_listed_inlining){.name = name};
+    return row;
+}
+
+static int compare_inlined(const void *left, const void *right)
+{
+    const rt_listed_inlining *a = left;
+    const rt_listed_inlining *b = right;
+    return a->total != b->total ? RT_ORDER(b->total, a->total) : strcmp(a->name, b->name);
+}
+
+static void list_inlined(rt_listing *listing, rt_heap *heap)
+{
+    for (size_t i = 0; i < listing->instructions.count; i++) {
+        const rt_listed_instruction *listed = &listing->instructions.items[i];
+        const rt_inlining *chain = listed->where.inlined;
+        for (uint32_t depth = 0; listed->cycles && depth < listed->where.inlined_count; depth++) {
+            rt_listed_inlining *row = row_named(listing, chain[depth].function, heap);
+            uint32_t first = 0; /* it may be inlined in itself */
+            while (strcmp(chain[first].function, row->name) != 0)
+                first++;
+            row->self += depth ? 0 : listed->cycles;
+            row->total += first == depth ? listed->cycles : 0;
+        }
+    }
+    RT_SORT(listing->inlined, compare_inlined);
+}
+
 /* Source */
 
-/* It is looked for from each symbol file's folder, the one above that and the current one, and in
- * their `src`. */
+/* It is looked for where it was built; then from each symbol file's folder, the one above that and
+ * the current one, and in their `src`. */
 static bool find_source(const rt_symbols *symbols, const char *name, rt_heap *heap, rt_file *file)
 {
     static const char *const folders[] = {"", "src/", "../", "../src/"};
     const char *path = rt_portable_path(rt_format(heap, "%s", name));
+    const char *built_at = rt_source_path(symbols, name);
     rt_error ignored;
+    if (built_at && built_at != rt_base_name(built_at) &&
+        rt_read_file(heap, rt_path_beside(heap, symbols->paths.items[0], built_at), file, &ignored))
+        return true;
     for (size_t i = 0; i <= symbols->paths.count; i++) {
         const char *anchor = i < symbols->paths.count ? symbols->paths.items[i] : "";
         for (size_t k = 0; k < RT_COUNT(folders); k++) {
@@ -171,28 +211,30 @@ rt_source rt_read_source(const rt_measurement *measured, const char *name, uint3
     return source.count < last ? (rt_source){0} : source;
 }
 
-/* The lines of the file that the function starts in, from its first to its last. */
+/* The lines of the file that the function starts in, from its first to its last. Inlined code
+ * counts for the line of its call. */
 static void list_source(const rt_measurement *measured, rt_listing *listing, rt_heap *heap)
 {
     const rt_listed_instruction *instructions = listing->instructions.items;
-    const char *name = instructions ? instructions->where.file : NULL;
+    const char *name = instructions ? rt_without_inlining(instructions->where).file : NULL;
     if (!name)
         return;
     uint32_t first = UINT32_MAX;
     uint32_t last = 0;
     for (size_t i = 0; i < listing->instructions.count; i++) {
-        const rt_where *where = &instructions[i].where;
-        if (!where->file || strcmp(where->file, name) != 0)
+        rt_where where = rt_without_inlining(instructions[i].where);
+        if (!where.file || strcmp(where.file, name) != 0)
             return;
-        first = RT_MIN(first, where->line);
-        last = RT_MAX(last, where->line);
+        first = RT_MIN(first, where.line);
+        last = RT_MAX(last, where.line);
     }
     rt_source source = rt_read_source(measured, name, last, measured->heap);
     for (uint32_t line = first; first && source.count && line <= last; line++)
         *RT_PUSH(heap, listing->lines) =
             (rt_listed_line){line, .text = rt_format(heap, "%s", source.items[line - 1])};
     for (size_t i = 0; listing->lines.count && i < listing->instructions.count; i++) {
-        rt_listed_line *line = &listing->lines.items[instructions[i].where.line - first];
+        rt_listed_line *line =
+            &listing->lines.items[rt_without_inlining(instructions[i].where).line - first];
         line->count = RT_MAX(line->count, instructions[i].count);
         line->cycles += instructions[i].cycles;
         line->is_wait |= instructions[i].is_wait;
@@ -208,6 +250,7 @@ rt_listing rt_list_function(rt_measurement *measured, const rt_run_result *resul
     rt_listing listing = {.function = index};
     summarise_calls(measured, whole, function, &listing);
     list_instructions(measured, whole, function, &listing, heap);
+    list_inlined(&listing, heap);
     list_source(measured, &listing, heap);
     return listing;
 }

@@ -68,7 +68,8 @@ rt_location rt_function_end(const rt_measurement *measured, uint32_t function)
     rt_location next = count < measured->by_entry.count
                            ? (rt_location)(measured->by_entry.items[count] >> 32)
                            : measured->run->machine->location_count;
-    return RT_MIN(next, entry + LONGEST_FUNCTION);
+    return RT_MIN(next,
+                  entry + (LONGEST_FUNCTION << measured->run->machine->type->cpu->word_shift));
 }
 
 const char *rt_function_name(const rt_measurement *measured, uint32_t function, rt_heap *heap)
@@ -79,8 +80,22 @@ const char *rt_function_name(const rt_measurement *measured, uint32_t function, 
                          measured->run->machine->type->sources[info->source]);
     if (info->name)
         return rt_printable(heap, info->name);
-    rt_place place = place_of(measured, info->entry);
-    return rt_format(heap, "%02X:%04X", place.bank, place.address);
+    return rt_format(heap, "%s", rt_text_of_place(place_of(measured, info->entry)).text);
+}
+
+static void add_inlined(const rt_symbols *symbols, rt_location location, rt_where *where,
+                        rt_heap *heap)
+{
+    RT_ARRAY(rt_inlining) chain = {0};
+    for (uint32_t index = rt_inlined_at(symbols, location); index != RT_NONE;) {
+        const rt_inlined_call *call = &symbols->inlined.items[index];
+        rt_inlining link = {rt_printable(heap, call->function),
+                            call->file ? rt_printable(heap, call->file) : NULL, call->line};
+        *RT_PUSH(heap, chain) = link;
+        index = call->outer;
+    }
+    where->inlined = chain.items;
+    where->inlined_count = (uint32_t)chain.count;
 }
 
 rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_heap *heap)
@@ -101,6 +116,7 @@ rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_he
     if (line && line->location >= info->entry) {
         where.file = rt_printable(heap, line->file);
         where.line = line->line;
+        add_inlined(symbols, location, &where, heap);
     }
     return where;
 }

@@ -48,13 +48,31 @@ typedef struct rt_frame {
     bool unfinished; /* ...or before it reached its wait */
 } rt_frame;
 
+/* A function whose code the compiler put in the place of a call. */
+typedef struct rt_inlining {
+    const char *function;
+    const char *file; /* of the call; NULL if that is not known */
+    uint32_t line;
+} rt_inlining;
+
 /* A place in the program, as far as it is known. */
 typedef struct rt_where {
     rt_place place;
     const char *symbol; /* with its offset; NULL if there is none */
     const char *file;   /* NULL if there is none */
     uint32_t line;
+    uint32_t inlined_count;
+    const rt_inlining *inlined; /* from the one that the line is in, outwards */
 } rt_where;
+
+/* The same, with the line of the function that `symbol` names. */
+static inline rt_where rt_without_inlining(rt_where where)
+{
+    if (!where.inlined_count)
+        return where;
+    const rt_inlining *outermost = &where.inlined[where.inlined_count - 1];
+    return (rt_where){where.place, where.symbol, outermost->file, .line = outermost->line};
+}
 
 /* The names of a call stack's functions, from the innermost out, without trampolines. */
 typedef RT_ARRAY(const char *) rt_stack;
@@ -195,6 +213,12 @@ typedef struct rt_listed_line {
     bool is_wait;
 } rt_listed_line;
 
+/* The cycles of one inlined function's instructions, alone and with those inlined in it. */
+typedef struct rt_listed_inlining {
+    const char *name;
+    uint64_t self, total;
+} rt_listed_inlining;
+
 /* A function over the whole run. */
 typedef struct rt_listing {
     uint32_t function; /* its index in the result */
@@ -203,6 +227,7 @@ typedef struct rt_listing {
     uint32_t worst_field;                         /* in which the worst call began */
     RT_ARRAY(rt_listed_instruction) instructions; /* those that ran */
     RT_ARRAY(rt_listed_line) lines;               /* none if its source was not found */
+    RT_ARRAY(rt_listed_inlining) inlined;         /* most `total` first */
 } rt_listing;
 
 /* A checksum of the picture as a frame began, by which two runs are seen to play the same game. */

@@ -283,8 +283,8 @@ static void summarise_profile(summary *in)
             continue;
         functions[i].number = i;
         functions[i].is_zone = measured->program->functions.items[i].is_zone;
-        functions[i].where =
-            rt_where_is(measured, measured->program->functions.items[i].entry, in->heap);
+        functions[i].where = rt_without_inlining(
+            rt_where_is(measured, measured->program->functions.items[i].entry, in->heap));
         functions[i].typical = typical[i];
         if (i < ledger->functions.count) {
             functions[i].frame_self = ledger->functions.items[i].self;

@@ -4,12 +4,25 @@
 #include "report/json_values.h"
 #include "report/page.h"
 
+static json_t *inlined_json(const rt_where *where)
+{
+    json_t *chain = where->inlined_count ? json_array() : NULL;
+    for (uint32_t i = 0; i < where->inlined_count; i++) {
+        const rt_inlining *call = &where->inlined[i];
+        json_array_append_new(chain,
+                              json_pack("{so so so}", "function", rt_json_text(call->function),
+                                        "file", rt_json_text(call->file), "line",
+                                        call->file ? json_integer(call->line) : json_null()));
+    }
+    return chain;
+}
+
 json_t *rt_where_json(const rt_where *where)
 {
-    return json_pack("{sI sI so so so}", "bank", I(where->place.bank), "address",
-                     I(where->place.address), "symbol", rt_json_text(where->symbol), "file",
-                     rt_json_text(where->file), "line",
-                     where->file ? json_integer(where->line) : json_null());
+    return json_pack(
+        "{sI sI so so so so*}", "bank", I(where->place.bank), "address", I(where->place.address),
+        "symbol", rt_json_text(where->symbol), "file", rt_json_text(where->file), "line",
+        where->file ? json_integer(where->line) : json_null(), "inlined", inlined_json(where));
 }
 
 static json_t *percent(uint32_t load)
@@ -254,12 +267,20 @@ json_t *rt_instruction_json(const void *item)
                          rt_where_json(&listed->where));
 }
 
+static json_t *listed_inlining_json(const void *item)
+{
+    const rt_listed_inlining *row = item;
+    return json_pack("{so sI sI}", "name", rt_json_text(row->name), "self", I(row->self), "total",
+                     I(row->total));
+}
+
 static json_t *listing_json(const void *item)
 {
     const rt_listing *listing = item;
-    return json_pack("{sI sI so so}", "function", I(listing->function), "calls",
+    return json_pack("{sI sI so so so}", "function", I(listing->function), "calls",
                      I(listing->whole_calls), "call", spread_json(&listing->call, cycles),
-                     "instructions", RT_JSON_ARRAY(listing->instructions, rt_instruction_json));
+                     "instructions", RT_JSON_ARRAY(listing->instructions, rt_instruction_json),
+                     "inlined", RT_JSON_ARRAY(listing->inlined, listed_inlining_json));
 }
 
 static json_t *play_json(const rt_result *result, const rt_run_result *run)

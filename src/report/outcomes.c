@@ -50,9 +50,9 @@ static void add_findings(rt_sentence *to, const rt_outcome *outcome)
     if (first->where.symbol)
         rt_add(to, "%s", first->where.symbol);
     else
-        rt_add(to, "%02X:%04X", first->where.place.bank, first->where.place.address);
+        rt_add(to, "%s", rt_text_of_place(first->where.place).text);
     if (first->where.file)
-        rt_add(to, " (%s:%u)", first->where.file, first->where.line);
+        rt_add(to, " (%s)", rt_source_of(&first->where).text);
 }
 
 static void add_pause(rt_sentence *to, const rt_pause *pause)

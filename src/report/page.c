@@ -87,8 +87,20 @@ rt_words rt_load(uint32_t load)
 
 void rt_write_place(const rt_page *on, const rt_where *where)
 {
-    if (where->symbol)
-        fputs(where->symbol, on->out);
-    else
-        fprintf(on->out, "%02X:%04X", where->place.bank, where->place.address);
+    fputs(where->symbol ? where->symbol : rt_text_of_place(where->place).text, on->out);
+}
+
+rt_sentence rt_source_of(const rt_where *where)
+{
+    rt_sentence source = rt_phrase("%s:%u", where->file, where->line);
+    if (!where->inlined_count)
+        return source;
+    const rt_inlining *outermost = &where->inlined[where->inlined_count - 1];
+    rt_add(&source, " in %s", where->inlined->function);
+    if (where->inlined_count > 1)
+        rt_add(&source, " < %s%s", where->inlined_count > 2 ? "... < " : "", outermost->function);
+    rt_add(&source, ", inlined");
+    if (outermost->file)
+        rt_add(&source, " at %s:%u", outermost->file, outermost->line);
+    return source;
 }

@@ -27,6 +27,8 @@ typedef struct rt_sentence {
 
 rt_sentence rt_phrase(const char *format, ...) RT_PRINTF(1, 2);
 void rt_add(rt_sentence *sentence, const char *format, ...) RT_PRINTF(2, 3);
+/* For a place that has a file: its line, and the inlined functions that this is in. */
+rt_sentence rt_source_of(const rt_where *where);
 
 /* With commas between the thousands, whatever the locale. */
 rt_words rt_grouped(uint64_t number);

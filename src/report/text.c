@@ -87,7 +87,7 @@ static void write_culprit(const rt_page *on, const rt_worst_result *worst)
     rt_use_ink(on, RT_DIM);
     fputs("  (", on->out);
     if (worst->has_hot_spot && worst->hot_spot.file)
-        fprintf(on->out, "%s:%u", worst->hot_spot.file, worst->hot_spot.line);
+        fputs(rt_source_of(&worst->hot_spot).text, on->out);
     else if (worst->has_hot_spot)
         rt_write_place(on, &worst->hot_spot);
     fputs(worst->has_hot_spot && worst->stack.count > 1 ? ", " : "", on->out);
@@ -253,7 +253,7 @@ void rt_write_finding(const rt_page *on, const rt_finding *finding)
     fprintf(on->out, "  %s  ", rt_rule_info_of(fault->rule)->name);
     rt_write_place(on, &finding->where);
     if (finding->where.file)
-        fprintf(on->out, " (%s:%u)", finding->where.file, finding->where.line);
+        fprintf(on->out, " (%s)", rt_source_of(&finding->where).text);
     fprintf(on->out, ", %s, %sin field %s, %s %u\n  %s\n  %s\n",
             fault->count == 1 ? "once" : rt_counted(fault->count, "time").text,
             fault->count == 1 ? "" : "first ", rt_grouped(fault->beam.field).text,

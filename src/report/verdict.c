@@ -98,10 +98,13 @@ static void add_wait(rt_sentence *to, const rt_wait_result *wait)
         rt_add(to, "works in the %s handler", wait->on);
         return;
     }
-    if (wait->where.symbol)
+    if (wait->where.inlined_count)
+        rt_add(to, "waits in %s, inlined in %s",
+               wait->where.inlined[wait->where.inlined_count - 1].function, wait->function);
+    else if (wait->where.symbol)
         rt_add(to, "waits in %s", wait->function);
     else
-        rt_add(to, "waits at %02X:%04X", wait->where.place.bank, wait->where.place.address);
+        rt_add(to, "waits at %s", rt_text_of_place(wait->where.place).text);
     rt_add(to, " (%s%s)",
            strcmp(wait->kind, "halt") == 0   ? "halt until "
            : strcmp(wait->kind, "poll") == 0 ? "polls "

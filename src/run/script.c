@@ -91,13 +91,14 @@ static bool is_ram(reader *in, rt_variable variable)
     return taken;
 }
 
-/* [word] SYMBOL|ADDRESS[+OFFSET] */
+/* [word|long] SYMBOL|ADDRESS[+OFFSET] */
 static bool read_variable(reader *in, rt_variable *variable)
 {
     static const char ends[] = " \t=!<>+";
     const char *name = read_run(in, strcspn, ends);
-    variable->bytes = rt_same_word(name, "word") && !strchr(ends, *in->lines.rest) ? 2 : 1;
-    if (variable->bytes == 2)
+    unsigned width = rt_same_word(name, "long") ? 4 : rt_same_word(name, "word") ? 2 : 1;
+    variable->bytes = strchr(ends, *in->lines.rest) ? 1 : width;
+    if (variable->bytes > 1)
         name = read_run(in, strcspn, ends);
     uint32_t offset = 0;
     if (*read_run(in, strspn, "+") && !rt_parse_number(read_run(in, strcspn, ends), 10, &offset))
@@ -123,9 +124,10 @@ static bool read_value(reader *in, rt_variable variable, uint32_t *value)
     const char *word = rt_next_word(&in->lines);
     if (!rt_parse_number(word, 10, value))
         return REFUSE(in, "expected a value, as a whole number from 0 up, not `%s`", word);
-    return !(*value >> 8 * variable.bytes) ||
+    return !((uint64_t)*value >> 8 * variable.bytes) ||
            REFUSE(in, "%s does not fit in %s", word,
-                  variable.bytes == 1 ? "a byte; put `word` before the name" : "a word");
+                  variable.bytes == 1 ? "a byte; put `word` before the name"
+                                      : "a word; put `long` before the name");
 }
 
 /* VARIABLE [=] VALUE */

@@ -28,7 +28,10 @@ static void add_name(rt_symbols *symbols, uint32_t value, const char *name)
 
 bool rt_is_psyq_map(const char *text)
 {
-    return rt_same_start(text, "Start ") || rt_same_start(text, "Address ");
+    char second[8] = "";
+    sscanf(text, "%*s %7s", second);
+    return (rt_same_start(text, "Start") && rt_same_word(second, "Stop")) ||
+           (rt_same_start(text, "Address") && rt_same_word(second, "Names"));
 }
 
 /* The names are listed twice, by spelling and by address. */

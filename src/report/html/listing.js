@@ -1,6 +1,6 @@
 // A function's source or instructions, with the cycles of each line.
 import { button, choose, fill, make, meter, scroller, table } from "./dom.js";
-import { addressOf, grouped } from "./words.js";
+import { addressOf, grouped, inlinedOf, ownLineOf } from "./words.js";
 
 /** @import { Replay } from "./replay.js" */
 /** @typedef {{ counts: number[], isWait: boolean }} Tally runs and cycles: here, then in the run */
@@ -44,7 +44,9 @@ const instructionRows = (tallies) =>
   tallies.map(({ instruction, ...tally }) => ({
     ...tally,
     place: addressOf(instruction),
-    text: instruction.instruction + (instruction.label ? `   ; ${instruction.label}` : ""),
+    text: [instruction.instruction, instruction.label, inlinedOf(instruction)]
+      .filter(Boolean)
+      .join("   ; "),
   }));
 
 /**
@@ -54,10 +56,10 @@ const instructionRows = (tallies) =>
  * @returns {ListedRow[]}
  */
 function sourceRows(run, tallies) {
-  const file = tallies[0]?.instruction.file;
+  const file = tallies[0] && ownLineOf(tallies[0].instruction).file;
   const source = run.sources.find((one) => one.file === file);
-  if (!source || tallies.some(({ instruction }) => instruction.file !== file)) return [];
-  const byLine = Map.groupBy(tallies, ({ instruction }) => instruction.line ?? 0);
+  if (!source || tallies.some(({ instruction }) => ownLineOf(instruction).file !== file)) return [];
+  const byLine = Map.groupBy(tallies, ({ instruction }) => ownLineOf(instruction).line ?? 0);
   const rows = [];
   for (
     let line = Math.min(...byLine.keys()), last = Math.max(...byLine.keys());
@@ -125,7 +127,7 @@ export function makeListing(replay, routine) {
   const source = sourceRows(replay.run, tallies);
   const forms = [
     ...(source.length
-      ? [{ name: "Source", rows: source, heading: tallies[0].instruction.file ?? "" }]
+      ? [{ name: "Source", rows: source, heading: ownLineOf(tallies[0].instruction).file ?? "" }]
       : []),
     { name: "Instructions", rows: instructionRows(tallies), heading: "" },
   ];

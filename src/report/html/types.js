@@ -62,7 +62,8 @@
 
 /**
  * @typedef {{ bank: number, address: number, symbol: string | null, file: string | null,
- *   line: number | null }} Where
+ *   line: number | null, inlined?: Inlining[] }} Where
+ * @typedef {{ function: string, file: string | null, line: number | null }} Inlining
  * @typedef {Where & { instruction: string, wait: boolean, count: number, cycles: number }} Counted
  * @typedef {Counted & { location: number, label: string | null }} Instruction
  * @typedef {Where & { name: string, calls: number, typical: number, worst: number }} Routine

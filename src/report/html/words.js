@@ -28,11 +28,25 @@ export const signed = (rise, format) => (rise < 0 ? "−" : "+") + format(Math.a
 export const hex = (number, digits) => number.toString(16).toUpperCase().padStart(digits, "0");
 
 /** @param {Where} where */
-export const addressOf = (where) => `${hex(where.bank, 2)}:${hex(where.address, 4)}`;
+export const addressOf = (where) =>
+  where.address > 0xffff ? hex(where.address, 8) : `${hex(where.bank, 2)}:${hex(where.address, 4)}`;
+
+/** Its line in the function that holds it: for inlined code, that of the call. @param {Where} where */
+export const ownLineOf = (where) => where.inlined?.at(-1) ?? where;
+
+/** @param {Where} where */
+export const inlinedOf = (where) => (where.inlined ?? []).map((call) => call.function).join(" ← ");
+
+/** @param {Where} where */
+function sourceOf(where) {
+  const { file, line } = ownLineOf(where);
+  const inlined = ` in ${inlinedOf(where)}, inlined${file ? ` at ${file}:${line}` : ""}`;
+  return `${where.file}:${where.line}${where.inlined ? inlined : ""}`;
+}
 
 /** @param {Where} where */
 export const placeOf = (where) =>
-  (where.symbol ?? addressOf(where)) + (where.file ? ` (${where.file}:${where.line})` : "");
+  (where.symbol ?? addressOf(where)) + (where.file ? ` (${sourceOf(where)})` : "");
 
 /** @param {Result} result @param {number} cycles */
 export const secondsOf = (result, cycles) => `${(cycles / result.clock_hz).toFixed(1)} s`;
