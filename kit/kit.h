@@ -11,7 +11,8 @@
  * colours and whatever only that machine has. Define KIT_RELEASE, and every instrument compiles to
  * nothing. docs/kit.md is the manual.
  *
- * Only C's own types are used, since not every compiler has <stdint.h>. */
+ * Only C's own types are used, since not every compiler has <stdint.h>. A macro that takes no
+ * argument has the parameter `nothing`, since Oscar64 needs one. */
 #ifndef KIT_H
 #define KIT_H
 
@@ -44,7 +45,7 @@ unsigned char kit_wait(void);
 
 /* The time until the next frame is a pause, such as a load: it drops nothing, and makes no step. */
 extern unsigned char kit_is_running;
-#define kit_pause() ((void)(kit_is_running = 0))
+#define kit_pause(nothing) ((void)(kit_is_running = 0))
 
 /* Time */
 
@@ -70,9 +71,9 @@ unsigned kit_step(void);
 #ifdef KIT_RELEASE
 
 #define KIT_BAR(colour) ((void)0)
-#define KIT_STATUS() ((void)0)
+#define KIT_STATUS(nothing) ((void)0)
 #define KIT_ZONE(name) ((void)0)
-#define KIT_ZONE_END() ((void)0)
+#define KIT_ZONE_END(nothing) ((void)0)
 
 #else
 
@@ -80,7 +81,7 @@ unsigned kit_step(void);
 #define KIT_BAR(colour) (kit_bar_is_on = 1, kit_bar(colour))
 
 /* Draws a line of frames, dropped and load, which each wait then keeps up to date. */
-#define KIT_STATUS() kit_show_status()
+#define KIT_STATUS(nothing) kit_show_status()
 
 /* The profiler reports what follows as `[name]`, up to the function's next zone, wait or return.
  * The name is a string literal. A marker is a routine that only returns, with the name after it. */
@@ -88,13 +89,13 @@ unsigned kit_step(void);
     do {                                                                                           \
         static const struct {                                                                      \
             KIT_CODE_UNIT code[8 / sizeof(KIT_CODE_UNIT)];                                         \
-            char text[sizeof("RtZone:" name)];                                                     \
+            char text[sizeof("RtZone") + sizeof(name)];                                                     \
         } kit_marker = {{KIT_RETURN_CODE}, "RtZone:" name};                                        \
         KIT_CALL(kit_marker);                                                                      \
     } while (0)
-#define KIT_ZONE_END() kit_end_zone()
+#define KIT_ZONE_END(nothing) kit_end_zone()
 
-#define kit_wait() (kit_end_zone(), kit_measured_wait())
+#define kit_wait(nothing) (kit_end_zone(), kit_measured_wait())
 
 #endif
 

@@ -20,9 +20,9 @@
  * tick between MASK and either UNMASK or SLEEP, which unmasks too. One whose ticks can stop defines
  * KIT_TICKS_HAVE_STOPPED(). */
 #ifndef KIT_SLEEP
-#define KIT_MASK() ((void)0)
-#define KIT_UNMASK() ((void)0)
-#define KIT_SLEEP() ((void)0)
+#define KIT_MASK(nothing) ((void)0)
+#define KIT_UNMASK(nothing) ((void)0)
+#define KIT_SLEEP(nothing) ((void)0)
 #endif
 
 /* The loop's own copy of kit_ticks, as it last caught up. */

@@ -24,11 +24,8 @@ static void add_up_score(void)
         score += *place >> 8;
 }
 
-void main(void)
+static void play(void)
 {
-    kit_clear_screen();
-    kit_start();
-    KIT_STATUS();
     for (;;) {
         kit_wait();
 
@@ -40,4 +37,13 @@ void main(void)
         KIT_BAR(KIT_BLUE);
         add_up_score();
     }
+}
+
+int main(void)
+{
+    kit_clear_screen();
+    kit_start();
+    KIT_STATUS();
+    play();
+    return 0;
 }

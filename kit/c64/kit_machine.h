@@ -20,13 +20,17 @@ extern unsigned char *kit_screen;
 void kit_clear_screen(void);
 
 #define kit_bar(colour) ((void)(KIT_REGISTER(0xD020) = (colour)))
-#define kit_end_bar() kit_bar(kit_border)
+#define kit_end_bar(nothing) kit_bar(kit_border)
 
 #define KIT_CODE_UNIT unsigned char
 #define KIT_RETURN_CODE 0x60
 #ifdef __CC65__
 /* The `0+` keeps the compiler from taking a static variable for one of its own labels. */
 #define KIT_CALL(object) __asm__("jsr 0+%v", object)
+#elif defined(__OSCAR64C__)
+/* clang-format off */
+#define KIT_CALL(object) __asm volatile { jsr object }
+/* clang-format on */
 #else
 #define KIT_CALL(object) ((void (*)(void)) & (object))()
 #endif

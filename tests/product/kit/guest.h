@@ -4,7 +4,7 @@
 extern unsigned char kit_seen;
 
 /* The tests find the variables by the status line, once it has counted a frame. */
-extern char kit_status[];
+extern char kit_status[20];
 #define MARK_MEMORY() (kit_status[5] = '1')
 
 volatile unsigned spun;
