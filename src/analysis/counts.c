@@ -1,6 +1,8 @@
 /* What the machine counts, by frame and by function; and the period, where the program sets it. */
 #include "analysis/measurement.h"
 
+#include <stdlib.h>
+
 typedef uint32_t frame_figure(const rt_frame *frame, unsigned which);
 
 static uint32_t count_of(const rt_frame *frame, unsigned which)
@@ -37,10 +39,15 @@ static rt_spread spread_over_frames(const rt_measurement *measured, frame_figure
 
 const rt_model *rt_with_period(const rt_model *model, uint32_t period, rt_heap *heap)
 {
-    if (!model->has_own_period || !period)
+    if (!(model->has_own_period || model->video_modes) || !period)
         return model;
     rt_model *own = RT_NEW(heap, rt_model, 1);
     *own = *model;
+    for (unsigned i = 0; i < model->video_mode_count; i++)
+        if (llabs((long long)model->video_modes[i].cycles_per_field - period) <
+            llabs((long long)own->cycles_per_field - period))
+            *own = model->video_modes[i];
+    own->name = model->name;
     own->cycles_per_field = period;
     return own;
 }
@@ -48,7 +55,7 @@ const rt_model *rt_with_period(const rt_model *model, uint32_t period, rt_heap *
 void rt_summarise_period(const rt_measurement *measured, rt_heap *heap, rt_run_result *result)
 {
     const rt_model *model = result->model;
-    if (!model->has_own_period)
+    if (!model->has_own_period && !model->video_modes)
         return;
     rt_spread period = spread_over_frames(measured, period_of, model->cycles_per_field);
     result->model = rt_with_period(model, period.median, heap);

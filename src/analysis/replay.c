@@ -66,6 +66,7 @@ static void clear_timeline(rt_tracker *tracker, const rt_wait *open, uint64_t wa
 {
     rt_timeline *timeline = &tracker->timeline;
     timeline->spans.count = timeline->charges.count = timeline->waits.count = 0;
+    timeline->sheets.count = 0;
     timeline->first_wait = waits - (open != NULL);
     if (open)
         timeline->waits.items[timeline->waits.count++] = *open;

@@ -33,6 +33,7 @@ typedef struct rt_span {
     uint8_t source;
     bool on_time;     /* the handler did not have to wait for its own last run to end */
     bool display_off; /* at some time in the span */
+    bool has_work;    /* the device was given some, which is on the next sheet */
 } rt_span;
 
 #define RT_NO_WAIT UINT64_MAX
@@ -94,6 +95,7 @@ typedef struct rt_timeline {
     rt_heap *heap;
     RT_ARRAY(rt_span) spans;
     RT_ARRAY(rt_charge) charges; /* of those spans, in order */
+    RT_ARRAY(rt_worksheet) sheets;
     RT_ARRAY(rt_wait) waits;
     uint64_t first_span, first_wait; /* the numbers of the first that are kept */
     RT_ARRAY(rt_site_record) sites;

@@ -285,7 +285,7 @@ static bool stays_in_wait(rt_tracker *tracker, const rt_event *event)
     bool runs_on = event->cycle != tracker->now ||
                    (event->kind != RT_EVENT_REQUEST && event->kind != RT_EVENT_INTERRUPT &&
                     event->kind != RT_EVENT_STOLEN && event->kind != RT_EVENT_FIELD &&
-                    event->kind != RT_EVENT_COUNT);
+                    event->kind != RT_EVENT_COUNT && event->kind != RT_EVENT_WORK);
     if (wait->woken && runs_on) {
         rt_end_wait(tracker, false);
         return false;
@@ -362,6 +362,11 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
     case RT_EVENT_FAULT:
         tracker->faults->list.items[event->value].path =
             event->detail ? suspect_path(tracker, event->stack) : tracker->top->path;
+        break;
+    case RT_EVENT_WORK:
+        rt_add_work(&tracker->work.of[event->detail],
+                    (rt_work){event->location, event->stack, event->value});
+        tracker->has_work = true;
         break;
     case RT_EVENT_COUNT:
         path_of(tracker, tracker->top)->counts[event->detail] += event->value;

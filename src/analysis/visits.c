@@ -47,6 +47,12 @@ static rt_span *end_span(rt_tracker *tracker, rt_span_end ends)
                       .display_off = tracker->display_was_off};
     memcpy(span->counts, tracker->counts, sizeof span->counts);
     memset(tracker->counts, 0, sizeof tracker->counts);
+    if (tracker->has_work) {
+        *RT_PUSH(tracker->timeline.heap, tracker->timeline.sheets) = tracker->work;
+        tracker->work = (rt_worksheet){0};
+        tracker->has_work = false;
+        span->has_work = true;
+    }
     tracker->charged.count = 0;
     tracker->display_was_off = !tracker->display_on;
     return span;

@@ -27,6 +27,25 @@ enum {
     RT_MAX_COUNTS = 6,  /* things that a machine counts */
 };
 
+/* What a device that works beside the processor is given to do, by kind. */
+enum { RT_MAX_WORK_KINDS = 10 };
+
+typedef struct rt_work {
+    uint32_t count, pixels, cycles;
+} rt_work;
+
+typedef struct rt_worksheet {
+    rt_work of[RT_MAX_WORK_KINDS];
+} rt_worksheet;
+
+/* Each sum stops at its greatest value. */
+static inline void rt_add_work(rt_work *to, rt_work more)
+{
+    to->count += RT_MIN(more.count, UINT32_MAX - to->count);
+    to->pixels += RT_MIN(more.pixels, UINT32_MAX - to->pixels);
+    to->cycles += RT_MIN(more.cycles, UINT32_MAX - to->cycles);
+}
+
 /* `stack` is where the return address lies for a call, return or interrupt, and the stack pointer
  * for the rest. Events at a marked instruction have its opcode as their `value`. */
 typedef enum rt_event_kind {
@@ -50,6 +69,8 @@ typedef enum rt_event_kind {
     RT_EVENT_FIELD,   /* a field ends; `value` is the period that the program has set for the next,
                          or 0 */
     RT_EVENT_COUNT,   /* `value` more of count `detail` go to the running call path */
+    RT_EVENT_WORK, /* the device has been given `location` things of kind `detail` to do, which come
+                      to `stack` pixels and `value` cycles */
 } rt_event_kind;
 
 typedef struct rt_event {

@@ -105,6 +105,9 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
                                 "The mux left brightness before the hold had charged.", "Warning."},
     [RT_RULE_SPARE_PADDING] = {"spare-padding", "Drawing code waits longer than any unit needs.",
                                "Note."},
+    [RT_RULE_DMA_RACE] =
+        {"dma-race", "An ordering table, packet or image was changed while DMA had yet to send it.",
+         "Error."},
 };
 
 const rt_rule_info *rt_rule_info_of(rt_rule rule)

@@ -40,6 +40,7 @@ typedef enum rt_rule {
     RT_RULE_SHIFT_STALL,
     RT_RULE_SHORT_Z_WINDOW,
     RT_RULE_SPARE_PADDING,
+    RT_RULE_DMA_RACE,
     RT_RULE_COUNT
 } rt_rule;
 

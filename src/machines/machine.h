@@ -30,6 +30,10 @@ typedef struct rt_model {
     /* The program sets the length of its fields, and `cycles_per_field` holds only until it does.
      * An overrun stretches its field, so the pace is 1. */
     bool has_own_period;
+    /* The program can switch to the field and raster of any of these, and tells of it by its
+     * period. */
+    const struct rt_model *video_modes;
+    unsigned video_mode_count;
 } rt_model;
 
 static inline bool rt_has_raster(const rt_model *model)
@@ -42,6 +46,14 @@ typedef struct rt_count_kind {
     const char *key, *text; /* for JSON, and for people */
     const char *each;       /* "vector", if a function's cycles a vector are wanted; else NULL */
 } rt_count_kind;
+
+/* A chip that works beside the processor, and tells of it with RT_EVENT_WORK. */
+typedef struct rt_device {
+    const char *name; /* NULL if the machine has none */
+    struct {
+        const char *key, *text;
+    } kinds[RT_MAX_WORK_KINDS];
+} rt_device;
 
 /* A bit for each button or key. */
 typedef struct rt_buttons {
@@ -97,6 +109,7 @@ struct rt_machine_type {
     bool has_fixed_vectors; /* each source has its own, which a program cannot move */
     const char *thieves[RT_MAX_THIEVES];
     rt_count_kind counts[RT_MAX_COUNTS];
+    rt_device device;
     const char *windows[RT_MAX_WINDOWS];
     const char *video_parts[RT_MAX_VIDEO_PARTS]; /* what a logged write can go to */
     /* For the unattended player, among the first 32: the buttons that start games, those that act,
@@ -141,6 +154,14 @@ static inline unsigned rt_count_kinds(const rt_machine_type *type)
 {
     unsigned kinds = 0;
     while (kinds < RT_MAX_COUNTS && type->counts[kinds].key)
+        kinds++;
+    return kinds;
+}
+
+static inline unsigned rt_work_kinds(const rt_machine_type *type)
+{
+    unsigned kinds = 0;
+    while (kinds < RT_MAX_WORK_KINDS && type->device.kinds[kinds].key)
         kinds++;
     return kinds;
 }

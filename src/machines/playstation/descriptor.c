@@ -3,17 +3,9 @@
 
 #include "machines/marks.h"
 
-enum { NTSC, PAL };
 enum { DIRECTIONS = 0x0F, CROSS = 1 << 4, CIRCLE = 1 << 5, START = 1 << 12 };
 
 extern const rt_machine_type ps_machine_type;
-
-static const rt_model models[] = {
-    [NTSC] = {"ntsc", PS_HZ, 566122, 2153, 23 * 2153, 640, 480,
-              .raster = {0, 23, 240, 0, 2153, 0.15}},
-    [PAL] = {"pal", PS_HZ, 680627, 2168, 58 * 2168, 640, 512,
-             .raster = {0, 58, 256, 0, 2168, 0.15}},
-};
 
 static const char *const button_names[] = {"up",     "down",   "left",     "right",  "cross",
                                            "circle", "square", "triangle", "l1",     "l2",
@@ -26,6 +18,7 @@ static void restored(rt_machine *machine)
     ps_drop_blocks(board);
     ps_leave_wait(board);
     ps_set_concerns(board);
+    ps_restore_gpu_dma(board);
     board->pass.location = RT_NOWHERE;
     board->blocks.fetch_end = RT_NEVER;
 }
@@ -54,7 +47,7 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
     ps *board = RT_NEW(heap, ps, 1);
     ps_state *state = &board->state;
     board->machine = (rt_machine){.type = &ps_machine_type,
-                                  .model = model ? model : &models[NTSC],
+                                  .model = model ? model : &ps_models[PS_NTSC],
                                   .location_count = PS_LOCATIONS,
                                   .state = state,
                                   .state_size = sizeof *state,
@@ -166,8 +159,8 @@ const rt_machine_type ps_machine_type = {
     .title = "PlayStation",
     .timing = "modelled",
     .cpu = &r3000_cpu,
-    .models = models,
-    .model_count = RT_COUNT(models),
+    .models = ps_models,
+    .model_count = PS_MODELS,
     .buttons = button_names,
     .sources = {[PS_SOURCE_VBLANK] = "VBlank",
                 [PS_SOURCE_GPU] = "GPU",
@@ -180,6 +173,19 @@ const rt_machine_type ps_machine_type = {
     .thieves = {"DMA"},
     .counts = {[PS_COUNT_MISSES] = {"cache_misses", "cache misses"},
                [PS_COUNT_STALLS] = {"memory_stalls", "memory stall cycles"}},
+    .device = {"GPU",
+               {[PS_WORK_FLAT] = {"flat_polygons", "flat polygons"},
+                [PS_WORK_SHADED] = {"shaded_polygons", "shaded polygons"},
+                [PS_WORK_TEXTURED] = {"textured_polygons", "textured polygons"},
+                [PS_WORK_TILE] = {"tiles", "tiles"},
+                [PS_WORK_SPRITE] = {"sprites", "sprites"},
+                [PS_WORK_LINE] = {"lines", "lines"},
+                [PS_WORK_FILL] = {"fills", "fills"},
+                [PS_WORK_COPY] = {"copies", "copies"},
+                [PS_WORK_UPLOAD] = {"uploads", "uploads"},
+                [PS_WORK_DOWNLOAD] = {"downloads", "downloads"}}},
+    .video_parts =
+        {[PS_PART_DRAWING] = "drawing", [PS_PART_DISPLAY] = "display", [PS_PART_DMA] = "DMA"},
     .start_buttons = START | CROSS,
     .action_buttons = CROSS | CIRCLE,
     .direction_buttons = DIRECTIONS,

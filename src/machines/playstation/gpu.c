@@ -160,6 +160,7 @@ uint32_t ps_gpu_read(ps_gpu *gpu, rt_cycle now)
     download->words_left--;
     uint32_t cost = download->fraction + PS_COST_DOWNLOADED_WORD;
     download->fraction = cost % PS_CYCLE;
+    gpu->busy_kinds |= 1U << PS_WORK_DOWNLOAD;
     gpu->work[PS_WORK_DOWNLOAD].cycles += cost / PS_CYCLE;
     gpu->busy_until = RT_MAX(gpu->busy_until, now) + cost / PS_CYCLE;
     gpu->answer = next_pixel(gpu);

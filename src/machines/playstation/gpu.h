@@ -7,7 +7,7 @@
 #ifndef RT_PLAYSTATION_GPU_H
 #define RT_PLAYSTATION_GPU_H
 
-#include "core/clock.h"
+#include "core/faults.h"
 #include "machines/playstation/gpu_backlog.h"
 
 typedef enum ps_work_kind {
@@ -48,7 +48,10 @@ typedef struct ps_display {
 typedef struct ps_job {
     ps_box box;
     rt_cycle from, to;
-    uint32_t origin, unused;
+    ps_point shown; /* where the display started when it was sent */
+    /* For the machine to fill in: the instruction that sent it, or RT_NOWHERE, and when. */
+    rt_location origin;
+    rt_beam moment;
 } ps_job;
 
 /* A part of a texture page as large as the cache, and which of its 64 blocks are in there. */
@@ -87,8 +90,8 @@ typedef struct ps_gpu {
     rt_cycle interrupt_at; /* or RT_NEVER */
     ps_display display;
 
-    /* For the machine, which sets `origin` and empties the rest. */
-    uint32_t origin; /* the instruction that is sending */
+    /* For the machine, which empties them. */
+    uint32_t busy_kinds; /* a bit for each that has work */
     uint32_t job_count;
     rt_cycle job_open_until;
     ps_job jobs[PS_JOBS];

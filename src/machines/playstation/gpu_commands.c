@@ -29,6 +29,7 @@ RT_INLINE void occupy(ps_gpu *gpu, uint32_t cycles, rt_cycle now)
 RT_INLINE void book(ps_gpu *gpu, ps_work_kind kind, uint32_t pixels, uint32_t cost, rt_cycle now)
 {
     uint32_t cycles = (cost + PS_COST_COMMAND + PS_CYCLE / 2) >> PS_COST_SHIFT;
+    gpu->busy_kinds |= 1U << kind;
     gpu->work[kind].count++;
     gpu->work[kind].pixels += pixels;
     gpu->work[kind].cycles += cycles;
@@ -44,7 +45,8 @@ RT_INLINE uint32_t unspared(const ps_gpu *gpu, uint32_t pixels)
 static void start_job(ps_gpu *gpu)
 {
     gpu->job_count = RT_MIN(gpu->job_count + 1, PS_JOBS);
-    gpu->jobs[gpu->job_count - 1] = (ps_job){nothing, gpu->taken_at, 0, gpu->origin, 0};
+    gpu->jobs[gpu->job_count - 1] =
+        (ps_job){nothing, gpu->taken_at, .shown = gpu->display.start, .origin = RT_NOWHERE};
 }
 
 /* The cached palette is about to be drawn over, and from now on differs from VRAM. */
@@ -342,6 +344,7 @@ static size_t take_pixels(ps_gpu *gpu, const uint32_t *words, size_t offered, rt
     uint32_t count = (uint32_t)RT_MIN(offered, upload->words_left);
     uint32_t cost = upload->fraction + count * PS_COST_UPLOADED_WORD;
     upload->fraction = cost % PS_CYCLE;
+    gpu->busy_kinds |= 1U << PS_WORK_UPLOAD;
     gpu->work[PS_WORK_UPLOAD].cycles += cost / PS_CYCLE;
     occupy(gpu, cost / PS_CYCLE, now);
 

@@ -6,7 +6,6 @@ enum {
     RAM_SIZE = 0x1F801060,
     INTERRUPTS = 0x1F801070,
     DMA = 0x1F801080,
-    GPUSTAT = 0x1F801814,
 };
 
 void ps_reset_chips(ps *board)
@@ -19,6 +18,8 @@ void ps_run_event(ps *board, ps_slot slot, rt_cycle due)
 {
     if (slot == PS_SLOT_VIDEO)
         ps_run_video(board, due);
+    else if (slot == PS_SLOT_GPU)
+        ps_run_gpu(board, due);
 }
 
 bool ps_read_io(ps *board, uint32_t address, unsigned bytes, bool is_peek, ps_reading *reading)
@@ -32,8 +33,10 @@ bool ps_read_io(ps *board, uint32_t address, unsigned bytes, bool is_peek, ps_re
         *reading = ps_steady(state->ram_size);
     else if (word >= INTERRUPTS && word < DMA)
         *reading = ps_read_interrupts(board, word, is_peek);
+    else if (word == PS_GP0 || word == PS_GP1)
+        *reading = ps_read_gpu(board, word, is_peek);
     else
-        *reading = ps_steady(word == GPUSTAT ? 0x1C000000 : 0);
+        *reading = ps_steady(0);
     reading->value >>= 8 * (address & 3);
     reading->restless >>= 8 * (address & 3);
     return true;
@@ -51,6 +54,8 @@ bool ps_write_io(ps *board, uint32_t address, unsigned bytes, uint32_t value)
         state->ram_size = value;
     else if (word >= INTERRUPTS && word < DMA)
         ps_write_interrupts(board, word, value);
+    else if (word == PS_GP0 || word == PS_GP1)
+        ps_write_gpu(board, word, value);
     return true;
 }
 

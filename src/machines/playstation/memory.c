@@ -153,6 +153,8 @@ void ps_store_memory(ps *board, rt_location location, unsigned bytes, uint32_t v
     *flags |= board->concerns & PS_BY_HANDLERS;
     if (*flags & PS_IS_CODE && memcmp(memory, &value, bytes) != 0)
         stale_blocks(board);
+    if (*flags & PS_IN_FLIGHT && memcmp(memory, &value, bytes) != 0)
+        ps_check_dma_race(board, location, bytes);
     memcpy(memory, &value, bytes);
 }
 
@@ -163,6 +165,8 @@ void ps_ram_changed(ps *board, rt_location location, uint32_t bytes)
         flags |= board->flags[word];
     if (flags & PS_IS_CODE)
         stale_blocks(board);
+    if (flags & PS_IN_FLIGHT)
+        ps_check_dma_race(board, location, bytes);
 }
 
 static bool write_elsewhere(ps *board, uint32_t address, unsigned bytes, uint32_t value)

@@ -8,7 +8,7 @@
 #include "machines/playstation/blocks.h"
 #include "machines/playstation/calls.h"
 #include "machines/playstation/disc.h"
-#include "machines/playstation/video.h"
+#include "machines/playstation/gpu_ports.h"
 #include "machines/playstation/waits.h"
 #include "machines/watch.h"
 
@@ -127,7 +127,12 @@ typedef struct ps_state {
     rt_buttons buttons;
     rt_watch watch;
     uint32_t field;
-    uint8_t memory[PS_AT_IO]; /* by location */
+    union {
+        uint8_t memory[PS_AT_IO]; /* by location */
+        uint32_t memory_words[PS_AT_IO / R3000_WORD];
+    };
+    ps_gpu_dma gpu_dma;
+    ps_gpu gpu;
 } ps_state;
 
 /* What a store to a word of RAM has to look into. */

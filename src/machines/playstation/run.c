@@ -72,7 +72,8 @@ const char *ps_run_field(ps *board)
         ps_step(board);
     ps_report_counts(board, state->now);
     ps_spoil_pass(&board->pass);
-    rt_emit(observer, (rt_event){.kind = RT_EVENT_FIELD, .cycle = state->now});
+    rt_emit(observer,
+            (rt_event){.kind = RT_EVENT_FIELD, .cycle = state->now, .value = state->video.period});
     rt_flush_events(observer);
     state->field++;
     return board->machine.stopped[0] ? board->machine.stopped : NULL;
