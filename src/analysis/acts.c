@@ -39,7 +39,8 @@ rt_where rt_variable_where(const rt_measurement *measured, rt_location location,
     enum { LONGEST_VARIABLE = 8 };
     const rt_machine *machine = measured->run->machine;
     const rt_symbols *symbols = measured->program->symbols;
-    rt_where where = {.place = {.address = (uint16_t)address}};
+    rt_where where = {
+        .place = {.address = machine->type->cpu->word_shift ? address : (uint16_t)address}};
     bool is_placed = location < machine->location_count;
     if (is_placed)
         where.place.bank = machine->type->place_of(machine, location).bank;

@@ -6,7 +6,7 @@
 static const char *name_of(const rt_where *where, rt_heap *heap)
 {
     return where->symbol ? where->symbol
-                         : rt_format(heap, "%02X:%04X", where->place.bank, where->place.address);
+                         : rt_format(heap, "%s", rt_text_of_place(where->place).text);
 }
 
 /* The store that the finding names: the suspect, or else the nearest. NULL if there is none. */

@@ -13,7 +13,7 @@ static void write_act(const rt_page *on, const rt_act *act)
         fprintf(on->out, "`%s` at ", act->instruction);
     rt_write_place(on, &act->where);
     if (act->where.file)
-        fprintf(on->out, " (%s:%u)", act->where.file, act->where.line);
+        fprintf(on->out, " (%s)", rt_source_of(&act->where).text);
 }
 
 static void write_stack(const rt_page *on, const rt_stack *stack)
@@ -31,7 +31,7 @@ static void write_memory(const rt_page *on, const rt_where *where)
     if (where->symbol)
         fprintf(on->out, "%s (", where->symbol);
     if (where->place.bank)
-        fprintf(on->out, "%02X:%04X", where->place.bank, where->place.address);
+        fputs(rt_text_of_place(where->place).text, on->out);
     else
         fprintf(on->out, "$%04X", where->place.address);
     fputs(where->symbol ? ")" : "", on->out);

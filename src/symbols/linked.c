@@ -61,13 +61,24 @@ const char *rt_find_original(const rt_symbols *symbols, const char *program)
     return NULL;
 }
 
+static const char *without_unnamed_scopes(char *name)
+{
+    static const char scope[] = "(anonymous namespace)::";
+    for (char *at; (at = strstr(name, scope));)
+        memmove(at, at + strlen(scope), strlen(at) - strlen(scope) + 1);
+    return name;
+}
+
 const char *rt_source_name(rt_heap *heap, const char *name)
 {
     /* The last starts the parameters in the C++ of GCC 2. */
     static const char *const suffixes[] = {".constprop.", ".isra.", ".lto_priv.", ".llvm.", "__F"};
+    static const char constructors[] = "_GLOBAL__sub_I_";
+    if (strncmp(name, constructors, strlen(constructors)) == 0)
+        return "(static constructors)";
     char *demangled = name[0] == '_' ? cplus_demangle_v3(name, DMGL_NO_OPTS) : NULL;
     if (demangled) {
-        name = rt_format(heap, "%s", demangled);
+        name = without_unnamed_scopes(rt_format(heap, "%s", demangled));
         free(demangled);
         return name;
     }
