@@ -86,6 +86,32 @@ static void replay_steps(mapper *in, rt_beam_map *map)
     machine->type->restored(machine);
 }
 
+static void replay_overlay(mapper *in, rt_beam_map *map, const rt_model *model)
+{
+    rt_run *run = in->census.measured->run;
+    rt_machine *machine = run->machine;
+    const rt_frame *frame = &map->detail.frame;
+    const rt_model *own = machine->model;
+    uint8_t *old = machine->picture;
+    rt_stretch stretch = rt_stretch_of(frame);
+    stretch.bookmark = &in->bookmark;
+    rt_seek_stretch(run, stretch);
+    rt_overlay *overlay = RT_PUSH(in->census.heap, map->overlays);
+    *overlay = (rt_overlay){model, {.heap = in->census.heap}};
+    machine->model = model;
+    machine->picture = rt_new_picture(model, in->census.measured->heap);
+    machine->video = &overlay->video;
+    machine->type->restored(machine);
+    uint32_t end =
+        frame->field + frame->fields + (map->detail.number != RT_NONE && in->result->found);
+    while (run->field < RT_MIN(end, in->result->fields) && rt_run_field(run))
+        continue;
+    machine->model = own;
+    machine->picture = old;
+    machine->video = NULL;
+    rt_seek(run, 0);
+}
+
 static void make_map(mapper *in, rt_beam_map *map, const rt_beam *anchor)
 {
     const rt_model *model = in->result->model;
@@ -100,6 +126,10 @@ static void make_map(mapper *in, rt_beam_map *map, const rt_beam *anchor)
         map->is_unsteady = true;
     }
     replay_steps(in, map);
+    const rt_machine_type *type = in->result->type;
+    for (unsigned i = 0; !rt_has_raster(model) && i < type->model_count; i++)
+        if (strcmp(type->models[i].name, model->name) != 0)
+            replay_overlay(in, map, &type->models[i]);
 }
 
 static int compare_errands(const void *left, const void *right)

@@ -29,13 +29,20 @@ typedef struct rt_mapped_picture {
     const uint8_t *pixels;
 } rt_mapped_picture;
 
+/* A frame as another model draws it, from the same state. */
+typedef struct rt_overlay {
+    const rt_model *model;
+    rt_video_log video;
+} rt_overlay;
+
 typedef struct rt_beam_map {
     rt_frame_detail detail; /* its number is RT_NONE if it is a field outside the frames */
     bool is_unsteady;       /* the beam stopped or started afresh in it */
     RT_ARRAY(rt_mapped_step) steps;
     RT_ARRAY(rt_mapped_theft) thefts;
     RT_ARRAY(rt_mapped_picture) pictures;
-    rt_video_log video; /* of the whole fields, by the machine's clock */
+    rt_video_log video;            /* of the whole fields, by the machine's clock */
+    RT_ARRAY(rt_overlay) overlays; /* on a machine with no raster */
 } rt_beam_map;
 
 /* Where a finding first came. Each member is RT_NONE if there is none. */

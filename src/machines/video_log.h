@@ -15,7 +15,8 @@ typedef struct rt_video_write {
 } rt_video_write;
 
 /* A straight move of the beam, on a machine with no raster. Its ends are in the pixels of the
- * model's picture, from the top left. */
+ * model's picture, from the top left. Such a machine's models share their state: its `model` may be
+ * changed before `restored`, to see how another would draw the same frame. */
 typedef struct rt_stroke {
     rt_cycle cycle;
     uint32_t cycles;

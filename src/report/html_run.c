@@ -66,7 +66,7 @@ static void stroke_cells(const void *row, const void *frame, int64_t *cells)
     *cells++ = stroke->cycles;
     for (size_t i = 0; i < RT_COUNT(ends); i++)
         *cells++ = (int64_t)(ends[i] * STROKE_PARTS);
-    *cells = stroke->is_lit;
+    *cells = stroke->is_lit | stroke->is_unsafe << 1;
 }
 
 typedef struct flame_edge {
@@ -130,6 +130,23 @@ static json_t *registers_json(const rt_machine_type *type, const rt_video_log *v
     return names;
 }
 
+static json_t *pack_strokes(rt_packer *to, const rt_video_log *video, const rt_frame *frame)
+{
+    return rt_pack_table(to, RT_TABLE(video->strokes, 7, stroke_cells, frame));
+}
+
+static json_t *overlays_json(rt_packer *to, const rt_beam_map *map)
+{
+    json_t *overlays = json_array();
+    for (size_t i = 0; i < map->overlays.count; i++) {
+        const rt_overlay *overlay = &map->overlays.items[i];
+        overlays = rt_json_append(overlays,
+                                  json_pack("{ss so}", "model", overlay->model->name, "strokes",
+                                            pack_strokes(to, &overlay->video, &map->detail.frame)));
+    }
+    return overlays;
+}
+
 static json_t *map_json(rt_packer *to, const rt_run_result *run, const rt_beam_map *map)
 {
     const rt_frame_detail *detail = &map->detail;
@@ -139,14 +156,16 @@ static json_t *map_json(rt_packer *to, const rt_run_result *run, const rt_beam_m
     json_t *steps = rt_pack_table(to, RT_TABLE(map->steps, 3, step_cells, NULL));
     json_t *thefts = rt_pack_table(to, RT_TABLE(map->thefts, 2, theft_cells, NULL));
     json_t *writes = rt_pack_table(to, RT_TABLE(map->video.writes, 4, write_cells, frame));
-    json_t *strokes = rt_pack_table(to, RT_TABLE(map->video.strokes, 7, stroke_cells, frame));
-    return json_pack(
-        "{so sI sI sI sI sb so so so so so so so so so}", "frame", rt_json_optional(detail->number),
-        "field", I(frame->field), "start", I(frame->start - run->first_cycle), "cycles",
-        I(frame->cycles), "beam", I(detail->beam), "unsteady", map->is_unsteady, "nodes",
-        RT_JSON_ARRAY(detail->nodes, rt_node_json), "slices", slices, "flames", calls, "steps",
-        steps, "thefts", thefts, "writes", writes, "strokes", strokes, "registers",
-        registers_json(run->type, &map->video), "pictures", pictures_json(to, run->model, map));
+    json_t *strokes = pack_strokes(to, &map->video, frame);
+    json_t *overlays = overlays_json(to, map);
+    return json_pack("{so sI sI sI sI sb so so so so so so so so so so}", "frame",
+                     rt_json_optional(detail->number), "field", I(frame->field), "start",
+                     I(frame->start - run->first_cycle), "cycles", I(frame->cycles), "beam",
+                     I(detail->beam), "unsteady", map->is_unsteady, "nodes",
+                     RT_JSON_ARRAY(detail->nodes, rt_node_json), "slices", slices, "flames", calls,
+                     "steps", steps, "thefts", thefts, "writes", writes, "strokes", strokes,
+                     "overlays", overlays, "registers", registers_json(run->type, &map->video),
+                     "pictures", pictures_json(to, run->model, map));
 }
 
 static json_t *place_json(const void *item)

@@ -57,16 +57,16 @@ static void tell_frames(rt_audience to, const rt_run_result *run)
         rt_add(&head, "? no frame wait found, so this profile is by field");
     else if (run->dropped)
         rt_add(&head, "✗ %s dropped in %s", rt_counted(run->dropped, "field").text, frames.text);
-    else if (run->late && run->model->has_own_period)
-        rt_add(&head, "✗ %s late of %s: the refresh falls from %.1f to %.1f Hz",
-               rt_grouped(run->late).text, frames.text, rt_hertz(run, run->model->cycles_per_field),
-               rt_hertz(run, run->length.max));
     else if (run->late)
-        rt_add(&head, "✗ %s late of %s, none dropped", rt_grouped(run->late).text, frames.text);
+        rt_add(&head, "✗ %s late of %s%s", rt_grouped(run->late).text, frames.text,
+               run->model->has_own_period ? "" : ", none dropped");
     else
         rt_add(&head, "%s %s, none late or dropped", is_partial ? "·" : "✓", frames.text);
     if (run->dropped)
         rt_add(&head, ", %s late", run->late ? rt_grouped(run->late).text : "none");
+    if (run->late && run->model->has_own_period)
+        rt_add(&head, ": the refresh falls from %.1f to %.1f Hz",
+               rt_hertz(run, run->model->cycles_per_field), rt_hertz(run, run->length.max));
     rt_sentence rest = rt_phrase("    typical %s · p99 %s · worst %s of %s",
                                  rt_load(run->load.median).text, rt_load(run->load.p99).text,
                                  rt_load(run->load.max).text, run->found ? "budget" : "a field");

@@ -5,7 +5,7 @@
 #include "machines/vectrex/vectrex.h"
 
 /* The screen's height, and where the integrators saturate, from its centre. */
-enum { VECTREX_SCREEN_SPAN = 41000, VECTREX_REACH = 0x10000 };
+enum { VECTREX_SCREEN_SPAN = 44000, VECTREX_REACH = 0x10000 };
 
 RT_INLINE int32_t vectrex_saturated(int64_t position)
 {
@@ -21,6 +21,9 @@ RT_INLINE void vectrex_integrate(vectrex_beam *beam, rt_cycle until)
     beam->x = vectrex_saturated(beam->x + (beam->dac - beam->offset) * cycles);
     beam->y = vectrex_saturated(beam->y + (beam->y_hold - beam->offset) * cycles);
 }
+
+/* The deflection lags the blanking, so light that the PCR asks for falls this much further back. */
+enum { VECTREX_BLANK_LEAD = 2 };
 
 /* Brings the beam up to now. */
 RT_INLINE void vectrex_move_beam(vectrex *board)

@@ -38,6 +38,9 @@ static const vectrex_state *state_of(const rt_machine *machine)
 static void restored(rt_machine *machine)
 {
     vectrex *board = (vectrex *)machine;
+    via *chip = &vectrex_state_of(board)->via;
+    chip->t1_lag = machine->model == &models[LATE_TIMER] ? VECTREX_LATE_CYCLES : 0;
+    chip->stalls = machine->model == &models[STALLING_SHIFT];
     machine->stopped[0] = 0;
     board->watches_stores = true;
     board->has_drawn = false;
@@ -60,8 +63,6 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
                                   .state_size = sizeof *state + VECTREX_RAM_BYTES,
                                   .watch = &state->watch};
     via_reset(&state->via);
-    state->via.t1_lag = model == &models[LATE_TIMER] ? VECTREX_LATE_CYCLES : 0;
-    state->via.stalls = model == &models[STALLING_SHIFT];
     rt_watch_start(&state->watch);
     restored(&board->machine);
     return vectrex_boot(board, heap, media, error) ? &board->machine : NULL;

@@ -198,8 +198,10 @@ static void write_control(vectrex *board, via_register which, uint8_t value)
 {
     vectrex_state *state = vectrex_state_of(board);
     uint8_t old = which == VIA_ACR ? state->via.acr : state->via.pcr;
-    vectrex_move_beam(board);
     vectrex_check_after_ramp(board);
+    if (which == VIA_PCR)
+        state->via.pcr = value;
+    vectrex_move_beam(board);
     via_write(&state->via, which, value, state->now);
     follow_zero(state);
     note_blanking(state);
@@ -255,11 +257,11 @@ static inline void write_via(vectrex *board, via_register which, uint8_t value)
 }
 
 /* A picture is drawn before the VIA forgets what it did, and so is a ramp that runs free. */
-static inline void draw_first(vectrex *board)
+static inline void draw_first(vectrex *board, unsigned but_for)
 {
     const vectrex_state *state = vectrex_state_of(board);
     if (RT_UNLIKELY(vectrex_is_drawing(board) || state->via.acr & VIA_T1_RUNS_FREE))
-        vectrex_draw_beam(board, state->now);
+        vectrex_draw_beam(board, state->now - but_for);
 }
 
 void vectrex_write_slowly(vectrex *board, uint16_t address, uint8_t value)
@@ -270,7 +272,7 @@ void vectrex_write_slowly(vectrex *board, uint16_t address, uint8_t value)
         return;
     if (RT_UNLIKELY(address >= VECTREX_VIA_AND_RAM))
         state->memory[address % VECTREX_RAM_BYTES] = value;
-    draw_first(board);
+    draw_first(board, address % VIA_REGISTERS == VIA_PCR ? VECTREX_BLANK_LEAD : 0);
     write_via(board, address % VIA_REGISTERS, value);
     if (RT_UNLIKELY(state->via.ier || board->irq_due != RT_NEVER))
         vectrex_follow_lines(board);
@@ -302,8 +304,8 @@ static uint8_t read_register(vectrex *board, via_register which)
         vectrex_move_beam(board);
         follow_zero(state);
     }
-    if (which == VIA_PORT_A && state->via.orb & VECTREX_SOUND_READ && !state->watch.depth)
-        board->machine.observer->polled = state->now;
+    if (which == VIA_PORT_A && state->via.orb & VECTREX_SOUND_READ)
+        vectrex_note_pad_read(board);
     return value;
 }
 
@@ -315,7 +317,7 @@ uint8_t vectrex_read_slowly(vectrex *board, uint16_t address)
             vectrex_stop_for_bios(board, address, false);
         return *vectrex_bytes(board, address);
     }
-    draw_first(board);
+    draw_first(board, 0);
     uint8_t value = 0;
     if (address % VIA_REGISTERS == VIA_IFR) {
         value = via_read(&state->via, VIA_IFR, state->now);

@@ -195,8 +195,10 @@ static inline void check_ramp(vectrex *board)
     if (gap < needed && !state->beam.is_zeroed)
         check_gap(board, RT_RULE_EARLY_AFTER_RAMP,
                   gap + CURVE_CYCLES < needed ? RT_NOTE : RT_WARNING, gap, needed,
-                  gap + VECTREX_LATE_CYCLES < needed ? "all, and late ones more"
-                                                     : "those whose timer is late, share unknown");
+                  gap + 1 == needed ? "perhaps those whose timer is late"
+                  : gap + VECTREX_LATE_CYCLES < needed
+                      ? "all, and late ones more"
+                      : "those whose timer is late, share unknown");
 }
 
 /* The holds */

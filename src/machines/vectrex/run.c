@@ -4,8 +4,9 @@
  * has not for a long while, fields are 30,000 cycles. */
 #include "machines/vectrex/beam.h"
 
-enum { SHORTEST_PERIOD = 4096 }; /* anything shorter times a sample or a delay */
-enum { LONGEST_FIELD = 10 * VECTREX_FIELD_CYCLES };
+enum { SHORTEST_PERIOD = 4096 };                    /* anything shorter times a sample or a delay */
+enum { LONGEST_FIELD = 30 * VECTREX_FIELD_CYCLES }; /* any more is a stall */
+enum { MOST_PAD_READS = 8 };    /* in a pass of a loop that is not waiting for the player */
 enum { HALT_RACE_CYCLES = 32 }; /* from a wait's check to its halt */
 enum { IRQ };
 
@@ -24,6 +25,20 @@ void vectrex_restart_period(vectrex *board, uint32_t count)
         vectrex_attend(board);
     }
     state->period = count;
+}
+
+/* Buttons change only between fields, so a field is not stretched while the program waits for one.
+ */
+void vectrex_note_pad_read(vectrex *board)
+{
+    vectrex_state *state = vectrex_state_of(board);
+    if (!state->watch.depth)
+        board->machine.observer->polled = state->now;
+    if (++state->pad_reads > MOST_PAD_READS && state->is_paced &&
+        state->now - state->field_start >= state->period) {
+        state->field_end = state->now;
+        vectrex_attend(board);
+    }
 }
 
 /* Interrupts. The processor puts its own registers back, so only the bank can differ. */
@@ -136,6 +151,7 @@ const char *vectrex_run_field(vectrex *board)
             (rt_event){.kind = RT_EVENT_FIELD, .cycle = state->now, .value = state->period});
     rt_flush_events(observer);
     state->field++;
+    state->pad_reads = 0;
     state->is_paced = state->was_ended;
     state->was_ended = false;
     state->field_start = state->now;

@@ -98,7 +98,7 @@ typedef struct vectrex_state {
     m6809 cpu;
     rt_cycle now;
     rt_cycle field_start, field_end;
-    uint32_t field;
+    uint32_t field, pad_reads;
     uint32_t period;  /* that the program has set, or 0 */
     bool is_paced;    /* the field began as the program restarted timer 2 */
     bool was_ended;   /* and so did the next */
@@ -242,6 +242,7 @@ void vectrex_leave_handler(vectrex *board, uint32_t slot);
 
 /* Timer 2 is about to be started with this count. */
 void vectrex_restart_period(vectrex *board, uint32_t count);
+void vectrex_note_pad_read(vectrex *board);
 /* Runs to the next event. */
 void vectrex_step(vectrex *board);
 const char *vectrex_run_field(vectrex *board);

@@ -2,8 +2,15 @@
 import { batches, button, card, make, scroller, table } from "./dom.js";
 import { counted, grouped, placeOf, share } from "./words.js";
 
+/** @param {NonNullable<Finding["gap"]>} gap */
+const describeGap = ({ measured, needed, units, price }) =>
+  `Gap ${measured}, needs ${needed} · units that fail: ${units} · ` +
+  `${measured < needed ? "the cure costs" : "to be won:"} up to ${counted(price, "cycle")} a frame`;
+
 /** @param {Finding} finding @param {Child} link */
-export function makeFinding(finding, link) {
+export function makeFinding(finding, link, hasLines = !finding.gap) {
+  const { beam, gap } = finding;
+  const moment = hasLines ? `line ${beam.line}` : `cycle ${grouped(beam.cycle)}`;
   const count = finding.count === 1 ? "once, in" : `${counted(finding.count, "time")}, first in`;
   const callers = finding.stack.length > 1 && ` from ${finding.stack.slice(1).join(" ← ")}`;
   return make(
@@ -15,22 +22,24 @@ export function makeFinding(finding, link) {
       make("span", "severity", finding.severity),
       make("b", "", finding.rule),
       make("code", "", placeOf(finding)),
-      make("span", "dim", `${count} field ${grouped(finding.field)}, line ${finding.beam.line}`),
+      make("span", "dim", `${count} field ${grouped(finding.field)}, ${moment}`),
       link,
     ),
     make("p", "", `${finding.what} ${finding.cure}`),
+    gap && make("p", "", describeGap(gap)),
     make("p", "dim", make("code", "", finding.instruction), callers),
   );
 }
 
 /** @param {Run} run @param {Links} links */
-export function makeFindingCard({ result, places }, links) {
+export function makeFindingCard({ result, places, display }, links) {
   const { findings, unlisted_findings: unlisted } = result;
   /** @param {number} index */
   const show = (index) => {
     const { map, frame } = places[index];
     const text = map !== null ? "Show on the map" : frame !== null && `Frame #${frame}`;
-    return makeFinding(findings[index], text && button("", () => links.finding(index), text));
+    const link = text && button("", () => links.finding(index), text);
+    return makeFinding(findings[index], link, display.raster !== null);
   };
   const all = [...findings.keys()];
   const notes = all.filter((index) => findings[index].severity === "note");

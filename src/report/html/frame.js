@@ -1,10 +1,10 @@
 // The closer look: a choice of the mapped frames, and the chosen one's beam map and calls.
 import { button, card, choose, fill, make, swatch } from "./dom.js";
 import { FlameChart, makeDifference } from "./flames.js";
-import { findingsIn, worstOf } from "./frames.js";
+import { countColumns, findingsIn, worstOf } from "./frames.js";
 import { RasterPanel, countPanels } from "./raster.js";
 import { Kind, otherColour, stolenColour } from "./replay.js";
-import { StrokePanel } from "./strokes.js";
+import { StrokePanel, strokeLayers } from "./strokes.js";
 import { lastUpTo } from "./unpack.js";
 import { counted, culpritOf, frameName, grouped, loadShare, placeOf } from "./words.js";
 import { secondsOf, share, unitOf } from "./words.js";
@@ -25,7 +25,9 @@ const layerNames = {
 const panelsAtFirst = 6;
 
 /** They stay as they are set from one frame to the next. */
-const layers = Object.fromEntries(Object.keys(layerNames).map((name) => [name, true]));
+const layers = Object.fromEntries(
+  [...Object.keys(layerNames), "moves", "unsafe"].map((name) => [name, true]),
+);
 
 /** @param {Run} run @param {Frames} frames @param {number} index @param {Links} links */
 function makeChip(run, frames, index, links) {
@@ -61,6 +63,12 @@ function makeHeadline({ run, map }, frames, links) {
     `field ${grouped(map.field)}, ${time}`,
     counted(cost, "cycle") +
       (run.display.raster ? `, ${(cost / run.display.cycles_per_line).toFixed(1)} lines` : ""),
+    frames.period[frame] > 0 &&
+      !frames.unfinished[frame] &&
+      `${(result.clock_hz / map.cycles).toFixed(1)} Hz`,
+    ...Object.keys(result.counts).map(
+      (key, i) => `${key.replaceAll("_", " ")} ${grouped(frames[countColumns[i]][frame])}`,
+    ),
     dropped && `${counted(dropped, "field")} dropped`,
     frames.unfinished[frame] && "the run ends in it",
     worst?.hot_spot && `costliest at ${placeOf(worst.hot_spot)}`,
@@ -116,17 +124,19 @@ function makeLegend({ run, ranked, colours, stolen, budget, slices }, pick, link
 }
 
 /** @param {Replay} replay @param {() => void} redraw */
-function makeLayers({ run }, redraw) {
+function makeLayers(replay, redraw) {
+  const { run } = replay;
   const names = Object.entries(layerNames).filter(
     ([name]) => run.display.raster || name === "functions" || name === "findings",
   );
-  const boxes = names.map(([name, text]) => {
+  const all = [...names, ...(run.display.raster ? [] : strokeLayers(replay))];
+  const boxes = all.map(([name, text, colour]) => {
     const box = make("input", { type: "checkbox", checked: layers[name] });
     box.onchange = () => {
       layers[name] = box.checked;
       redraw();
     };
-    return make("label", "", box, text);
+    return make("label", "", box, colour && swatch(colour), text);
   });
   return make("div", "keys", ...boxes);
 }

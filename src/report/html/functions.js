@@ -46,6 +46,16 @@ function tallyCalls({ paths }, routine, inward) {
   return [...tallies].sort((a, b) => b[1].cycles - a[1].cycles);
 }
 
+/** What the machine has counted of it. @param {Routine} routine @param {number} frames */
+function describeCounts({ counts = {} }, frames) {
+  const parts = Object.entries(counts).map(
+    ([key, { total, cycles_each: each }]) =>
+      `${key.replaceAll("_", " ")} ${(total / frames).toFixed(1)}` +
+      (each ? `, at ${each.toFixed(1)} cycles each` : ""),
+  );
+  return parts.length > 0 && make("p", "dim", `A frame, with its calls: ${parts.join(" · ")}`);
+}
+
 /** @param {Run} run @param {Frames} frames @param {Links} links */
 export function makeFunctionCard(run, frames, links) {
   const { result, uses } = run;
@@ -137,6 +147,7 @@ export function makeFunctionCard(run, frames, links) {
       fill(
         detail,
         make("h3", "", name, " ", make("span", "dim", place)),
+        describeCounts(functions[routine], frames.count),
         make(
           "div",
           "calls",

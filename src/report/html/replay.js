@@ -41,6 +41,26 @@ async function loadPicture({ width, height }, part) {
   return image;
 }
 
+/** @typedef {Awaited<ReturnType<typeof loadStrokes>>} Strokes */
+
+/** @param {Part} part */
+async function loadStrokes(part) {
+  const table = await unpackTable(part, [
+    "cycle",
+    "cycles",
+    "fromX",
+    "fromY",
+    "toX",
+    "toY",
+    "flags",
+  ]);
+  return {
+    ...table,
+    lit: table.flags.map((bits) => bits & 1),
+    unsafe: table.flags.map((bits) => bits & 2),
+  };
+}
+
 /** @param {Run} run @param {Frames} frames @param {number} index of the map */
 export async function loadReplay(run, frames, index) {
   const map = run.maps[index];
@@ -50,9 +70,12 @@ export async function loadReplay(run, frames, index) {
     unpackTable(map.steps, ["start", "cycles", "instruction"]),
     unpackTable(map.thefts, ["start", "cycles"]),
     unpackTable(map.writes, ["cycle", "address", "value", "part"]),
-    unpackTable(map.strokes, ["cycle", "cycles", "fromX", "fromY", "toX", "toY", "lit"]),
+    loadStrokes(map.strokes),
     Promise.all(map.pictures.map(({ pixels }) => loadPicture(run.display, pixels))),
   ]);
+  const overlays = await Promise.all(
+    map.overlays.map(async (other) => ({ ...other, strokes: await loadStrokes(other.strokes) })),
+  );
   const ends = slices.start.map((_, i) => slices.start[i + 1] ?? map.cycles);
   /** @type {Map<number, number>} each function's own cycles, without those stolen */
   const costs = new Map();
@@ -72,7 +95,19 @@ export async function loadReplay(run, frames, index) {
   const tables = { slices: { ...slices, end: ends }, flames, steps, thefts, writes, strokes };
   const budget = map.frame === null ? run.result.cycles_per_field : frames.budget[map.frame];
   const isLate = map.frame !== null && frames.load[map.frame] > 1;
-  return { run, map, budget, isLate, ...tables, pictures, ranked, stolen, colours, findings };
+  return {
+    run,
+    map,
+    budget,
+    isLate,
+    ...tables,
+    overlays,
+    pictures,
+    ranked,
+    stolen,
+    colours,
+    findings,
+  };
 }
 
 /** @param {Replay} replay @param {number} path */

@@ -1,16 +1,38 @@
 // The beam map of a machine with no raster: each stroke in the colour of the function that ran
-// while it was drawn.
+// while it was drawn. Moves are dashed, and a stroke that some units would get wrong has a halo.
 import { block, clamp, explore, makeChart } from "./chart.js";
 import { make, showTip } from "./dom.js";
-import { paintOf, tube } from "./raster.js";
-import { describeMoment, otherColour } from "./replay.js";
+import { tube } from "./raster.js";
+import { colourOfPath, describeMoment, otherColour } from "./replay.js";
 import { lastUpTo } from "./unpack.js";
 
 /** @import { Pen } from "./chart.js" */
 /** @import { View } from "./raster.js" */
-/** @import { Replay } from "./replay.js" */
+/** @import { Replay, Strokes } from "./replay.js" */
 
 const partsOfPixel = 16;
+const unsafeColour = "#ff3b30";
+const overlayColours = ["#ffffff", "#ff5cf4"];
+
+/** The ends of each lit stroke of the frame. @param {Strokes} strokes */
+const litEnds = ({ cycle, lit, fromX, fromY, toX, toY }) =>
+  [...cycle.keys()]
+    .filter((i) => cycle[i] >= 0 && lit[i])
+    .map((i) => [fromX[i], fromY[i], toX[i], toY[i]]);
+
+/** What can be switched on and off: each one's name, text and colour. @param {Replay} replay */
+export function strokeLayers({ strokes, overlays }) {
+  const own = String(litEnds(strokes));
+  return [
+    ["moves", "┄ Moves"],
+    ["unsafe", "Unsafe", unsafeColour],
+    ...overlays.map(({ model, strokes: other }, i) => [
+      model,
+      `${model}: ${String(litEnds(other)) === own ? "the same" : "differs"}`,
+      overlayColours[i % overlayColours.length],
+    ]),
+  ];
+}
 
 export class StrokePanel {
   /** @param {Replay} replay @param {View} view */
@@ -93,15 +115,40 @@ export class StrokePanel {
     const { strokes, slices, run } = replay;
     this.scale = Math.min(width / run.display.width, height / run.display.height) / partsOfPixel;
     block(pen, tube.back, 0, 0, width, height);
-    for (const stroke of this.shown) {
-      const paint = paintOf(replay, view, lastUpTo(slices.start, strokes.cycle[stroke]));
-      [pen.strokeStyle, pen.globalAlpha] = paint ?? [otherColour, 1];
-      pen.lineWidth = strokes.lit[stroke] ? 2 : 0.5;
+    /** @param {number[]} ends */
+    const line = ([fromX, fromY, toX, toY]) => {
       pen.beginPath();
-      for (const { x, y } of [this.along(stroke, 0), this.along(stroke, 1)])
-        pen.lineTo(x * this.scale, y * this.scale);
+      pen.moveTo(fromX * this.scale, fromY * this.scale);
+      pen.lineTo(toX * this.scale + 0.01, toY * this.scale);
       pen.stroke();
+    };
+    /** @param {number} i */
+    const endsOf = (i) => [strokes.fromX[i], strokes.fromY[i], strokes.toX[i], strokes.toY[i]];
+    const shown = this.shown.filter((stroke) => strokes.lit[stroke] || view.layers.moves);
+    pen.save();
+    pen.lineCap = "round";
+    [pen.strokeStyle, pen.globalAlpha] = [unsafeColour, 0.45];
+    for (const stroke of shown.filter((one) => strokes.unsafe[one] && view.layers.unsafe)) {
+      pen.lineWidth = strokes.lit[stroke] ? 5 : 2;
+      line(endsOf(stroke));
     }
+    for (const stroke of shown) {
+      const slice = lastUpTo(slices.start, strokes.cycle[stroke]);
+      const path = slices.path[slice];
+      const isPicked = view.routine === null || view.routine === run.result.paths[path].function;
+      pen.strokeStyle = view.layers.functions ? colourOfPath(replay, path) : otherColour;
+      pen.globalAlpha = isPicked ? 1 : 0.15;
+      pen.lineWidth = strokes.lit[stroke] ? 2 : 0.5;
+      pen.setLineDash(strokes.lit[stroke] ? [] : [3, 5]);
+      line(endsOf(stroke));
+    }
+    pen.setLineDash([]);
+    [pen.globalAlpha, pen.lineWidth] = [1, 1];
+    replay.overlays.forEach(({ model, strokes: other }, i) => {
+      pen.strokeStyle = overlayColours[i % overlayColours.length];
+      if (view.layers[model]) litEnds(other).forEach(line);
+    });
+    pen.restore();
     [pen.strokeStyle, pen.globalAlpha, pen.lineWidth] = [tube.mark, 1, 2];
     const faults = view.layers.findings ? replay.findings.map(({ cycle }) => cycle) : [];
     for (const moment of [...faults, view.moment]) {

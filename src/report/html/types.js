@@ -47,6 +47,7 @@
  * @property {{ found: boolean, pace: number }} pacing
  * @property {{ field: number, fields: number, reason: string }[]} pauses
  * @property {{ count: number, late: number, dropped: number, percent: Spread }} frames
+ * @property {Record<string, { total: number }>} counts
  * @property {Worst[]} worst
  * @property {{ percent: Spread, worst: Worst[] } | null} by_field
  * @property {Section[]} sections
@@ -66,7 +67,8 @@
  * @typedef {{ function: string, file: string | null, line: number | null }} Inlining
  * @typedef {Where & { instruction: string, wait: boolean, count: number, cycles: number }} Counted
  * @typedef {Counted & { location: number, label: string | null }} Instruction
- * @typedef {Where & { name: string, calls: number, typical: number, worst: number }} Routine
+ * @typedef {Where & { name: string, calls: number, typical: number, worst: number,
+ *   counts?: Record<string, { total: number, cycles_each?: number }> }} Routine
  * @typedef {{ name: string, function: number, entered: number, typical: number, worst: number,
  *   worst_frame: number | null }} Zone
  * @typedef {{ parent: number | null, function: number, kind: string, calls: number,
@@ -75,7 +77,8 @@
  *   stack: string[], hot_spot: Where | null }} Worst
  * @typedef {Where & { rule: string, severity: string, count: number, field: number,
  *   beam: { line: number, cycle: number }, what: string, cure: string, instruction: string,
- *   stack: string[] }} Finding
+ *   stack: string[], gap?: { measured: number, needed: number, units: string,
+ *   price: number } }} Finding
  * @typedef {{ name: string, field: number, fields: number, count: number, late: number,
  *   dropped: number, percent: Spread }} Section
  * @typedef {{ source: string, handler: string, line: number | null, last_line: number | null,
@@ -107,6 +110,7 @@
  * @property {Part} thefts
  * @property {Part} writes
  * @property {Part} strokes
+ * @property {{ model: string, strokes: Part }[]} overlays the frame as the other models draw it
  * @property {Record<number, string>} registers
  * @property {{ end: number, pixels: Part }[]} pictures
  */
