@@ -108,6 +108,13 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
     [RT_RULE_DMA_RACE] =
         {"dma-race", "An ordering table, packet or image was changed while DMA had yet to send it.",
          "Error."},
+    [RT_RULE_COUNTER_WRAP] = {"counter-wrap",
+                              "A span was timed with a counter that went all the way round in it.",
+                              "Error."},
+    [RT_RULE_COUNTER_RESET] =
+        {"counter-reset",
+         "A counter was reset between two readings that are subtracted, as VSync's are.",
+         "Error if the program used the difference, else note."},
 };
 
 const rt_rule_info *rt_rule_info_of(rt_rule rule)

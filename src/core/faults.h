@@ -41,6 +41,8 @@ typedef enum rt_rule {
     RT_RULE_SHORT_Z_WINDOW,
     RT_RULE_SPARE_PADDING,
     RT_RULE_DMA_RACE,
+    RT_RULE_COUNTER_WRAP,
+    RT_RULE_COUNTER_RESET,
     RT_RULE_COUNT
 } rt_rule;
 

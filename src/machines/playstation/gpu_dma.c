@@ -5,15 +5,9 @@
 enum { CHCR = 0x1F8010A8 };
 enum { FROM_RAM = 1, BACKWARDS = 2, SYNC_SHIFT = 9, SYNC_AT_ONCE = 0, SYNC_LIST = 2 };
 enum { ADDRESS = 0xFFFFFF, END_OF_LIST = 0x800000, RAM_WORDS = PS_RAM_BYTES / R3000_WORD };
-enum { NODE_CYCLES = 10, NODE_STOLEN = 3 };
 enum { LONGEST_PARCEL = 256, LONGEST_ROW = 32 };
 /* The processor's loss is taken in lumps of about a line, each as its words start to go. */
 enum { LUMP = 2048 };
-
-static uint32_t bus_cycles(uint32_t words)
-{
-    return words + (words + 8) / 16;
-}
 
 static uint32_t word_number(uint32_t address)
 {
@@ -66,8 +60,8 @@ static rt_cycle plan_list(ps *board, rt_cycle time, rt_cycle horizon)
         uint32_t words = header >> 24;
         time = RT_MAX(time, state->gpu.taken_at);
         if (words) {
-            add_parcel(board, at, 1 + words, NODE_STOLEN + bus_cycles(words), time);
-            time += NODE_CYCLES + bus_cycles(words);
+            add_parcel(board, at, 1 + words, PS_DMA_GAP_STOLEN + ps_dma_word_cycles(words), time);
+            time += PS_DMA_GAP_CYCLES + ps_dma_word_cycles(words);
             send_words(state, (at + 1) % RAM_WORDS, words, time);
         } else {
             /* Most of an ordering table is empty entries, each linked to the one below. */
@@ -79,8 +73,8 @@ static rt_cycle plan_list(ps *board, rt_cycle time, rt_cycle horizon)
                 address -= R3000_WORD;
                 header = ram[at - nodes];
             }
-            add_parcel(board, at + 1 - nodes, nodes, nodes * NODE_STOLEN, time);
-            time += (rt_cycle)nodes * NODE_CYCLES;
+            add_parcel(board, at + 1 - nodes, nodes, nodes * PS_DMA_GAP_STOLEN, time);
+            time += (rt_cycle)nodes * PS_DMA_GAP_CYCLES;
         }
         address = header & ADDRESS;
     } while (!(address & END_OF_LIST) && dma->count < PS_PARCELS && time < horizon);
@@ -89,15 +83,15 @@ static rt_cycle plan_list(ps *board, rt_cycle time, rt_cycle horizon)
     return time;
 }
 
-static void move_block(ps *board, uint32_t first, uint32_t words, rt_cycle time)
+static void move_block(ps *board, uint32_t first, uint32_t words, uint32_t stolen, rt_cycle time)
 {
     ps_state *state = &board->state;
     if (state->gpu_dma.control & FROM_RAM) {
-        add_parcel(board, first, words, bus_cycles(words), time);
+        add_parcel(board, first, words, stolen, time);
         send_words(state, first, words, time);
         return;
     }
-    add_parcel(board, first, 0, bus_cycles(words), time);
+    add_parcel(board, first, 0, stolen, time);
     for (uint32_t i = 0; i < words; i++)
         state->memory_words[first + i] = ps_gpu_read(&state->gpu, time);
     ps_ram_changed(board, first * R3000_WORD, words * R3000_WORD);
@@ -112,9 +106,10 @@ static rt_cycle plan_blocks(ps *board, rt_cycle time, rt_cycle horizon)
         uint32_t first = word_number(dma->address);
         uint32_t most = is_backwards ? 1 : RT_MIN(RAM_WORDS - first, LONGEST_PARCEL);
         uint32_t words = (uint32_t)RT_MIN(dma->words_left, most);
-        move_block(board, first, words, time);
+        ps_dma_cost cost = ps_dma_bus_cycles(&state->dma.channels[PS_DMA_GPU], words);
+        move_block(board, first, words, cost.stolen, time);
         rt_cycle taken = dma->control & FROM_RAM ? state->gpu.taken_at : state->gpu.busy_until;
-        time = RT_MAX(time + bus_cycles(words), taken);
+        time = RT_MAX(time + cost.cycles, taken);
         dma->words_left -= words;
         dma->address = (dma->address + (is_backwards ? -words : words) * R3000_WORD) & ADDRESS;
     }
@@ -189,6 +184,8 @@ void ps_run_gpu_dma(ps *board)
         dma->is_running = !dma->is_all_planned;
         if (dma->is_running)
             plan(board, dma->due);
+        else
+            ps_dma_finish(board, PS_DMA_GPU);
         return;
     }
     uint32_t stolen = 0;

@@ -7,8 +7,14 @@
 
 #include "machines/playstation/blocks.h"
 #include "machines/playstation/calls.h"
-#include "machines/playstation/disc.h"
+#include "machines/playstation/cdrom.h"
+#include "machines/playstation/counter_rules.h"
+#include "machines/playstation/counters.h"
+#include "machines/playstation/dma.h"
 #include "machines/playstation/gpu_ports.h"
+#include "machines/playstation/mdec.h"
+#include "machines/playstation/pads.h"
+#include "machines/playstation/spu.h"
 #include "machines/playstation/waits.h"
 #include "machines/watch.h"
 
@@ -81,7 +87,6 @@ typedef enum ps_slot {
     PS_SLOT_PADS,
     PS_SLOT_CDROM,
     PS_SLOT_SPU,
-    PS_SLOT_MDEC,
 } ps_slot;
 
 enum { PS_COUNT_MISSES, PS_COUNT_STALLS, PS_PROCESSOR_COUNTS };
@@ -124,6 +129,13 @@ typedef struct ps_state {
     ps_failure failure;
     ps_interrupts interrupts;
     ps_video video;
+    ps_dma dma;
+    ps_counters counters;
+    ps_counter_watch counter_watches[PS_COUNTERS];
+    ps_serial serial[2];
+    ps_cdrom cdrom;
+    ps_mdec mdec;
+    ps_spu spu;
     rt_buttons buttons;
     rt_watch watch;
     uint32_t field;
@@ -159,11 +171,6 @@ typedef struct ps {
     uint8_t flags[PS_LOCATIONS / R3000_WORD];
     uint8_t rom[PS_ROM_BYTES];
 } ps;
-
-static inline ps_reading ps_steady(uint32_t value)
-{
-    return (ps_reading){.value = value, .until = RT_NEVER};
-}
 
 static inline uint32_t ps_word(const uint8_t *bytes)
 {
@@ -238,6 +245,8 @@ uint8_t ps_input_of(uint32_t address);
 /* Runs the event that was due in a slot, which is now empty. */
 void ps_run_event(ps *board, ps_slot slot, rt_cycle due);
 void ps_reset_chips(ps *board);
+
+/* registers.c */
 const char *ps_register_name(uint32_t address);
 
 /* cache.c */

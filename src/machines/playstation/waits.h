@@ -13,20 +13,9 @@
 #define RT_MACHINES_PLAYSTATION_WAITS_H
 
 #include "cpu/r3000/r3000.h"
+#include "machines/playstation/reading.h"
 
 enum { PS_WATCHED_WORDS = 32, PS_CACHE_LINES = 256 };
-
-/* What a register holds. */
-typedef struct ps_reading {
-    uint32_t value;
-    /* Short of a store or an event, it holds before this cycle. 0 if the read has changed
-     * something.
-     */
-    rt_cycle until;
-    /* These bits hold only before an earlier one. */
-    uint32_t restless;
-    rt_cycle restless_until;
-} ps_reading;
 
 /* Its `value` is the step. */
 typedef ps_reading ps_trend;
