@@ -39,7 +39,7 @@ json_t *rt_function_counts_json(const rt_run_result *run, const rt_function_resu
 static void write_row(const rt_page *on, const rt_function_result *function)
 {
     const rt_run_result *run = on->run;
-    fprintf(on->out, "  %-*s", NAME_COLUMN, function->name);
+    rt_write_name(on, 0, function->name, NAME_COLUMN);
     for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++) {
         fprintf(on->out, " %*.1f", COLUMN,
                 (double)function->total_counts[kind] / RT_MAX(run->measured, 1));

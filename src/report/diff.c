@@ -174,7 +174,7 @@ static void write_changes(const rt_page *on, const rt_run_comparison *pair)
         if (!shown)
             rt_say(on, RT_BOLD, "\n%-*s %9s %9s %9s  %s\n", NAME_COLUMN + 2,
                    "Own cycles in a mean frame", "before", "after", "change", "worst, with calls");
-        fprintf(on->out, "  %-*s", NAME_COLUMN, change->name);
+        rt_write_name(on, 0, change->name, NAME_COLUMN);
         for (unsigned side = 0; side < RT_SIDES; side++)
             fprintf(on->out, " %9s",
                     change->ran[side] ? rt_grouped((uint64_t)(change->cycles[side] + 0.5)).text

@@ -98,8 +98,8 @@ static void write_row(chart *in, uint32_t index, int depth)
     if (shown->last)
         snprintf(lines, sizeof lines, "%u-%u", line_at(in, shown->first),
                  line_at(in, shown->last - 1));
-    fprintf(on->out, "  %*s%-*s %5s %8s %5s %7s %*s  ", depth, "", RT_MAX(NAME_COLUMN - depth, 0),
-            rt_path_name(on->run, node->path), node->calls ? rt_grouped(node->calls).text : "",
+    rt_write_name(on, depth, rt_path_name(on->run, node->path), NAME_COLUMN);
+    fprintf(on->out, " %5s %8s %5s %7s %*s  ", node->calls ? rt_grouped(node->calls).text : "",
             rt_grouped(node->cost).text, rt_share(node->cost, budget).text,
             rt_share(node->typical, budget).text, span_width(on->run), lines);
     unsigned columns = COLUMNS;

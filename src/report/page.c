@@ -85,6 +85,13 @@ rt_words rt_load(uint32_t load)
     return rt_share(load, RT_FULL_LOAD);
 }
 
+void rt_write_name(const rt_page *on, int indent, const char *name, int width)
+{
+    fprintf(on->out, "  %*s%-*s", indent, "", RT_MAX(width - indent, 0), name);
+    if (indent + strlen(name) > (size_t)width)
+        fprintf(on->out, "\n  %*s", width, "");
+}
+
 void rt_write_place(const rt_page *on, const rt_where *where)
 {
     fputs(where->symbol ? where->symbol : rt_text_of_place(where->place).text, on->out);

@@ -14,6 +14,8 @@ typedef struct rt_page {
 
 void rt_use_ink(const rt_page *on, rt_ink ink);
 void rt_say(const rt_page *on, rt_ink ink, const char *format, ...) RT_PRINTF(3, 4);
+/* A row's first column. After a name that is too long for it, the row goes on below. */
+void rt_write_name(const rt_page *on, int indent, const char *name, int width);
 void rt_write_place(const rt_page *on, const rt_where *where);
 
 typedef struct rt_words {

@@ -141,10 +141,12 @@ static void write_functions(const rt_page *on)
     fprintf(on->out, "\n%-*s  self  with calls: typical   worst\n", NAME_COLUMN + 2,
             "Where time goes");
     rt_use_ink(on, RT_PLAIN);
-    for (size_t i = 0; i < count && shown[i]->frame_self; i++)
-        fprintf(on->out, "  %-*s %9s %20s %7s\n", NAME_COLUMN, shown[i]->name,
+    for (size_t i = 0; i < count && shown[i]->frame_self; i++) {
+        rt_write_name(on, 0, shown[i]->name, NAME_COLUMN);
+        fprintf(on->out, " %9s %20s %7s\n",
                 rt_share(shown[i]->frame_self, budget * run->measured).text,
                 rt_share(shown[i]->typical, budget).text, rt_share(shown[i]->worst, budget).text);
+    }
 }
 
 static void write_zones(const rt_page *on)
