@@ -105,6 +105,11 @@ bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap 
         result->rows.count = result->measured;
         memcpy(result->rows.items, rt_measured_frames(measured)->list.items,
                result->measured * sizeof(rt_frame));
+        size_t count = rt_measured_frames(measured)->sheets.count;
+        if (count)
+            result->sheets =
+                memcpy(RT_NEW(heap, rt_worksheet, count),
+                       rt_measured_frames(measured)->sheets.items, count * sizeof(rt_worksheet));
     }
     if (outputs->exports[RT_EXPORT_CSV])
         rt_add_zone_rows(measured, heap, result);

@@ -91,5 +91,7 @@ rt_frame_detail rt_detail_frame(rt_measurement *measured, const rt_run_result *r
     const rt_frame *frame = &rt_measured_frames(measured)->list.items[number];
     rt_frame_detail detail = rt_detail_stretch(measured, result, frame, NULL, false, heap);
     detail.number = number;
+    if (result->type->device.name)
+        detail.work = rt_measured_frames(measured)->sheets.items[number];
     return detail;
 }

@@ -84,6 +84,7 @@ static void open_next(const rt_frames *frames, rt_frame_list *list)
 {
     memcpy(list->opened, frames->time, sizeof list->opened);
     memcpy(list->opened_counts, frames->counts, sizeof list->opened_counts);
+    list->open_sheet = (rt_worksheet){0};
 }
 
 static void add_frame(rt_frames *frames, rt_frame_list *to, rt_frame frame)
@@ -94,6 +95,13 @@ static void add_frame(rt_frames *frames, rt_frame_list *to, rt_frame frame)
     for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++)
         frame.counts[kind] = (uint32_t)(frames->counts[kind] - to->opened_counts[kind]);
     frame.period = frames->period;
+    if (frames->judge.program->machine->type->device.name) {
+        rt_work all = {0};
+        for (unsigned kind = 0; kind < RT_MAX_WORK_KINDS; kind++)
+            rt_add_work(&all, to->open_sheet.of[kind]);
+        frame.device_busy = all.cycles;
+        *RT_PUSH(frames->heap, to->sheets) = to->open_sheet;
+    }
     rt_close_frame(&to->ledger, (uint32_t)to->list.count, frame.scene, frame.fields);
     *RT_PUSH(frames->heap, to->list) = frame;
 }
@@ -210,6 +218,14 @@ static void read_charges(rt_frames *frames, const rt_charge *charges, const rt_s
     }
 }
 
+static void read_work(rt_frames *frames, const rt_worksheet *sheet)
+{
+    for (unsigned kind = 0; kind < RT_MAX_WORK_KINDS; kind++) {
+        rt_add_work(&frames->frames.open_sheet.of[kind], sheet->of[kind]);
+        rt_add_work(&frames->fields.open_sheet.of[kind], sheet->of[kind]);
+    }
+}
+
 static void read_span(rt_frames *frames, const rt_span *span, uint64_t number,
                       const rt_charge *charges)
 {
@@ -259,9 +275,12 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
     size_t spans = 0;
     size_t charges = 0;
     size_t waits = 0;
+    size_t sheets = 0;
     RT_RESERVE(timeline->heap, timeline->charges, 1);
     for (; spans < timeline->spans.count && timeline->spans.items[spans].field < field; spans++) {
         const rt_span *span = &timeline->spans.items[spans];
+        if (span->has_work)
+            read_work(frames, &timeline->sheets.items[sheets++]);
         read_span(frames, span, timeline->first_span + spans, &timeline->charges.items[charges]);
         charges += span->charge_count;
         waits += span->ends == RT_AT_WAIT_END;
@@ -271,6 +290,7 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
     drop_first(timeline->spans.items, &timeline->spans.count, spans, sizeof(rt_span));
     drop_first(timeline->charges.items, &timeline->charges.count, charges, sizeof(rt_charge));
     drop_first(timeline->waits.items, &timeline->waits.count, waits, sizeof(rt_wait));
+    drop_first(timeline->sheets.items, &timeline->sheets.count, sheets, sizeof(rt_worksheet));
     timeline->first_span += spans;
     timeline->first_wait += waits;
 }

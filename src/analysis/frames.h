@@ -12,6 +12,8 @@ typedef struct rt_frame_list {
     rt_ledger ledger;
     uint64_t opened[RT_TIME_IDLE]; /* the run's split of time when the open one started */
     uint64_t opened_counts[RT_MAX_COUNTS];
+    RT_ARRAY(rt_worksheet) sheets; /* one for each, if the machine has a device */
+    rt_worksheet open_sheet;
 } rt_frame_list;
 
 typedef struct rt_frames {

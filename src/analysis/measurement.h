@@ -50,6 +50,9 @@ void rt_summarise_period(const rt_measurement *measured, rt_heap *heap, rt_run_r
 void rt_summarise_counts(const rt_measurement *measured, rt_function_result *functions,
                          rt_run_result *result);
 
+/* device.c */
+void rt_summarise_device(const rt_measurement *measured, rt_run_result *result);
+
 /* crash.c. Adds to the summary of a run that crashed why it did, and the finding. */
 void rt_explain_crash(rt_measurement *measured, rt_heap *heap, rt_run_result *result);
 /* writers.c. `places` has commas between them. */

@@ -38,7 +38,8 @@ typedef struct rt_frame {
     uint32_t field, fields;      /* it ends in field `field + fields` */
     uint32_t time[RT_TIME_IDLE]; /* the parts of its cost */
     uint32_t counts[RT_MAX_COUNTS];
-    uint32_t period; /* that the program set for it, or 0 */
+    uint32_t device_busy; /* the cycles of the work that the device was given in it */
+    uint32_t period;      /* that the program set for it, or 0 */
     uint32_t scene;
     uint32_t dropped;
     uint8_t pace;
@@ -89,11 +90,41 @@ static inline uint64_t rt_budget_of(const rt_model *model, const rt_frame *frame
 }
 
 /* Rounded up, so that a late frame is always over 100%. */
-static inline uint32_t rt_load_of(const rt_model *model, const rt_frame *frame)
+static inline uint32_t rt_share_of_budget(const rt_model *model, const rt_frame *frame,
+                                          uint64_t cycles)
 {
     uint64_t budget = rt_budget_of(model, frame);
-    return (uint32_t)(((uint64_t)frame->cost * RT_FULL_LOAD + budget - 1) / budget);
+    return (uint32_t)((cycles * RT_FULL_LOAD + budget - 1) / budget);
 }
+
+static inline uint32_t rt_load_of(const rt_model *model, const rt_frame *frame)
+{
+    return rt_share_of_budget(model, frame, frame->cost);
+}
+
+/* What the frame would cost if no device ever kept it waiting. */
+static inline uint32_t rt_processor_cycles(const rt_frame *frame)
+{
+    return frame->cost - frame->time[RT_TIME_DEVICE_WAIT];
+}
+
+/* Which has more work in a frame. It is neither in a slow one that both would fit in, end to end.
+ */
+typedef enum rt_bound { RT_BOUND_PROCESSOR, RT_BOUND_DEVICE, RT_BOUND_NEITHER, RT_BOUNDS } rt_bound;
+
+typedef struct rt_work_result {
+    rt_spread count, pixels, cycles;
+} rt_work_result;
+
+/* The verdict is on the slow frames if there are any, and otherwise on all. */
+typedef struct rt_device_result {
+    rt_spread busy, load, processor_load;
+    rt_bound bound;
+    bool judges_slow;
+    uint32_t judged[RT_BOUNDS];
+    uint32_t judged_load, judged_processor_load; /* medians */
+    rt_work_result kinds[RT_MAX_WORK_KINDS];
+} rt_device_result;
 
 typedef struct rt_wait_result {
     rt_where where;
@@ -107,6 +138,7 @@ typedef struct rt_worst_result {
     uint32_t frame, field, cost, load, pace;
     uint64_t budget;
     rt_cycle cycle;
+    uint32_t device_busy;
     const char *culprit; /* NULL if there is none */
     uint64_t excess;     /* the culprit's cycles over its typical... */
     bool is_usual;       /* ...or all its cycles, in a frame that is much like the others */
@@ -194,6 +226,7 @@ typedef struct rt_frame_detail {
     bool was_asked_for;        /* by --frame */
     RT_ARRAY(rt_slice) slices; /* they cover it */
     RT_ARRAY(rt_node) nodes;   /* by path, so parents come first */
+    rt_worksheet work;
 } rt_frame_detail;
 
 /* A loop that may be a frame wait is not timed. */
@@ -338,6 +371,7 @@ typedef struct rt_run_result {
     rt_spread cost, load;
     rt_spread length; /* from one frame to the next, if the program sets the period */
     rt_count_result counts[RT_MAX_COUNTS];
+    rt_device_result device;
     uint32_t trend[RT_TREND_BUCKETS]; /* the highest load in each part of the run, plus 1 */
     RT_ARRAY(rt_worst_result) worst;
     RT_ARRAY(rt_function_result) functions; /* most `self` that is not idle first */
@@ -356,7 +390,8 @@ typedef struct rt_run_result {
     RT_ARRAY(rt_watched) watched;
     uint8_t *picture;
     rt_file state;
-    RT_ARRAY(rt_frame) rows; /* every frame, or field */
+    RT_ARRAY(rt_frame) rows;    /* every frame, or field */
+    const rt_worksheet *sheets; /* one for each row, if the machine has a device */
     RT_ARRAY(rt_frame_detail) details;
     RT_ARRAY(rt_listing) listings;
     RT_ARRAY(rt_fingerprint) fingerprints;
@@ -375,6 +410,9 @@ struct rt_result {
 
 /* counts.c. The model as it is with a period that the program has set, or 0. */
 const rt_model *rt_with_period(const rt_model *model, uint32_t period, rt_heap *heap);
+
+/* device.c */
+rt_bound rt_bound_of(const rt_model *model, const rt_frame *frame);
 
 /* names.c. Whether `name`, as a user writes it, is this function's. */
 bool rt_is_named(const char *function, const char *name);

@@ -44,6 +44,7 @@ static void rank(summary *in, uint32_t number)
                              .cost = frame->cost,
                              .load = rt_load_of(result->model, frame),
                              .pace = frame->pace,
+                             .device_busy = frame->device_busy,
                              .budget = rt_budget_of(result->model, frame),
                              .cycle = frame->start - result->first_cycle};
     rt_worst_result *worst = result->worst.items;
@@ -389,6 +390,7 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
                 measured->heap);
     rt_summarise_period(measured, heap, result);
     summarise_frames(&in);
+    rt_summarise_device(measured, result);
     summarise_sections(&in);
     summarise_messages(&in);
     summarise_waits(&in);

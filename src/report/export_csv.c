@@ -1,6 +1,8 @@
 /* A row for each frame, as RFC 4180 has it. Where no frames were found, a row for each field. */
 #include "report/export.h"
 
+#include "report/device.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -17,6 +19,25 @@ static void write_name(const char *name, FILE *out)
     fputc('"', out);
 }
 
+static void write_device_headings(const rt_machine_type *type, FILE *out)
+{
+    fputs(",bound,device_busy", out);
+    for (unsigned kind = 0; kind < rt_work_kinds(type); kind++) {
+        const char *key = type->device.kinds[kind].key;
+        fprintf(out, ",%s_count,%s_pixels,%s_cycles", key, key, key);
+    }
+}
+
+static void write_device(const rt_run_result *run, uint32_t row, FILE *out)
+{
+    const rt_frame *frame = &run->rows.items[row];
+    fprintf(out, ",%s,%u", rt_bound_keys[rt_bound_of(run->model, frame)], frame->device_busy);
+    for (unsigned kind = 0; kind < rt_work_kinds(run->type); kind++) {
+        const rt_work *work = &run->sheets[row].of[kind];
+        fprintf(out, ",%u,%u,%u", work->count, work->pixels, work->cycles);
+    }
+}
+
 bool rt_write_csv(const rt_result *result, const rt_run_result *run, FILE *out)
 {
     (void)result;
@@ -24,6 +45,8 @@ bool rt_write_csv(const rt_result *result, const rt_run_result *run, FILE *out)
     for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
         fprintf(out, ",%s", rt_time_words[kind].key);
     fputs(",section", out);
+    if (run->sheets)
+        write_device_headings(run->type, out);
     for (size_t k = 0; k < run->zones.count; k++) {
         fputc(',', out);
         write_name(run->functions.items[run->zones.items[k].function].name, out);
@@ -46,6 +69,8 @@ bool rt_write_csv(const rt_result *result, const rt_run_result *run, FILE *out)
             sections++;
         if (sections)
             write_name(run->sections.items[sections - 1].name, out);
+        if (run->sheets)
+            write_device(run, i, out);
         for (size_t k = 0; k < run->zones.count; k++)
             fprintf(out, ",%u", run->zones.items[k].rows[i]);
         fputs("\r\n", out);

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-typedef enum track { CALLS = 1, FRAMES, SECTIONS, MARKS } track;
+typedef enum track { CALLS = 1, FRAMES, SECTIONS, MARKS, DEVICE } track;
 
 typedef struct writer {
     const rt_run_result *run;
@@ -73,6 +73,26 @@ static void write_frames(const writer *to)
     }
 }
 
+/* Each kind's bar is as long as its work in the frame. They lie end to end from the frame's start,
+ * or from the end of the last frame's. */
+static void write_device(const writer *to)
+{
+    const rt_run_result *run = to->run;
+    rt_cycle at = 0;
+    for (uint32_t i = 0; run->sheets && i < run->rows.count; i++) {
+        at = RT_MAX(at, run->rows.items[i].start - run->first_cycle);
+        for (unsigned kind = 0; kind < rt_work_kinds(run->type); kind++) {
+            const rt_work *work = &run->sheets[i].of[kind];
+            if (!work->cycles)
+                continue;
+            begin_event(to, DEVICE, 'X', run->type->device.kinds[kind].text, at, at + work->cycles);
+            fprintf(to->out, "\"frame\":%u,\"count\":%u,\"pixels\":%u}}", i, work->count,
+                    work->pixels);
+            at += work->cycles;
+        }
+    }
+}
+
 static void write_marks(const writer *to)
 {
     const rt_run_result *run = to->run;
@@ -95,22 +115,24 @@ static void write_marks(const writer *to)
 
 bool rt_write_trace(const rt_result *result, const rt_run_result *run, FILE *out)
 {
-    static const char *const tracks[] = {[CALLS] = "Calls, in the worst and the chosen frames",
-                                         [FRAMES] = "Cost of every frame",
-                                         [SECTIONS] = "Sections",
-                                         [MARKS] = "Messages"};
+    const char *const tracks[] = {[CALLS] = "Calls, in the worst and the chosen frames",
+                                  [FRAMES] = "Cost of every frame",
+                                  [SECTIONS] = "Sections",
+                                  [MARKS] = "Messages",
+                                  [DEVICE] = run->type->device.name};
     writer to = {.run = run, .out = out};
     fputs("{\"traceEvents\":[\n{\"name\":\"process_name\",\"cat\":\"__metadata\",\"ph\":\"M\","
           "\"pid\":1,\"tid\":1,\"ts\":0,\"args\":{\"name\":",
           out);
     rt_write_json_text(result->program, out);
     fputs("}}", out);
-    for (track each = CALLS; each <= MARKS; each++)
+    for (track each = CALLS; each <= DEVICE && tracks[each]; each++)
         fprintf(out,
                 ",\n{\"name\":\"thread_name\",\"cat\":\"__metadata\",\"ph\":\"M\",\"pid\":1,"
                 "\"tid\":%d,\"ts\":0,\"args\":{\"name\":\"%s\"}}",
                 each, tracks[each]);
     write_frames(&to);
+    write_device(&to);
     write_marks(&to);
     for (size_t i = 0; i < run->details.count; i++) {
         to.start = run->details.items[i].frame.start - run->first_cycle;

@@ -23,6 +23,26 @@ static void frame_cells(const void *row, const void *context, int64_t *cells)
     *cells = frame->period;
 }
 
+static void work_cells(const void *row, const void *kind, int64_t *cells)
+{
+    const rt_work *work = &((const rt_worksheet *)row)->of[*(const unsigned *)kind];
+    *cells++ = work->count;
+    *cells++ = work->pixels;
+    *cells = work->cycles;
+}
+
+static json_t *work_json(rt_packer *to, const rt_run_result *run)
+{
+    json_t *kinds = json_array();
+    for (unsigned kind = 0; run->sheets && kind < rt_work_kinds(run->type); kind++) {
+        rt_table rows = {run->sheets, run->rows.count, sizeof *run->sheets, 3, work_cells, &kind};
+        kinds = rt_json_append(
+            kinds, json_pack("{ss ss so}", "key", run->type->device.kinds[kind].key, "text",
+                             run->type->device.kinds[kind].text, "rows", rt_pack_table(to, rows)));
+    }
+    return kinds;
+}
+
 static void slice_cells(const void *row, const void *context, int64_t *cells)
 {
     const rt_slice *slice = row;
@@ -233,8 +253,9 @@ json_t *rt_pack_run(rt_packer *to, const rt_run_result *run)
     for (size_t i = 0; i < atlas->maps.count; i++)
         maps = rt_json_append(maps, map_json(to, run, &atlas->maps.items[i]));
     return json_pack(
-        "{so so so so so so so so so sI}", "display", display_json(run), "rows", rows, "maps", maps,
-        "typical", rt_json_optional(atlas->typical), "places",
+        "{so so so so so so so so so so sI}", "work", work_json(to, run), "display",
+        display_json(run), "rows", rows, "maps", maps, "typical", rt_json_optional(atlas->typical),
+        "places",
         rt_json_array(atlas->places, run->findings.count, sizeof *atlas->places, place_json),
         "uses", RT_JSON_ARRAY(run->functions, frame_use_json), "instructions",
         RT_JSON_ARRAY(atlas->instructions, instruction_json), "extents",

@@ -1,6 +1,7 @@
 /* A result as JSON. docs/result.schema.json describes it. */
 #include "report/json.h"
 
+#include "report/device.h"
 #include "report/json_values.h"
 #include "report/page.h"
 
@@ -25,7 +26,7 @@ json_t *rt_where_json(const rt_where *where)
         where->file ? json_integer(where->line) : json_null(), "inlined", inlined_json(where));
 }
 
-static json_t *percent(uint32_t load)
+json_t *rt_percent_json(uint32_t load)
 {
     return json_real(load * 100.0 / RT_FULL_LOAD);
 }
@@ -47,6 +48,11 @@ json_t *rt_cycles_json(const rt_spread *spread)
     return spread_json(spread, cycles);
 }
 
+json_t *rt_percents_json(const rt_spread *spread)
+{
+    return spread_json(spread, rt_percent_json);
+}
+
 static json_t *wait_json(const void *item)
 {
     const rt_wait_result *wait = item;
@@ -66,12 +72,12 @@ static json_t *pause_json(const void *item)
 static json_t *worst_json(const void *item)
 {
     const rt_worst_result *worst = item;
-    return json_pack("{sI sI sI so sI so sI sb so so}", "frame", I(worst->frame), "field",
-                     I(worst->field), "cost", I(worst->cost), "percent", percent(worst->load),
-                     "pace", I(worst->pace), "culprit", rt_json_text(worst->culprit), "excess",
-                     I(worst->excess), "usual", worst->is_usual, "stack",
-                     RT_JSON_ARRAY(worst->stack, rt_json_name), "hot_spot",
-                     worst->has_hot_spot ? rt_where_json(&worst->hot_spot) : json_null());
+    return json_pack(
+        "{sI sI sI so sI so sI sb so so}", "frame", I(worst->frame), "field", I(worst->field),
+        "cost", I(worst->cost), "percent", rt_percent_json(worst->load), "pace", I(worst->pace),
+        "culprit", rt_json_text(worst->culprit), "excess", I(worst->excess), "usual",
+        worst->is_usual, "stack", RT_JSON_ARRAY(worst->stack, rt_json_name), "hot_spot",
+        worst->has_hot_spot ? rt_where_json(&worst->hot_spot) : json_null());
 }
 
 static json_t *function_json(const void *item)
@@ -193,7 +199,7 @@ static json_t *pacing_json(const rt_run_result *run)
 static json_t *costs_json(const rt_spread *cost, const rt_spread *load)
 {
     return json_pack("{so so}", "cost", spread_json(cost, cycles), "percent",
-                     spread_json(load, percent));
+                     rt_percents_json(load));
 }
 
 /* Where no frames were found, no figure of a field's passes for a frame's. */
@@ -250,9 +256,10 @@ static json_t *details_json(const rt_run_result *run)
         const rt_frame_detail *detail = &run->details.items[i];
         const rt_frame *frame = &detail->frame;
         details = rt_json_append(
-            details, json_pack("{sI sI sI sI sI so}", "frame", I(detail->number), "field",
-                               I(frame->field), "cycles", I(frame->cycles), "cost", I(frame->cost),
-                               "line", I(detail->beam / run->model->cycles_per_line), "paths",
+            details, json_pack("{sI so sI sI sI sI so}", "frame", I(detail->number), "device",
+                               rt_frame_device_json(run, detail), "field", I(frame->field),
+                               "cycles", I(frame->cycles), "cost", I(frame->cost), "line",
+                               I(detail->beam / run->model->cycles_per_line), "paths",
                                RT_JSON_ARRAY(detail->nodes, rt_node_json)));
     }
     return details;
@@ -305,12 +312,13 @@ json_t *rt_run_json(const rt_result *result, const rt_run_result *run)
         "cycles_per_field", I(run->model->cycles_per_field), "stopped", rt_json_text(run->stopped),
         "time", time_json(run), "halted", I(run->halted), "pacing", pacing_json(run), "pauses",
         RT_JSON_ARRAY(run->pauses, pause_json));
-    json_t *tail = json_pack("{so so so so so so so sI}", "refresh", refresh_json(run), "counts",
-                             rt_counts_json(run), "stolen", stolen_json(run), "interrupts",
-                             RT_JSON_ARRAY(run->interrupts, interrupt_json), "functions",
-                             functions_json(run), "paths", RT_JSON_ARRAY(run->paths, path_json),
-                             "findings", RT_JSON_ARRAY(run->findings, rt_finding_json),
-                             "unlisted_findings", I(run->unlisted_findings));
+    json_t *tail =
+        json_pack("{so so so so so so so so sI}", "device", rt_device_json(run), "refresh",
+                  refresh_json(run), "counts", rt_counts_json(run), "stolen", stolen_json(run),
+                  "interrupts", RT_JSON_ARRAY(run->interrupts, interrupt_json), "functions",
+                  functions_json(run), "paths", RT_JSON_ARRAY(run->paths, path_json), "findings",
+                  RT_JSON_ARRAY(run->findings, rt_finding_json), "unlisted_findings",
+                  I(run->unlisted_findings));
     tail = rt_json_merge(tail, json_pack("{so}", "zones", zones_json(run)));
     return rt_json_merge(rt_json_merge(rt_json_merge(head, frames_json(run)), tail),
                          rt_json_merge(play_json(result, run), rt_replays_json(run)));

@@ -2,6 +2,7 @@
 #include "report/json.h"
 
 #include "core/lines.h"
+#include "report/device.h"
 #include "report/words.h"
 
 #include <jansson.h>
@@ -128,6 +129,14 @@ static void read_lists(reader *in, const json_t *object, rt_run_result *run)
             (rt_fingerprint){number(in, item, "frame"), number(in, item, "picture")};
 }
 
+static void read_device(reader *in, const json_t *object, rt_device_result *device)
+{
+    const char *bound = text(in, object, "bound");
+    while (device->bound < RT_BOUND_NEITHER && strcmp(bound, rt_bound_keys[device->bound]) != 0)
+        device->bound++;
+    device->busy = read_spread(in, json_object_get(object, "busy"));
+}
+
 static rt_run_result read_run(reader *in, const json_t *object)
 {
     const json_t *pacing = json_object_get(object, "pacing");
@@ -153,6 +162,8 @@ static rt_run_result read_run(reader *in, const json_t *object)
     run.measured = run.found ? run.frames : run.fields;
     const json_t *costs = run.found ? frames : json_object_get(object, "by_field");
     run.cost = read_spread(in, json_object_get(costs, "cost"));
+    if (run.type && run.type->device.name)
+        read_device(in, json_object_get(object, "device"), &run.device);
     read_profile(in, object, &run);
     read_lists(in, object, &run);
     return run;

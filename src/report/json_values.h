@@ -32,6 +32,8 @@ json_t *rt_json_array(const void *items, size_t count, size_t size,
 json_t *rt_run_json(const rt_result *result, const rt_run_result *run);
 json_t *rt_where_json(const rt_where *where);
 json_t *rt_cycles_json(const rt_spread *spread);
+json_t *rt_percent_json(uint32_t load);
+json_t *rt_percents_json(const rt_spread *spread);
 json_t *rt_finding_json(const void *item);
 json_t *rt_node_json(const void *item);
 json_t *rt_instruction_json(const void *item);

@@ -1,6 +1,8 @@
 /* The heading and the verdict of a run. */
 #include "report/verdict.h"
 
+#include "report/device.h"
+
 #include <string.h>
 
 enum { WAITS_SHOWN = 2 };
@@ -88,6 +90,7 @@ void rt_tell_verdict(rt_audience to, const rt_run_result *run)
         to.hear(to.context, RT_BAD, "✗ stopped",
                 rt_phrase(" in field %s: %s", rt_grouped(run->fields - 1).text, run->stopped).text);
     tell_frames(to, run);
+    rt_tell_bound(to, run);
     if (run->found)
         tell_stalls(to, run);
 }

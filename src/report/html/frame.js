@@ -1,4 +1,5 @@
 // The closer look: a choice of the mapped frames, and the chosen one's beam map and calls.
+import { describeWork } from "./device.js";
 import { button, card, choose, fill, make, swatch } from "./dom.js";
 import { FlameChart, makeDifference } from "./flames.js";
 import { countColumns, findingsIn, worstOf } from "./frames.js";
@@ -69,6 +70,7 @@ function makeHeadline({ run, map }, frames, links) {
     ...Object.keys(result.counts).map(
       (key, i) => `${key.replaceAll("_", " ")} ${grouped(frames[countColumns[i]][frame])}`,
     ),
+    describeWork(result, frames, frame)[0],
     dropped && `${counted(dropped, "field")} dropped`,
     frames.unfinished[frame] && "the run ends in it",
     worst?.hot_spot && `costliest at ${placeOf(worst.hot_spot)}`,

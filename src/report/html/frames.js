@@ -1,4 +1,5 @@
 // Every frame of a run, laid out along its fields.
+import { loadWork } from "./device.js";
 import { unpackTable } from "./unpack.js";
 
 export const costKinds = /** @type {const} */ (["code", "interrupts", "stolen", "device_wait"]);
@@ -34,7 +35,9 @@ export async function loadFrames(run) {
     const fields = Math.max(pace[i] + rows.dropped[i], Math.ceil(load[i] * pace[i]));
     return Math.min(field[i] + fields, left[i + 1] ?? run.result.fields);
   });
-  return { ...rows, count, cost, budget, load, left, right };
+  const work = await loadWork(run);
+  const busy = budget.map((all, i) => work.reduce((sum, { cycles }) => sum + cycles[i], 0) / all);
+  return { ...rows, work, busy, count, cost, budget, load, left, right };
 }
 
 /** The figures of the frames or, if none were found, of the fields. @param {Result} result */

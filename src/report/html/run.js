@@ -1,4 +1,5 @@
 // The page of one run, and the links between its parts.
+import { makeDeviceCard } from "./device.js";
 import { fill, hideTip } from "./dom.js";
 import { makeFindingCard, makeInterruptCard, makeSectionCard } from "./findings.js";
 import { makeFrameCard } from "./frame.js";
@@ -81,6 +82,7 @@ export async function showRun(page, run, into, top) {
     into,
     makeOutcomeCard(run, links),
     timeline.element,
+    makeDeviceCard(run),
     frameCard.element,
     makeFindingCard(run, links),
     makeZoneCard(run.result, links),

@@ -1,5 +1,6 @@
 // The whole run: a stacked bar for each frame, against the budget.
 import { Axis, block, clamp, explore, ink, label, makeChart, roundStep } from "./chart.js";
+import { describeWork } from "./device.js";
 import { card, fill, make, showTip, swatch } from "./dom.js";
 import { costKinds, mapOf, measuresOf, worstOf } from "./frames.js";
 import { lastUpTo } from "./unpack.js";
@@ -18,7 +19,12 @@ const heightOf = (load, ceiling, height) =>
 
 /** @param {Run} run */
 const ceilingOf = (run) =>
-  clamp((measuresOf(run.result).percent.max / 100) * 1.04, 1.15, plot.highest);
+  clamp(
+    (Math.max(measuresOf(run.result).percent.max, run.result.device?.percent.max ?? 0) / 100) *
+      1.04,
+    1.15,
+    plot.highest,
+  );
 
 /**
  * Calls `draw` for each bar. Where frames share a pixel, it is the costliest that is seen.
@@ -169,6 +175,7 @@ class Timeline {
       make("b", "", `${frameName(result, frame)} · ${loadShare(frames.cost[frame], budget)}`),
       `field ${grouped(field)}, ${time}${section ? ` · ${section.name}` : ""}`,
       parts.join(" · "),
+      ...describeWork(result, frames, frame),
       frames.dropped[frame] > 0 &&
         make("b", "bad", `${counted(frames.dropped[frame], "field")} dropped`),
       frames.unfinished[frame] > 0 && "The run ends in it.",
@@ -216,7 +223,7 @@ class Timeline {
     const { frames } = this;
     const floor = height - plot.bottom;
     const colours = costKinds.map(ink);
-    const bad = ink("bad");
+    const [bad, device] = [ink("bad"), ink("device")];
     eachBar(frames, this.axis, (frame, x, width, drops) => {
       const wide = frames.load[frame] > 1 ? Math.max(width, 2) : width;
       let [sum, below] = [0, floor];
@@ -227,6 +234,8 @@ class Timeline {
         below = y;
       });
       if (frames.load[frame] > 1) block(pen, bad, x, below - 2, wide, 3);
+      const level = heightOf(frames.busy[frame], this.ceiling, height);
+      if (frames.busy[frame]) block(pen, device, x, level - 1, Math.max(width + 1, 2), 3);
       if (drops) block(pen, bad, x, floor + 3, Math.max(width, 2), 6);
     });
     if (this.cursor === null) return;
@@ -358,6 +367,7 @@ export function makeTimeline(page, run, frames, links) {
     "div",
     "keys",
     ...costKinds.map((kind) => key(swatch(`var(--${kind})`), page.times[kind])),
+    result.device && key(swatch("var(--device)"), `${result.device.name} busy`),
     result.frames.late + result.frames.dropped > 0 && key(swatch("var(--bad)"), "late, dropped"),
     result.pauses.length > 0 && key(swatch("var(--pause)"), "pause"),
     findingKey("error", "bad", "◆"),

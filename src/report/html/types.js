@@ -24,6 +24,7 @@
  * @property {Result} result
  * @property {Display} display
  * @property {Part} rows
+ * @property {{ key: string, text: string, rows: Part }[]} work the device's, by kind
  * @property {BeamMap[]} maps
  * @property {number | null} typical its map
  * @property {{ frame: number | null, map: number | null, cycle: number | null }[]} places
@@ -49,6 +50,8 @@
  * @property {{ count: number, late: number, dropped: number, percent: Spread }} frames
  * @property {Record<string, { total: number }>} counts
  * @property {Worst[]} worst
+ * @property {{ name: string, busy: Spread, percent: Spread,
+ *   kinds: Record<string, { count: Spread, pixels: Spread, cycles: Spread }> } | null} device
  * @property {{ percent: Spread, worst: Worst[] } | null} by_field
  * @property {Section[]} sections
  * @property {Interrupt[]} interrupts
