@@ -211,8 +211,9 @@ static void compare_figures(rt_run_comparison *pair, double percent)
     for (unsigned side = 0; side < RT_SIDES; side++) {
         const rt_run_result *run = pair->runs[side];
         const uint64_t figures[RT_FIGURES] = {
-            run->dropped,     run->late,     rt_paused_fields(run, RT_PAUSE_STALL),
-            run->cost.median, run->cost.p99, run->cost.max};
+            run->dropped,           run->late,     rt_paused_fields(run, RT_PAUSE_STALL),
+            run->cost.median,       run->cost.p99, run->cost.max,
+            run->device.busy.median};
         for (unsigned i = 0; i < RT_FIGURES; i++)
             pair->figures[i][side] = figures[i];
         pair->is_measurable &= run->found && !run->stopped && !run->unmet_wait;
@@ -241,8 +242,10 @@ bool rt_compare_results(rt_comparison *comparison, rt_error *error)
         for (unsigned side = 0; side < RT_SIDES; side++) {
             const rt_result *result = comparison->results[side];
             for (size_t k = result->runs.count; k--;)
-                pair.runs[side] =
-                    result->runs.items[k].model == model ? &result->runs.items[k] : pair.runs[side];
+                pair.runs[side] = strcmp(result->runs.items[k].model->name, model->name) == 0 &&
+                                          result->runs.items[k].type == longer->runs.items[i].type
+                                      ? &result->runs.items[k]
+                                      : pair.runs[side];
             if (!pair.runs[side])
                 return RT_FAIL(error, "%s has no run on the %s (%s); give both the same --model",
                                side == RT_BEFORE ? comparison->options.before

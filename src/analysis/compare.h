@@ -26,6 +26,7 @@ typedef enum rt_figure {
     RT_FIGURE_TYPICAL, /* this and the rest are costs */
     RT_FIGURE_P99,
     RT_FIGURE_WORST,
+    RT_FIGURE_DEVICE, /* its typical busy time */
     RT_FIGURES
 } rt_figure;
 
@@ -40,6 +41,12 @@ typedef struct rt_run_comparison {
     bool is_measurable;             /* both have frames, and ran to their end */
     unsigned regressions;           /* a bit for each figure that is over the limit */
 } rt_run_comparison;
+
+/* The device's figure is left out where there is none. */
+static inline unsigned rt_figure_count(const rt_run_comparison *pair)
+{
+    return pair->runs[RT_AFTER]->type->device.name ? RT_FIGURES : RT_FIGURE_DEVICE;
+}
 
 struct rt_comparison {
     rt_heap *heap;

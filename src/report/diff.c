@@ -1,5 +1,6 @@
 /* `diff`: getting the two results, and the comparison in the terminal. */
 #include "analysis/setup.h"
+#include "report/device.h"
 #include "report/json.h"
 #include "report/verdict.h"
 
@@ -7,8 +8,11 @@
 
 enum { CHANGES_SHOWN = 8, NAME_COLUMN = 30 };
 
-const char *const rt_figure_names[RT_FIGURES] = {"dropped", "late", "stalled",
-                                                 "typical", "p99",  "worst"};
+const char *rt_figure_name(const rt_run_comparison *pair, rt_figure figure)
+{
+    static const char *const names[] = {"dropped", "late", "stalled", "typical", "p99", "worst"};
+    return figure == RT_FIGURE_DEVICE ? pair->runs[RT_AFTER]->type->device.name : names[figure];
+}
 
 /* A program is run on the models, and at the length, of a saved result that it is compared with. */
 static void follow_saved(rt_heap *heap, const rt_result *saved, rt_options *options)
@@ -123,6 +127,7 @@ void rt_tell_doubts(rt_audience to, const rt_comparison *comparison, const rt_ru
         tell(to, RT_DOUBTFUL,
              rt_phrase("? the input differs: %s, then %s", inputs[RT_BEFORE], inputs[RT_AFTER]));
     tell_pictures(to, pair);
+    rt_tell_bounds(to, pair->runs[RT_BEFORE], pair->runs[RT_AFTER]);
 }
 
 static void write_figures(const rt_page *on, const rt_run_comparison *pair)
@@ -131,13 +136,13 @@ static void write_figures(const rt_page *on, const rt_run_comparison *pair)
     rt_say(on, RT_BOLD, "\n%-12s %17s %17s %9s\n", "Frames", "before", "after", "change");
     fprintf(on->out, "  %-10s %17s %17s\n", "count", rt_grouped(pair->runs[RT_BEFORE]->frames).text,
             rt_grouped(pair->runs[RT_AFTER]->frames).text);
-    for (unsigned i = 0; i < RT_FIGURES; i++) {
+    for (unsigned i = 0; i < rt_figure_count(pair); i++) {
         const uint64_t *figures = pair->figures[i];
         double rise = (double)figures[RT_AFTER] - (double)figures[RT_BEFORE];
         bool is_cost = i >= RT_FIGURE_TYPICAL;
         if (i == RT_FIGURE_STALLED && !figures[RT_BEFORE] && !figures[RT_AFTER])
             continue;
-        fprintf(on->out, "  %-10s", rt_figure_names[i]);
+        fprintf(on->out, "  %-10s", rt_figure_name(pair, i));
         for (unsigned side = 0; side < RT_SIDES; side++) {
             if (is_cost)
                 fprintf(on->out, " %11s %5s", rt_grouped(figures[side]).text,
@@ -219,9 +224,9 @@ void rt_tell_regressions(rt_audience to, const rt_comparison *comparison,
         return;
     }
     rt_sentence rest = {""};
-    for (unsigned i = 0; pair->is_measurable && i < RT_FIGURES; i++)
+    for (unsigned i = 0; pair->is_measurable && i < rt_figure_count(pair); i++)
         if (pair->regressions >> i & 1)
-            rt_add(&rest, "%s%s", *rest.text ? ", " : " is exceeded by: ", rt_figure_names[i]);
+            rt_add(&rest, "%s%s", *rest.text ? ", " : " is exceeded by: ", rt_figure_name(pair, i));
     to.hear(to.context, RT_BAD, rt_phrase("✗ --max-regression %s", limit).text,
             pair->is_measurable ? rest.text
                                 : " cannot be measured without two whole runs that have frames");

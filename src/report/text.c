@@ -1,4 +1,5 @@
 /* The summary: one screen, the answer first. */
+#include "report/device.h"
 #include "report/verdict.h"
 
 enum {
@@ -113,6 +114,9 @@ static void write_worst(const rt_page *on)
         rt_use_ink(on, RT_PLAIN);
         if (worst->culprit)
             write_culprit(on, worst);
+        if (worst->device_busy)
+            fprintf(on->out, " · %s %s", run->type->device.name,
+                    rt_share(worst->device_busy, worst->budget).text);
         fputc('\n', on->out);
     }
 }
@@ -366,6 +370,7 @@ bool rt_write_text(const rt_result *result, rt_text_style style, FILE *out)
         write_sections(&on);
         write_worst(&on);
         write_zones(&on);
+        rt_write_device(&on);
         write_functions(&on);
         rt_write_counts(&on);
         write_interrupts(&on);
