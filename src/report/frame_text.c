@@ -141,7 +141,7 @@ static void write_heading(const chart *in)
         fprintf(on->out, "%s%s %s", kind ? " · " : "  ", rt_time_words[kind].text,
                 rt_share(frame->time[kind], rt_budget_of(run->model, frame)).text);
     rt_write_frame_counts(on, frame);
-    rt_write_frame_device(on, detail);
+    rt_write_frame_device(on, in->detail);
     rt_say(on, RT_BOLD, "\n\n%-*s %5s %8s %5s %7s %*s  ", NAME_COLUMN + 2, "Call tree", "calls",
            "cycles", "cost", "typical", span_width(run),
            rt_has_raster(run->model) ? "lines" : "from-to");
