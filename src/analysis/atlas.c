@@ -46,7 +46,11 @@ static void record_theft(void *context, rt_cycle start, uint32_t cycles)
 static bool is_on_course(const rt_model *model, const rt_beam_map *map, rt_beam beam)
 {
     uint32_t cycle = beam.clock - (uint32_t)map->detail.frame.start;
-    return (map->detail.beam + cycle) % model->cycles_per_field == position_of(model, beam);
+    uint32_t field = model->cycles_per_field;
+    /* A video clock of its own makes lines and fields that are not whole numbers of cycles. */
+    uint32_t slack = model->video_modes ? model->cycles_per_line / 4 : 0;
+    uint32_t behind = field - position_of(model, beam) % field;
+    return (map->detail.beam + cycle + behind + slack) % field <= 2 * slack;
 }
 
 static void record_field(void *context)
@@ -54,7 +58,7 @@ static void record_field(void *context)
     mapper *in = context;
     rt_beam_map *map = in->map;
     const rt_machine *machine = in->census.measured->run->machine;
-    const rt_model *model = machine->model;
+    const rt_model *model = in->result->model;
     uint32_t end = (uint32_t)(machine->type->now(machine) - map->detail.frame.start);
     if (end <= map->detail.frame.cycles && model->raster.picture_lines)
         map->is_unsteady |= !is_on_course(model, map, machine->type->beam(machine));

@@ -3,23 +3,33 @@
 #include "machines/playstation/playstation.h"
 
 enum { CHANNELS = 3, ROW_BYTES = PS_PICTURE_WIDTH * CHANNELS };
+/* A whole line at the fastest dot clock. */
+enum { MOST_DOTS = 856 };
+
+static uint8_t to_8_bits(uint32_t level)
+{
+    return (uint8_t)((level & 31) << 3 | (level & 31) >> 2);
+}
 
 static void convert_row(const uint16_t *row, const ps_display *display, uint8_t *to)
 {
+    uint8_t dots[MOST_DOTS * CHANNELS] = {0};
     uint32_t width = ps_display_width(display);
-    uint32_t step = (width << PS_FINE) / PS_PICTURE_WIDTH;
-    for (uint32_t x = 0; x < PS_PICTURE_WIDTH; x++) {
-        uint32_t dot = (x * step + step / 2) >> PS_FINE;
-        uint16_t pixel = row[(display->start.x + dot) % PS_VRAM_WIDTH];
-        for (unsigned channel = 0; channel < CHANNELS; channel++) {
-            uint32_t byte = dot * CHANNELS + channel;
-            uint32_t level = pixel >> 5 * channel & 31;
-            *to++ =
-                display->mode & PS_DISPLAY_24_BIT
-                    ? (uint8_t)(row[(display->start.x + byte / 2) % PS_VRAM_WIDTH] >> byte % 2 * 8)
-                    : (uint8_t)(level << 3 | level >> 2);
+    uint32_t start = (uint32_t)display->start.x;
+    if (display->mode & PS_DISPLAY_24_BIT) {
+        for (uint32_t byte = 0; byte < width * CHANNELS; byte++)
+            dots[byte] = (uint8_t)(row[(start + byte / 2) % PS_VRAM_WIDTH] >> byte % 2 * 8);
+    } else {
+        for (uint32_t x = 0; x < width; x++) {
+            uint16_t pixel = row[(start + x) % PS_VRAM_WIDTH];
+            dots[x * CHANNELS] = to_8_bits(pixel);
+            dots[x * CHANNELS + 1] = to_8_bits(pixel >> 5);
+            dots[x * CHANNELS + 2] = to_8_bits(pixel >> 10);
         }
     }
+    uint32_t step = (width << PS_FINE) / PS_PICTURE_WIDTH;
+    for (uint32_t x = 0, at = step / 2; x < PS_PICTURE_WIDTH; x++, at += step)
+        memcpy(&to[x * CHANNELS], &dots[(at >> PS_FINE) * CHANNELS], CHANNELS);
 }
 
 void ps_take_picture(ps *board)
