@@ -4,6 +4,7 @@
 
 #include "port.h"
 
+#define IF KIT_REGISTER(0xFF0F)
 #define LCDC KIT_REGISTER(0xFF40)
 #define STAT KIT_REGISTER(0xFF41)
 #define SCY KIT_REGISTER(0xFF42)

@@ -3,6 +3,7 @@ EXTENSION := gb
 PROCESSOR := sm83
 ASSEMBLER := sdasgb
 LAYOUT := --code-loc 0x150 --data-loc 0xC000
+STACK := 0xE000
 CARTRIDGE ?= -yc
 package = makebin -Z $(CARTRIDGE) $(1).ihx $(1).gb
 include $(KIT)/sdcc.mk

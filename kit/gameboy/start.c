@@ -5,8 +5,7 @@ void kit_start(void)
 {
     KIT_MASK();
     IE |= VBLANK_INTERRUPT;
-    KIT_UNMASK();
-    /* A request from some earlier VBlank may have been standing. */
-    __asm__("nop");
+    IF &= ~VBLANK_INTERRUPT; /* an earlier VBlank's request may be standing */
     kit_seen = kit_ticks;
+    KIT_UNMASK();
 }

@@ -3,5 +3,6 @@ EXTENSION := sbt
 PROCESSOR := z80
 ASSEMBLER := sdasz80
 LAYOUT ?= --code-loc 0x70 --data-loc 0x6000
+STACK ?= 0x8000
 package = makebin -p $(1).ihx $(1).sbt
 include $(KIT)/sdcc.mk

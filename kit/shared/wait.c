@@ -15,7 +15,8 @@ static unsigned char kit_due;
 
 unsigned char kit_wait(void)
 {
-    /* A held loop, or one that comes out of a pause, needs a tick that has not come yet. */
+    /* A loop that is held, or comes out of a pause, needs a tick that has not come yet. Only for
+     * one that is neither is the policy, KIT_RUN_ON, less than kit_is_running. */
     kit_due = (unsigned char)(kit_ticks - kit_seen + 1);
     if (kit_due < kit_pace || kit_policy < kit_is_running)
         kit_due = kit_pace;

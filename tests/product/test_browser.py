@@ -6,6 +6,7 @@ import subprocess
 from c64_harness import OPEN_ROMS, C64Test
 from games import spiky
 from harness import HERE, ProductTest
+from kit_zones import TWO_ZONES
 from pages import BORDER_BAR, LATE_AND_LOST, Page
 
 driver = None
@@ -67,6 +68,16 @@ class GameBoy(Browsing, ProductTest):
     def open_game(self, *options, **keywords):
         self.build(LATE_AND_LOST)
         self.open("game.gb", "--fields", 150, *options, **keywords)
+
+    def test_a_zone_leads_to_its_calls_and_its_worst_frame(self):
+        self.build(TWO_ZONES)
+        self.open("game.gb", "--fields", 150, "--frame", 7)
+        self.assertRegex(text("#zones"), r"draw\s+14\d\s+13%\s+13%")
+        do("click", "#zones tr:nth-child(2) td button")
+        self.assertIn("[actors]", text(".routine h3"))
+        self.assertIn("think", text(".routine .calls"))
+        do("click", "#zones tr:nth-child(3) td:last-child button")
+        do("awaits", "#map h3", "Frame #99 ")
 
     def test_click_the_worst_frame_hover_the_map_and_read_the_culprit(self):
         self.open_game("--frame", 7)

@@ -263,6 +263,16 @@ class MachineTest(KitTest):
             self.assertGreater(run["halted"], run["cycles"] / 2)
             self.assert_clean(run)
 
+    def test_a_program_that_does_not_fit_is_refused(self):
+        for machine, declaration, message in (
+            (GAMEBOY, "char big[8000];", "the variables run into the stack"),
+            (SAM, "char big[8000];", "the variables run into the stack"),
+            (SAM, "const char big[25000] = {1};", "the code runs into the variables"),
+        ):
+            source = self.folder / self.write("big.c", declaration + "void main(void) {}\n")
+            with self.assertRaisesRegex(AssertionError, message):
+                build_guest(machine, source)
+
 
 class ExampleTest(KitTest):
     def test_a_copy_of_each_example_builds_and_passes_its_check_with_no_warning(self):

@@ -5,51 +5,9 @@ import json
 
 from harness import FIELD, LINE, ProductTest, call_paths, function
 from kit_harness import KitTest, build_guest
-
-
-def marker(label, name):
-    return (
-        f'{label}: ret\n .ds 7\n .ascii "RtZone:"\n .db'
-        f' {", ".join(map(str, name.encode() + bytes(1)))}\n'
-    )
-
-
-def game(body, markers):
-    return f"""
-        main::  enable 1
-        1$:     halt
-                call play
-                jr 1$
-        play::  {body}
-    """ + "".join(
-        marker(f"zone{index}", name) for index, name in enumerate(markers)
-    )
-
-
-TWO_ZONES = game(
-    """
-        work 5
-        call zone0
-        work 20
-        call zone1
-        call think
-        call zone2
-        work 7
-        ret
-    think:: work 10
-        call zone3
-        call every_hundredth
-        ret nz
-        ld b, #0
-    2$: ld c, #16
-    3$: dec c
-        jr nz, 3$
-        dec b
-        jr nz, 2$
-        ret
-    """,
-    ["draw", "actors", "", "plan"],
-)
+from kit_zones import TWO_ZONES, game
+from playstation_harness import PlayStationTest
+from vectrex_harness import VectrexTest
 
 
 class ZoneTest(ProductTest):
@@ -136,3 +94,44 @@ class KitZoneTest(KitTest):
             self.assertEqual(light["entered"], run["frames"]["count"])
 
         self.each_machine(check)
+
+
+class VectrexZoneTest(VectrexTest):
+    def test_a_marker_needs_nothing_of_the_machine(self):
+        run = self.profile(
+            """
+main:   jsr wait_frame
+        jsr zone
+        ldx #1000
+spin:   leax -1,x
+        bne spin
+        jsr done
+        bra main
+zone:   rts
+        fcb 0, 0, 0, 0, 0, 0, 0
+        fcc "RtZone:ships"
+        fcb 0
+done:   rts
+        fcb 0, 0, 0, 0, 0, 0, 0
+        fcc "RtZone:"
+        fcb 0
+"""
+        )
+        (zone,) = run["zones"]
+        self.assertEqual(zone["name"], "ships")
+        self.assertAlmostEqual(zone["typical"], 8000, delta=20)
+
+
+class PlayStationZoneTest(PlayStationTest):
+    def test_a_marker_needs_nothing_of_the_machine(self):
+        run = self.profile(
+            """
+            static const struct { u32 code[2]; char s[16]; } zone = {{0x03E00008}, "RtZone:sort"};
+            void play(void) { work(5000); ((void (*)(void))&zone)(); work(100000); blanks; }
+            void main(void) { take_interrupts(1); for (;;) { vsync(); play(); } }
+        """,
+            fields=20,
+        )
+        (zone,) = run["zones"]
+        self.assertEqual(zone["name"], "sort")
+        self.assertAlmostEqual(zone["typical"], 100000, delta=200)
