@@ -1,6 +1,7 @@
 /* Reading the files that the options name, and switching a machine on. */
 #include "analysis/setup.h"
 
+#include "core/host.h"
 #include "core/lines.h"
 #include "run/firmware.h"
 #include "run/state.h"
@@ -13,6 +14,34 @@ static bool read_input_file(rt_heap *heap, rt_setup *setup, const char *path, rt
     return !path || rt_read_file(heap, path, file, error);
 }
 
+/* Returns the machine that takes it, if the program is a disc past the limit on files. */
+static const rt_machine_type *map_disc(rt_heap *heap, const rt_options *options, rt_file *file)
+{
+    const uint8_t *bytes = NULL;
+    size_t size = 0;
+    rt_error ignored;
+    if (!rt_map_file(heap, options->program, &bytes, &size, &ignored) || size <= RT_MAX_FILE_BYTES)
+        return NULL;
+    *file = (rt_file){options->program, (uint8_t *)bytes, size};
+    for (const rt_machine_type *const *type = rt_machine_types; *type; type++)
+        if ((!options->machine || rt_same_word(options->machine, (*type)->name)) &&
+            (*type)->recognises_disc && (*type)->recognises_disc(file))
+            return *type;
+    return NULL;
+}
+
+static bool read_program(rt_heap *heap, rt_setup *setup, rt_error *error)
+{
+    const rt_options *options = setup->options;
+    rt_file *file = &setup->media.program;
+    *RT_PUSH(heap, setup->paths) = rt_format(heap, "%s", options->program);
+    if (rt_read_file(heap, options->program, file, error))
+        setup->type = rt_choose_machine(file, options->machine, error);
+    else
+        setup->type = map_disc(heap, options, file);
+    return setup->type;
+}
+
 static bool load_media(rt_heap *heap, rt_setup *setup, rt_error *error)
 {
     const rt_options *options = setup->options;
@@ -23,13 +52,11 @@ static bool load_media(rt_heap *heap, rt_setup *setup, rt_error *error)
                        "--load needs --machine, for a plain binary does not say which it is for");
     if (options->load && !rt_parse_number(options->load, 16, &media->load_address))
         return RT_FAIL(error, "--load needs an address in hexadecimal, not `%s`", options->load);
-    if (!read_input_file(heap, setup, options->program, &media->program, error) ||
+    if (!read_program(heap, setup, error) ||
         !read_input_file(heap, setup, options->save, &media->save, error) ||
         !read_input_file(heap, setup, options->state, &setup->state, error))
         return false;
-    setup->type = rt_choose_machine(&media->program, options->machine, error);
-    if (!setup->type ||
-        !rt_find_firmware(heap, setup->type, options->firmware, &media->firmware, error))
+    if (!rt_find_firmware(heap, setup->type, options->firmware, &media->firmware, error))
         return false;
     for (unsigned i = 0; i < RT_MAX_FIRMWARE_PARTS; i++)
         if (media->firmware.parts[i].bytes)

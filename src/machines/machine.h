@@ -117,6 +117,9 @@ struct rt_machine_type {
     uint32_t start_buttons, action_buttons, direction_buttons;
 
     bool (*recognises)(const rt_file *file);
+    /* Whether a file that is too large to be read, and is only mapped, is a disc of this machine's.
+     * May itself be NULL. */
+    bool (*recognises_disc)(const rt_file *file);
     /* Powers on with the program loaded. A NULL model is the one that the program asks for. */
     rt_machine *(*create)(rt_heap *heap, const rt_media *media, const rt_model *model,
                           rt_error *error);

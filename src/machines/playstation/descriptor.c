@@ -190,6 +190,7 @@ const rt_machine_type ps_machine_type = {
     .action_buttons = CROSS | CIRCLE,
     .direction_buttons = DIRECTIONS,
     .recognises = ps_recognises,
+    .recognises_disc = ps_is_disc,
     .create = create,
     .run_field = run_field,
     .set_buttons = set_buttons,
