@@ -128,14 +128,23 @@ void vectrex_run_fast(vectrex *board)
 {
     vectrex_state *state = vectrex_state_of(board);
     const uint8_t *marks = board->machine.observer->marks;
-    const uint8_t *opcodes = board->machine.observer->opcodes;
     m6809 cpu = state->cpu;
     m6809_bus bus = {board, state->now, NULL};
+    unsigned page = VECTREX_PAGES;
+    uint32_t offset = 0;
+    int plain = 0; /* the mark of code that needs no look; none in the RAM, where it may change */
     do {
-        size_t location = vectrex_location(board, cpu.pc);
+        if (RT_UNLIKELY(cpu.pc / VECTREX_PAGE_BYTES != page)) {
+            page = cpu.pc / VECTREX_PAGE_BYTES;
+            offset = board->pages[page];
+            plain = vectrex_is_ram(cpu.pc) ? -1 : RT_MARK_SEEN;
+        }
+        size_t location = offset + cpu.pc;
         board->instruction = cpu.pc;
         bus.operand = &state->memory[location];
-        if (RT_UNLIKELY(marks[location] != RT_MARK_SEEN || opcodes[location] != *bus.operand)) {
+        if (RT_UNLIKELY(marks[location] != plain) &&
+            (marks[location] != RT_MARK_SEEN ||
+             board->machine.observer->opcodes[location] != *bus.operand)) {
             state->cpu = cpu;
             if (!vectrex_on_mark(publish(&bus)))
                 return;

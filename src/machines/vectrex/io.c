@@ -13,15 +13,6 @@ static uint8_t button_lines(uint32_t buttons)
     return (uint8_t) ~((first & 0x0F) | (first >> VECTREX_CONTROLLER_BITS & 0x0F) << 4);
 }
 
-/* The last button is also the light pen's line. */
-void vectrex_set_buttons(vectrex *board, uint32_t buttons)
-{
-    vectrex_state *state = vectrex_state_of(board);
-    state->buttons = buttons;
-    via_set_ca1(&state->via, button_lines(buttons) >> 7);
-    state->beam.is_zeroed = !via_ca2(&state->via);
-}
-
 /* The mux also brings the four axes to the comparator, enabled or not. */
 static int stick_position(uint32_t buttons, unsigned mux)
 {
@@ -30,6 +21,17 @@ static int stick_position(uint32_t buttons, unsigned mux)
                       : !!(held & VECTREX_RIGHT) - !!(held & VECTREX_LEFT);
     int part = (held & VECTREX_HALF ? 64 : 0) + (held & VECTREX_QUARTER ? 32 : 0);
     return way * (part ? part : 128);
+}
+
+/* The last button is also the light pen's line. */
+void vectrex_set_buttons(vectrex *board, uint32_t buttons)
+{
+    vectrex_state *state = vectrex_state_of(board);
+    state->buttons = buttons;
+    for (unsigned axis = 0; axis < RT_COUNT(state->sticks); axis++)
+        state->sticks[axis] = (int16_t)stick_position(buttons, axis * 2);
+    via_set_ca1(&state->via, button_lines(buttons) >> 7);
+    state->beam.is_zeroed = !via_ca2(&state->via);
 }
 
 static uint8_t read_sound(const vectrex_state *state)
@@ -166,24 +168,30 @@ static inline void leave_ramp(vectrex *board)
     state->ramp.is_timed = false;
 }
 
-static inline void write_port_a(vectrex *board, via_register which, uint8_t value)
+RT_INLINE void write_port_a(vectrex *board, via_register which, uint8_t value)
 {
     vectrex_state *state = vectrex_state_of(board);
     leave_ramp(board);
     if (which != VIA_DDR_A)
         vectrex_check_dac(board, value != state->via.ora);
-    via_write(&state->via, which, value, state->now);
+    if (which == VIA_PORT_A)
+        via_write_port_a(&state->via, value);
+    else
+        via_write(&state->via, which, value, state->now);
     follow_ports(state);
     if (RT_UNLIKELY(state->via.ca2_is_low))
         follow_zero(state);
 }
 
-static inline void write_port_b(vectrex *board, via_register which, uint8_t value)
+RT_INLINE void write_port_b(vectrex *board, via_register which, uint8_t value)
 {
     vectrex_state *state = vectrex_state_of(board);
     uint8_t old = via_port_b(&state->via);
     leave_ramp(board);
-    via_write(&state->via, which, value, state->now);
+    if (which == VIA_PORT_B)
+        via_write_port_b(&state->via, value);
+    else
+        via_write(&state->via, which, value, state->now);
     uint8_t port = via_port_b(&state->via);
     if ((old ^ port) & VECTREX_MUX_BITS)
         vectrex_check_mux(board, old & VECTREX_MUX_BITS, port & VECTREX_MUX_BITS);
@@ -207,8 +215,9 @@ static void write_control(vectrex *board, via_register which, uint8_t value)
     note_blanking(state);
     if (which == VIA_ACR && (old ^ value) & (VIA_T1_DRIVES_PB7 | VIA_T1_RUNS_FREE))
         follow_ramp(board);
-    rt_watch_register_write(&board->machine, vectrex_instruction(board), VECTREX_VIA + which, old,
-                            value, MODIFYING_CYCLES);
+    if (rt_watch_level(&state->watch)->read.address)
+        rt_watch_register_write(&board->machine, vectrex_instruction(board), VECTREX_VIA + which,
+                                old, value, MODIFYING_CYCLES);
 }
 
 static inline void write_via(vectrex *board, via_register which, uint8_t value)
@@ -233,7 +242,7 @@ static inline void write_via(vectrex *board, via_register which, uint8_t value)
         vectrex_move_beam(board);
         settle_ramp(board);
         vectrex_check_after_ramp(board);
-        via_write(chip, VIA_T1_HIGH, value, state->now);
+        via_start_t1(chip, value, state->now);
         if (chip->acr & VIA_T1_DRIVES_PB7)
             start_timed_ramp(board);
         break;
@@ -278,13 +287,19 @@ void vectrex_write_slowly(vectrex *board, uint16_t address, uint8_t value)
         vectrex_follow_lines(board);
 }
 
+static inline uint8_t read_port_b(const vectrex_state *state, via *chip)
+{
+    uint8_t value = via_read_port_b(chip, state->now);
+    bool is_below = state->sticks[(value & VECTREX_MUX_BITS) / 2] <= state->beam.dac;
+    return value & ~(is_below ? VECTREX_COMPARE & ~chip->ddrb : 0);
+}
+
 uint8_t vectrex_read_via(const vectrex_state *state, via *chip, via_register which)
 {
+    if (which == VIA_PORT_B)
+        return read_port_b(state, chip);
     uint8_t value = via_read(chip, which, state->now);
     uint8_t port_b = via_port_b(chip);
-    if (which == VIA_PORT_B && !(chip->ddrb & VECTREX_COMPARE) &&
-        stick_position(state->buttons, port_b) <= state->beam.dac)
-        return value & ~VECTREX_COMPARE;
     if ((which == VIA_PORT_A || which == VIA_PORT_A_QUIET) &&
         (port_b & VECTREX_SOUND_BITS) == VECTREX_SOUND_READ)
         return read_sound(state);
@@ -320,11 +335,14 @@ uint8_t vectrex_read_slowly(vectrex *board, uint16_t address)
     draw_first(board, 0);
     uint8_t value = 0;
     if (address % VIA_REGISTERS == VIA_IFR) {
-        value = via_read(&state->via, VIA_IFR, state->now);
+        value = via_read_flags(&state->via, state->now);
         if (state->ramp.is_unpolled)
             note_poll(board);
         if (board->spin.watching)
             rt_spin_read(&board->spin, via_next_flag(&state->via, UINT8_MAX));
+    } else if (address % VIA_REGISTERS == VIA_PORT_B) {
+        rt_spin_spoil(&board->spin);
+        value = read_port_b(state, &state->via);
     } else {
         value = read_register(board, address % VIA_REGISTERS);
     }

@@ -38,6 +38,27 @@ static void check_crash(vectrex *board, rt_location location)
         vectrex_stop(board, RT_CRASHED "it ran into empty memory at $%04X", pc);
 }
 
+/* Nearly every wait is `bita <IFR` or `bitb <IFR` and a `beq` back to it, which needs no watching.
+ * A whole pass is left to run before the deadline, and that sets the flags. */
+static bool skip_flag_poll(vectrex *board, const uint8_t *branch)
+{
+    enum { BITA = 0x95, BITB = 0xD5, BACK = 0xFC, PASS_CYCLES = 7 };
+    vectrex_state *state = vectrex_state_of(board);
+    if (branch[0] != M6809_BEQ || branch[1] != BACK ||
+        board->instruction % VECTREX_PAGE_BYTES < 2 || (branch[-2] != BITA && branch[-2] != BITB) ||
+        (state->cpu.dp << 8 | branch[-1]) != VECTREX_VIA + VIA_IFR || state->ramp.is_unpolled)
+        return false;
+    uint8_t flags = branch[-2] == BITA ? state->cpu.a : state->cpu.b;
+    if (flags & (state->via.ifr | VIA_FLAG_ANY))
+        return false;
+    rt_cycle limit = RT_MIN(via_next_flag(&state->via, flags),
+                            board->deadline - RT_MIN(board->deadline, PASS_CYCLES));
+    if (limit > state->now)
+        state->now += (limit - state->now - 1) / PASS_CYCLES * PASS_CYCLES;
+    rt_spin_spoil(&board->spin);
+    return true;
+}
+
 static void skip_passes(vectrex *board, rt_location location)
 {
     vectrex_state *state = vectrex_state_of(board);
@@ -67,7 +88,7 @@ bool vectrex_on_mark(vectrex *board)
     rt_passage passage = rt_pass_mark(&board->machine, &arrival);
     if (passage == RT_LEAVES)
         rt_spin_leave(&board->spin);
-    else if (passage == RT_STAYS && board->machine.shortcuts)
+    else if (passage == RT_STAYS && board->machine.shortcuts && !skip_flag_poll(board, bytes))
         skip_passes(board, location);
     return true;
 }

@@ -33,6 +33,7 @@ void vectrex_follow_lines(vectrex *board)
         return;
     state->bank = (uint8_t)bank;
     rt_spin_spoil(&board->spin);
+    vectrex_attend(board);
     vectrex_map_memory(board);
 }
 

@@ -50,6 +50,7 @@ void vectrex_paint(vectrex *board, const rt_stroke *stroke, unsigned brightness)
 /* A program that stops before it draws leaves the field before on the screen. */
 void vectrex_end_picture(vectrex *board)
 {
+    vectrex_end_stroke(board);
     if (vectrex_is_drawing(board) && !board->machine.stopped[0])
         clear(board);
     board->has_drawn = false;

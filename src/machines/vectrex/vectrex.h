@@ -111,6 +111,7 @@ typedef struct vectrex_state {
     via via;
     uint8_t sound_register, sound[VECTREX_SOUND_REGISTERS];
     uint32_t buttons;
+    int16_t sticks[4]; /* as the mux numbers their axes */
     vectrex_beam beam;
     vectrex_ramp ramp;
     vectrex_rules rules;
@@ -119,6 +120,12 @@ typedef struct vectrex_state {
     bool by_handler[VECTREX_RAM_BYTES]; /* written by one */
     uint8_t memory[];                   /* of which only the RAM is state */
 } vectrex_state;
+
+/* The stroke that is being drawn. There is none while its `cycles` are 0. */
+typedef struct vectrex_pen {
+    rt_stroke stroke;
+    int32_t x_speed, y_speed, brightness;
+} vectrex_pen;
 
 typedef struct vectrex {
     rt_machine machine;
@@ -139,6 +146,7 @@ typedef struct vectrex {
     uint8_t traced_flags; /* that a trace is made to see in the IFR */
     uint8_t flags_input;  /* the RT_INPUT_ that it takes the IFR for */
     bool has_drawn;       /* in this field */
+    vectrex_pen pen;
 } vectrex;
 
 /* The state follows the board, so that the fast loop finds both from one register. */
@@ -215,8 +223,10 @@ void vectrex_count_ramp(vectrex *board);
 /* beam.c and picture.c */
 /* Comes before any change to what steers the beam or, while it is drawn, to what blanks it. */
 void vectrex_draw_beam(vectrex *board, rt_cycle until);
-/* These come after such a change. */
+/* After a change to what drives PB7. */
 void vectrex_aim_ramp(vectrex_state *state);
+void vectrex_end_stroke(vectrex *board);
+/* Marks the ramp that is being set up, or else the last. */
 void vectrex_mark_unsafe(vectrex *board, bool is_next);
 void vectrex_paint(vectrex *board, const rt_stroke *stroke, unsigned brightness);
 void vectrex_end_picture(vectrex *board);

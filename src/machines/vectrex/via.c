@@ -57,7 +57,7 @@ static void set_t1_latch(via *chip, unsigned latch, rt_cycle now)
         chip->t1_due = now + latch + RELOAD_CYCLES;
 }
 
-static void start_t1(via *chip, uint8_t high, rt_cycle now)
+void via_start_t1(via *chip, uint8_t high, rt_cycle now)
 {
     chip->t1_latch = (uint16_t)(high << 8 | (chip->t1_latch & 0xFF));
     chip->t1_due = now + chip->t1_lag + chip->t1_latch + RELOAD_CYCLES;
@@ -159,7 +159,7 @@ static void load_t2(via *chip, uint16_t count, rt_cycle now)
                            : now + (count & 0xFF) + RELOAD_CYCLES;
 }
 
-static void set_port_b(via *chip, uint8_t *part, uint8_t value)
+static inline void set_port_b(via *chip, uint8_t *part, uint8_t value)
 {
     uint8_t was = via_port_b(chip);
     *part = value;
@@ -248,14 +248,37 @@ static void set_acr(via *chip, uint8_t value, rt_cycle now)
     run_system_clock(chip, now);
 }
 
+void via_write_port_a(via *chip, uint8_t value)
+{
+    shake_a(chip);
+    chip->ora = value;
+}
+
+void via_write_port_b(via *chip, uint8_t value)
+{
+    set_port_b(chip, &chip->orb, value);
+    chip->cb2_is_low = chip->pcr >> 5 == VIA_HANDSHAKE;
+}
+
+uint8_t via_read_port_b(via *chip, rt_cycle now)
+{
+    uint8_t value = via_port_b(chip);
+    flag_t1(chip, now);
+    return chip->acr & VIA_T1_DRIVES_PB7 ? (value & ~VIA_PB7) | chip->pb7 * VIA_PB7 : value;
+}
+
+uint8_t via_read_flags(via *chip, rt_cycle now)
+{
+    catch_up(chip, now);
+    return chip->ifr | (chip->ifr & chip->ier ? VIA_FLAG_ANY : 0);
+}
+
 uint8_t via_read(via *chip, via_register which, rt_cycle now)
 {
     catch_up(chip, now);
-    uint8_t value = 0;
     switch (which) {
     case VIA_PORT_B:
-        value = via_port_b(chip);
-        return chip->acr & VIA_T1_DRIVES_PB7 ? (value & ~VIA_PB7) | chip->pb7 * VIA_PB7 : value;
+        return via_read_port_b(chip, now);
     case VIA_PORT_A:
         shake_a(chip);
         return via_port_a(chip);
@@ -285,7 +308,7 @@ uint8_t via_read(via *chip, via_register which, rt_cycle now)
     case VIA_PCR:
         return chip->pcr;
     case VIA_IFR:
-        return chip->ifr | (chip->ifr & chip->ier ? VIA_FLAG_ANY : 0);
+        return via_read_flags(chip, now);
     case VIA_IER:
         return chip->ier | VIA_FLAG_ANY;
     default:
@@ -298,12 +321,10 @@ void via_write(via *chip, via_register which, uint8_t value, rt_cycle now)
     catch_up(chip, now);
     switch (which) {
     case VIA_PORT_B:
-        set_port_b(chip, &chip->orb, value);
-        chip->cb2_is_low = chip->pcr >> 5 == VIA_HANDSHAKE;
+        via_write_port_b(chip, value);
         break;
     case VIA_PORT_A:
-        shake_a(chip);
-        chip->ora = value;
+        via_write_port_a(chip, value);
         break;
     case VIA_DDR_B:
         set_port_b(chip, &chip->ddrb, value);
@@ -316,7 +337,7 @@ void via_write(via *chip, via_register which, uint8_t value, rt_cycle now)
         set_t1_latch(chip, (chip->t1_latch & 0xFF00U) | value, now);
         break;
     case VIA_T1_HIGH:
-        start_t1(chip, value, now);
+        via_start_t1(chip, value, now);
         break;
     case VIA_T1_LATCH_HIGH:
         set_t1_latch(chip, value << 8U | (chip->t1_latch & 0xFFU), now);

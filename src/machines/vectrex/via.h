@@ -82,6 +82,12 @@ void via_reset(via *chip);
 /* For the ports, these give what the chip drives, with inputs high. */
 uint8_t via_read(via *chip, via_register which, rt_cycle now);
 void via_write(via *chip, via_register which, uint8_t value, rt_cycle now);
+/* The commonest of those, without the work that they have no need of. */
+void via_write_port_a(via *chip, uint8_t value);
+void via_write_port_b(via *chip, uint8_t value);
+void via_start_t1(via *chip, uint8_t high, rt_cycle now);
+uint8_t via_read_port_b(via *chip, rt_cycle now);
+uint8_t via_read_flags(via *chip, rt_cycle now);
 void via_set_ca1(via *chip, bool level);
 
 /* Brings the flags, PB7 and CB2 up to a cycle. */
