@@ -95,6 +95,7 @@ if(RASTERTIME_WINDOW AND SDL2_FOUND)
   target_link_libraries(${with_window} PRIVATE PkgConfig::SDL2)
 endif()
 
+add_subdirectory(tools/art)
 if(RASTERTIME_TESTS)
   enable_testing()
   add_subdirectory(tests)

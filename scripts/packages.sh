@@ -3,7 +3,7 @@
 # is there on any system.
 
 BUILD_PACKAGES="gcc cmake make pkgconf libjansson-dev libpng-dev zlib1g-dev open-roms"
-BUILD_PACKAGES="$BUILD_PACKAGES libdwarf-dev libiberty-dev"
+BUILD_PACKAGES="$BUILD_PACKAGES libdwarf-dev libiberty-dev libexpat1-dev"
 WINDOW_PACKAGES="libsdl2-dev"
 DEMO_PACKAGES="sdcc"
 TEST_PACKAGES="sdcc cc65 acme 64tass cc1541 pasmo libcmocka-dev python3 python3-jsonschema"
@@ -26,6 +26,7 @@ is_present() {
     pkgconf) command -v pkg-config ;;
     libjansson-dev) pkg-config --exists jansson ;;
     libpng-dev) pkg-config --exists libpng ;;
+    libexpat1-dev) pkg-config --exists expat ;;
     zlib1g-dev) pkg-config --exists zlib ;;
     libdwarf-dev) echo '#include <libdwarf/libdwarf.h>' | "${CC:-cc}" -E - ;;
     libiberty-dev) echo '#include <libiberty/demangle.h>' | "${CC:-cc}" -E - ;;

@@ -6,6 +6,8 @@
 #ifndef KIT_MACHINE_H
 #define KIT_MACHINE_H
 
+#include "scroller.h"
+
 #define KIT_SAM 1
 
 #ifdef __SDCC

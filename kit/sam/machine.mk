@@ -6,3 +6,6 @@ LAYOUT ?= --code-loc 0x70 --data-loc 0x6000
 STACK ?= 0x8000
 package = makebin -p $(1).ihx $(1).sbt
 include $(KIT)/sdcc.mk
+ifdef LEVEL
+include $(KIT)/sam/level.mk
+endif

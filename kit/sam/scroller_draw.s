@@ -1,0 +1,619 @@
+; Brings the buffer at $8000 up to date. It runs above that buffer, with the game paged out.
+;
+; A buffer always shows the same step within a tile, so it only ever moves by a whole one, and only
+; cells whose neighbour differs are drawn. Whole cells are changed by deltas, which push. Edges,
+; sprites and repairs are drawn in strips, a byte wide and a tile high.
+;
+; Interrupts stay on. One that comes during a delta pushes its return address into the picture: that
+; place is noted, and painted again before the buffer is shown.
+
+        .module scroller_draw
+        .include "ports.inc"
+        .include "scroller.inc"
+        .area _SCROLLER (ABS)
+        .org SCROLLER
+
+_kit_level_columns == COLUMNS
+_kit_level_palette == PALETTE
+_kit_level_numbers == NUMBERS
+_kit_level_map == MAP
+
+RETURN = 0xC9
+JP_IY = 0xE9FD
+IN_A = 0xDB
+
+; Every bank's $0038 comes here. The status is read first, while the request stands.
+kit_bank_interrupt::
+        ld (own_a), a
+        in a, (STATUS)
+        ld (borrowed_stack), sp
+        ld (status), a
+        ld a, (game_pages)
+        out (LMPR), a
+        ld sp, (game_stack)
+        call kit_enter_handler
+        push af
+        push hl
+        ld a, (borrowed_stack + 1)
+        cp #>SCROLLER
+        jr nc, 1$
+        ld hl, (next_damage)
+        ld (hl), a
+        inc l
+        ld a, (borrowed_stack)
+        ld (hl), a
+        inc l
+        ld (next_damage), hl
+        jr nz, 1$
+        ld hl, #is_all_damaged
+        ld (hl), h
+1$:     pop hl
+        pop af
+        ld a, (bank)
+        di
+        out (LMPR), a
+        ld sp, (borrowed_stack)
+        ld a, (own_a)
+        ei
+        ret
+
+; A handler that starts with `push af` and `in a, (STATUS)` is entered past them, with what they
+; would have found in time.
+kit_enter_handler::
+        push af
+        push hl
+        ld hl, (_kit_interrupt_vector)
+        inc hl
+        ld a, (hl)
+        cp #IN_A
+        jr nz, 1$
+        inc hl
+        inc hl
+        ld a, (status)
+        ex (sp), hl
+        ret
+1$:     dec hl
+        ld (2$ + 1), hl
+        pop hl
+        pop af
+2$:     jp 0
+
+; Draws for the place in HL, with the sprites that have been added.
+_kit_draw_level::
+        push ix
+        ld (game_stack), sp
+        in a, (LMPR)
+        ld (game_pages), a
+        ld de, (place)
+        ld (place), hl
+        push hl
+        or a
+        sbc hl, de
+        ld (distance), hl
+        pop hl
+        call kit_find_view
+        call kit_take_sprites
+
+        ld hl, (distance)
+        ld a, l
+        or h
+        jr z, 3$
+        ld de, #TILE_BYTES
+        add hl, de
+        ld a, l
+        or h
+        ld bc, #LEFTWARDS
+        jr z, 1$
+        ld de, #-2 * TILE_BYTES
+        add hl, de
+        ld a, l
+        or h
+        ld bc, #RIGHTWARDS
+        jr z, 1$
+        ld (is_all_damaged), a
+3$:     ld hl, #0
+        ld a, (BANK_OF + FIRST_TILE)
+        jr 2$
+1$:     ld l, c
+        ld h, b
+        ld de, (column)
+        call kit_find_stretch
+
+2$:     ld (bank), a
+        di
+        ld sp, #STACK
+        out (LMPR), a
+        ei
+        ld a, h
+        or a
+        call nz, kit_move_tiles
+        call kit_repair
+        call kit_change_sprites
+        ld a, (game_pages)
+        di
+        out (LMPR), a
+        ld sp, (game_stack)
+        ei
+        pop ix
+        ret
+
+; From the place in HL: the first whole column, the width of the edge before it, and that edge's
+; cells in the map.
+kit_find_view::
+        xor a
+        sub l
+        and #TILE_BYTES - 1
+        ld (edge), a
+        ld e, a
+        ld d, #0
+        add hl, de
+        ld e, l
+        ld d, h
+        srl d
+        rr e
+        add hl, de
+        ld bc, #MAP - LEVEL_ROWS
+        add hl, bc
+        ld (origin), hl
+        .rept 2
+        srl d
+        rr e
+        .endm
+        ld (column), de
+        ret
+
+kit_take_sprites::
+        ld hl, (sprites)
+        ld a, l
+        xor #OTHER_LIST
+        ld (sprites), a
+        ld e, a
+        ld d, h
+        ld a, (_kit_sprite_count)
+        add a, a
+        add a, a
+        jr z, 1$
+        ld c, a
+        ld b, #0
+        ld hl, #_kit_sprites
+        ldir
+1$:     ld a, #END_OF_LIST
+        ld (de), a
+        ret
+
+; From the record at HL on, finds the stretch that has column DE. Returns the column after it in BC,
+; its bank in A, and the next record in HL.
+kit_find_stretch::
+1$:     ld c, (hl)
+        inc l
+        ld b, (hl)
+        inc l
+        ld a, e
+        sub c
+        ld a, d
+        sbc a, b
+        ld a, (hl)
+        inc hl
+        jr nc, 1$
+        ret
+
+; Runs the code of the whole columns, from DE, in the stretch that was found and any after it. Then
+; draws the edges.
+kit_move_tiles::
+1$:     push hl
+        ld hl, (column)
+        ld a, l
+        add a, #WHOLE_COLUMNS
+        ld l, a
+        jr nc, 2$
+        inc h
+2$:     or a
+        sbc hl, bc
+        jr z, 3$
+        jr nc, 4$
+3$:     add hl, bc
+        ld c, l
+        ld b, h
+        call kit_run_columns
+        pop hl
+        jr kit_draw_edges
+4$:     push bc
+        call kit_run_columns
+        pop de
+        pop hl
+        call kit_find_stretch
+        ld (bank), a
+        out (LMPR), a
+        jr 1$
+
+; From column DE up to BC, whose code is a way out meanwhile.
+kit_run_columns::
+        ld hl, #INDEX
+        add hl, bc
+        add hl, bc
+        add hl, bc
+        ld a, (hl)
+        inc hl
+        ld h, (hl)
+        ld l, a
+        ld c, (hl)
+        ld (hl), #<JP_IY
+        inc hl
+        ld b, (hl)
+        ld (hl), #>JP_IY
+        push hl
+        push bc
+        ld hl, #INDEX
+        add hl, de
+        add hl, de
+        add hl, de
+        ld e, (hl)
+        inc hl
+        ld d, (hl)
+        inc hl
+        ld a, (hl)
+        ld hl, #place
+        sub (hl)
+        ex de, hl
+        ld (own_stack), sp
+        ld iy, #1$
+        jp (hl)
+1$:     ld sp, (own_stack)
+        pop bc
+        pop hl
+        ld (hl), b
+        dec hl
+        ld (hl), c
+        ret
+
+; The left edge is the end of its column, and may have no width. The right is the start of its own.
+kit_draw_edges::
+        ld hl, (origin)
+        ld a, (edge)
+        or a
+        jr z, 1$
+        add a, a
+        neg
+        add a, #>INDEX + 2 * TILE_BYTES
+        ld d, a
+        ld e, #>INDEX + 2 * TILE_BYTES
+        ld c, #0
+        call kit_draw_edge
+        ld hl, (origin)
+        ld a, (edge)
+1$:     ld de, #(WHOLE_COLUMNS + 1) * LEVEL_ROWS
+        add hl, de
+        add a, #WHOLE_COLUMNS * TILE_BYTES
+        ld c, a
+        add a, a
+        neg
+        add a, #>INDEX
+        ld e, a
+        ld d, #>INDEX
+
+; The cells at HL, C bytes across the screen. D and E are as kit_paint's B and C.
+kit_draw_edge::
+        ld (edge_strips), de
+        ld de, #-LEVEL_ROWS
+        ld a, (distance + 1)
+        or a
+        jr z, 1$
+        ld de, #LEVEL_ROWS
+1$:     ex de, hl
+        add hl, de
+        top = >SCREEN
+        .rept LEVEL_ROWS
+        ld a, (de)
+        cp (hl)
+        ld b, #top
+        call nz, kit_draw_edge_cell
+        inc de
+        inc hl
+        top = top + TILE_SIDE / 2
+        .endm
+        ret
+
+kit_draw_edge_cell::
+        push bc
+        push de
+        push hl
+        ld l, a
+        ld d, b
+        ld e, c
+        ld bc, (edge_strips)
+        call kit_paint
+        pop hl
+        pop de
+        pop bc
+        ret
+
+; Paints what interrupts pushed over; or everything, if there were too many or the view has jumped.
+kit_repair::
+        ld hl, #is_all_damaged
+        ld a, (hl)
+        ld (hl), #0
+        or a
+        jr nz, 3$
+        ld hl, (next_damage)
+1$:     ld a, l
+        ld (next_damage), a
+        or a
+        ret z
+        dec l
+        ld e, (hl)
+        dec l
+        ld d, (hl)
+        push hl
+        push de
+        call 2$
+        pop de
+        inc de
+        call 2$
+        pop hl
+        jr 1$
+2$:     ld a, d
+        sub #>SCREEN
+        cp #>(SCROLLER - SCREEN)
+        ret nc
+        ld a, d
+        and #-TILE_SIDE / 2
+        ld d, a
+        res 7, e
+        ld c, #1
+        jr kit_repaint
+
+3$:     xor a
+        ld (next_damage), a
+        ld de, #SCREEN
+4$:     push de
+        ld c, #TILE_BYTES
+        call kit_repaint
+        pop de
+        ld a, e
+        add a, #TILE_BYTES
+        and #ROW_BYTES - 1
+        ld e, a
+        jr nz, 4$
+        ld a, d
+        add a, #TILE_SIDE / 2
+        ld d, a
+        cp #>SCROLLER
+        jr nz, 4$
+        ret
+
+; Paints C strips of the level, from 1 to 8, at DE. That is on the top row of a tile.
+kit_repaint::
+        ld a, (edge)
+        neg
+        add a, #TILE_BYTES
+        add a, e
+        ld b, a
+        and #-TILE_BYTES
+        ld l, a
+        rrca
+        add a, l
+        ld l, a
+        ld a, d
+        rrca
+        rrca
+        rrca
+        and #0x0F
+        add a, l
+        ld hl, (origin)
+        add a, l
+        ld l, a
+        jr nc, 1$
+        inc h
+1$:     ld a, b
+        and #TILE_BYTES - 1
+        ld b, a
+        add a, c
+        ld c, a
+        sub #TILE_BYTES + 1
+        jr c, 2$
+        inc a
+        push af
+        push hl
+        ld c, #TILE_BYTES
+        call 2$
+        ex de, hl
+        pop hl
+        ld bc, #LEVEL_ROWS
+        add hl, bc
+        pop af
+        ld c, a
+2$:     ld l, (hl)
+
+; Strips B up to C of picture L, at DE.
+kit_paint_strips::
+        sla b
+        inc b
+        sla c
+        inc c
+
+; The same, but B and C are those strips' pages in the index. Returns the next strip's place in HL.
+kit_paint::
+        ld h, #>BANK_OF
+        ld a, (bank)
+        cp (hl)
+        jr nz, 3$
+1$:     ld h, b
+        ld a, (hl)
+        inc h
+        ld b, (hl)
+        ld h, c
+        ld c, a
+        ld (2$ + 1), bc
+        ld a, (hl)
+        inc h
+        ld h, (hl)
+        ld l, a
+        ld a, (hl)
+        ld (hl), #RETURN
+        push hl
+        push af
+        ex de, hl
+        ld de, #ROW_BYTES
+        ld bc, #1 - ROW_BYTES
+2$:     call 0
+        pop af
+        pop de
+        ld (de), a
+        ret
+3$:     ld a, (hl)
+        ld (bank), a
+        out (LMPR), a
+        jr 1$
+
+; A sprite comes as its row, its picture and its x in the level. Drawing it turns the last three into
+; what erasing needs. Both lists go down the screen, and so does the work, ahead of the beam.
+TOP = 0
+PICTURE = 1
+LEVEL_X = 2
+BANDS = 1                       ; rows of tiles that it touches
+LEFT = 2
+STRIPS = 3
+SPRITE_BYTES = 4
+
+kit_change_sprites::
+        ld hl, (sprites)
+        push hl
+        pop ix
+        ld a, l
+        xor #OTHER_LIST
+        ld l, a
+1$:     ld a, (hl)
+        inc a
+        jr z, 3$
+        dec a
+        and #-TILE_SIDE
+        ld d, a
+        sub #TILE_SIDE
+        jr c, 2$
+        cp TOP(ix)
+        jr nc, 3$
+2$:     call kit_erase_sprite
+        jr 1$
+3$:     ld a, TOP(ix)
+        inc a
+        ret z
+        push hl
+        call kit_draw_sprite
+        pop hl
+        ld de, #SPRITE_BYTES
+        add ix, de
+        jr 1$
+
+; The one at HL, whose first row of tiles starts at row D. Leaves HL at the next.
+kit_erase_sprite::
+        inc l
+        ld b, (hl)
+        inc l
+        ld e, (hl)
+        inc l
+        ld c, (hl)
+        inc l
+        inc b
+        dec b
+        ret z
+        push hl
+        scf
+        rr d
+1$:     push bc
+        push de
+        call kit_repaint
+        pop de
+        pop bc
+        ld a, d
+        add a, #TILE_SIDE / 2
+        ld d, a
+        djnz 1$
+        pop hl
+        ret
+
+; The one at IX.
+kit_draw_sprite::
+        ld c, PICTURE(ix)
+        ld BANDS(ix), #0
+        ld l, LEVEL_X(ix)
+        ld h, LEVEL_X + 1(ix)
+        sra h
+        rr l
+        ld de, #TILE_BYTES
+        add hl, de
+        ld de, (place)
+        or a
+        sbc hl, de
+        ld a, h
+        or a
+        ret nz
+        ld b, a
+        ld a, l
+        sub #TILE_BYTES
+        jr nc, 1$
+        neg
+        ld b, a
+        xor a
+1$:     ld e, a
+        add a, a
+        ret c
+
+        ld h, #>WIDTHS
+        ld a, #<WIDTHS
+        add a, c
+        ld l, a
+        ld a, (hl)
+        sub b
+        ret c
+        ret z
+        add a, e
+        jp p, 2$
+        ld a, #ROW_BYTES
+2$:     sub e
+        ld STRIPS(ix), a
+        ld LEFT(ix), e
+        add a, b
+        set 6, l
+        ld h, (hl)
+        ld l, c
+        ld c, a
+
+        ld d, TOP(ix)
+        ld a, d
+        add a, h
+        dec a
+        cp #ROWS
+        ret nc
+        xor d
+        and #-TILE_SIDE
+        ld a, #1
+        jr z, 3$
+        inc a
+3$:     ld BANDS(ix), a
+        sla e
+        scf
+        rr d
+        rr e
+        jp kit_paint_strips
+
+place:  .dw 0x8000              ; of the view, in steps; at first far from any
+distance: .dw 0                 ; from the place before
+column: .dw 0
+origin: .dw 0
+edge:   .db 0
+edge_strips: .dw 0
+sprites: .dw SPRITE_LISTS
+next_damage: .dw DAMAGE
+is_all_damaged: .db 0
+bank:   .db 0
+status: .db 0
+own_a:  .db 0
+game_pages: .db 0
+game_stack: .dw 0
+own_stack: .dw 0
+borrowed_stack: .dw 0
+
+        .org SPRITE_LISTS
+        .db END_OF_LIST
+        .org STACK - 1
+        .db 0
