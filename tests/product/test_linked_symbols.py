@@ -113,7 +113,7 @@ class Elf(LinkedTest):
     def test_names_are_as_in_the_source_and_labels_are_not_functions(self):
         self.build(
             'void jump(void) __asm__("_ZN4game4Hero4jumpEi"), fall(void) __asm__("fall.isra.0");\n'
-            'void jump(void) { __asm__ volatile("j again; nop; nop; again: nop; .set LIVES, 3"); }\n'
+            'void jump(void) { __asm__ volatile("j again; nop; again: nop; .set LIVES, 3"); }\n'
             "void fall(void) { work(10); }\n"
             "int main(void) { take_interrupts(1); for (;;) { vsync(); jump(); fall(); } }"
         )
@@ -258,7 +258,8 @@ draw:   .loc 1 2
         elf = (self.folder / "linked").read_bytes()
         self.write("game.prg.elf", elf[:18] + struct.pack("<H", 6502) + elf[20:])
         source = "*=$801\n!byte 11,8,1,0,$9e,52,48,57,54,0,0,0\n*=$1000\nsei\n"
-        source += "- lda $d012\ncmp #250\nbne -\njsr $1020\njmp -\n*=$1020\nldx #50\n- dex\nbne -\nrts"
+        source += "- lda $d012\ncmp #250\nbne -\njsr $1020\njmp -\n"
+        source += "*=$1020\nldx #50\n- dex\nbne -\nrts"
         self.assemble(source, "game.prg", "-f", "cbm")
         run = self.result(fields=20)["runs"][0]
         self.assertEqual(run["symbols"], ["game.prg.elf"])

@@ -49,6 +49,17 @@ const instructionRows = (tallies) =>
       .join("   ; "),
   }));
 
+/** A line ran as often as its most frequent instruction. @param {Tallied[]} own */
+const together = (own) => ({
+  counts: [0, 1, 2, 3].map((column) =>
+    own.reduce(
+      (all, { counts }) => (column % 2 ? all + counts[column] : Math.max(all, counts[column])),
+      0,
+    ),
+  ),
+  isWait: own.some(({ isWait }) => isWait),
+});
+
 /**
  * None unless the source of every instruction is at hand.
  * @param {Run} run
@@ -72,17 +83,30 @@ function sourceRows(run, tallies) {
     rows.push({
       place: text === null ? "" : String(line),
       text: text ?? "⋯",
-      // A line ran as often as its most frequent instruction.
-      counts: [0, 1, 2, 3].map((column) =>
-        own.reduce(
-          (all, { counts }) => (column % 2 ? all + counts[column] : Math.max(all, counts[column])),
-          0,
-        ),
-      ),
-      isWait: own.some(({ isWait }) => isWait),
+      ...together(own),
     });
   }
   return rows;
+}
+
+/**
+ * Each with what is inlined in it, costliest first. How often one was entered is not known.
+ * @param {Tallied[]} tallies
+ * @returns {ListedRow[]}
+ */
+function inlinedRows(tallies) {
+  const pairs = tallies.flatMap((tally) =>
+    [...new Set(tally.instruction.inlined?.map((call) => call.function))].map((name) => ({
+      name,
+      tally,
+    })),
+  );
+  return [...Map.groupBy(pairs, ({ name }) => name)]
+    .map(([text, own]) => {
+      const { counts } = together(own.map(({ tally }) => tally));
+      return { place: "", text, counts: [0, counts[1], 0, counts[3]], isWait: false };
+    })
+    .sort((a, b) => b.counts[1] - a.counts[1] || b.counts[3] - a.counts[3]);
 }
 
 /**
@@ -95,12 +119,13 @@ function listingTable({ map }, rows, heading, scope) {
   const here = map.frame === null ? `field ${map.field}` : `#${map.frame}`;
   const headings = ["runs", `cycles in ${here}`, "runs", `in ${scope}`];
   const columns = [0, 1, 2, 3].filter((column) => rows.some(({ counts }) => counts[column]));
-  const hottest = rows.reduce((most, { counts }) => Math.max(most, counts[columns[1]] ?? 0), 1);
+  const metered = columns.find((column) => column % 2) ?? 1;
+  const hottest = rows.reduce((most, { counts }) => Math.max(most, counts[metered]), 1);
   const cells = rows.map(({ counts, isWait, place, text }) => [
     ...columns.map((column) =>
       counts[column] ? grouped(counts[column]) : isWait && column === 2 && "wait",
     ),
-    meter((counts[columns[1]] ?? 0) / hottest),
+    meter(counts[metered] / hottest),
     make("span", "dim", place),
     text,
   ]);
@@ -125,11 +150,13 @@ export function makeListing(replay, routine) {
       " lists it.",
     );
   const source = sourceRows(replay.run, tallies);
+  const inlined = inlinedRows(tallies);
   const forms = [
     ...(source.length
       ? [{ name: "Source", rows: source, heading: ownLineOf(tallies[0].instruction).file ?? "" }]
       : []),
     { name: "Instructions", rows: instructionRows(tallies), heading: "" },
+    ...(inlined.length ? [{ name: "Inlined", rows: inlined, heading: "" }] : []),
   ];
   const body = scroller();
   const show = (/** @type {number} */ index) => {
