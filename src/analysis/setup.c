@@ -61,6 +61,10 @@ static bool load_media(rt_heap *heap, rt_setup *setup, rt_error *error)
     for (unsigned i = 0; i < RT_MAX_FIRMWARE_PARTS; i++)
         if (media->firmware.parts[i].bytes)
             *RT_PUSH(heap, setup->paths) = media->firmware.parts[i].path;
+    if (setup->type->gather && !setup->type->gather(heap, media, error))
+        return false;
+    for (size_t i = 0; i < media->companions.count; i++)
+        *RT_PUSH(heap, setup->paths) = media->companions.items[i].path;
     if (options->input)
         *RT_PUSH(heap, setup->paths) = rt_format(heap, "%s", options->input);
     return true;

@@ -52,6 +52,38 @@ const char *rt_path_beside(rt_heap *heap, const char *file, const char *path)
                      path);
 }
 
+/* The name in a folder that is this one, or else differs from it only in case. */
+static const char *spelling_in(rt_heap *heap, const char *folder, const char *name)
+{
+    const char *found = name;
+    for (const char *const *each = rt_list_files(heap, rt_format(heap, "%s.", folder)); *each;
+         each++) {
+        if (strcmp(rt_base_name(*each), name) == 0)
+            return name;
+        if (rt_same_word(rt_base_name(*each), name))
+            found = rt_base_name(*each);
+    }
+    return found;
+}
+
+const char *rt_find_within(rt_heap *heap, const char *file, const char *path)
+{
+    enum { LONGEST_PATH = 1024 };
+    const char *found = rt_path_beside(heap, file, "");
+    if (*path == '/' || *path == '\\' || (*path && path[1] == ':') || strlen(path) > LONGEST_PATH)
+        return NULL;
+    while (*path) {
+        size_t length = strcspn(path, "/\\");
+        const char *name = rt_format(heap, "%.*s", (int)length, path);
+        path += length;
+        if (strcmp(name, "..") == 0)
+            return NULL;
+        found = rt_format(heap, "%s%s%s", found, spelling_in(heap, found, name), *path ? "/" : "");
+        path += strspn(path, "/\\");
+    }
+    return found;
+}
+
 bool rt_same_word(const char *a, const char *b)
 {
     for (; tolower((unsigned char)*a) == tolower((unsigned char)*b); a++, b++)

@@ -22,6 +22,9 @@ const char *rt_extension(const char *path);
 char *rt_portable_path(char *path);
 /* Where `path` leads from the folder that `file` is in. */
 const char *rt_path_beside(rt_heap *heap, const char *file, const char *path);
+/* The same, but each part is found in any case, as on Windows, whose separators it takes too. NULL
+ * if the path does not lead down from that folder. */
+const char *rt_find_within(rt_heap *heap, const char *file, const char *path);
 /* Ignoring the case of ASCII letters. */
 bool rt_same_word(const char *a, const char *b);
 

@@ -11,7 +11,8 @@ enum { RT_MAX_FIRMWARE_PARTS = 3 };
 typedef struct rt_firmware_part {
     const char *name;
     uint32_t bytes;
-    bool mixes; /* the free one works with the user's others */
+    bool mixes;          /* the user's others work without it, or with the free one */
+    uint32_t carried_at; /* unless 0, a known image is also taken from here in a larger file */
 } rt_firmware_part;
 
 typedef struct rt_firmware_image {
@@ -30,6 +31,7 @@ typedef struct rt_firmware_needs {
     const char *const *emulator_folders;
     const char *emulator;
     const char *free_folder; /* of a free replacement, or NULL */
+    const char *stand_in;    /* the title of what the machine has in place of the first, or NULL */
 } rt_firmware_needs;
 
 typedef struct rt_firmware {

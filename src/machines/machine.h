@@ -63,6 +63,7 @@ typedef struct rt_buttons {
 /* What a machine is switched on with. */
 typedef struct rt_media {
     rt_file program;
+    RT_ARRAY(rt_file) companions; /* the other files that the program is made of */
     rt_firmware firmware;
     rt_file save; /* a cartridge's saved data; no bytes if there is none */
     bool is_raw;  /* the program is a plain binary, to be placed and started at... */
@@ -120,6 +121,8 @@ struct rt_machine_type {
     /* Whether a file that is too large to be read, and is only mapped, is a disc of this machine's.
      * May itself be NULL. */
     bool (*recognises_disc)(const rt_file *file);
+    /* Lists the program's companions, and drops the firmware that it will not use. May be NULL. */
+    bool (*gather)(rt_heap *heap, rt_media *media, rt_error *error);
     /* Powers on with the program loaded. A NULL model is the one that the program asks for. */
     rt_machine *(*create)(rt_heap *heap, const rt_media *media, const rt_model *model,
                           rt_error *error);

@@ -30,7 +30,17 @@ static bool is_named_for(rt_heap *heap, const char *path, const rt_firmware_part
     return part->name && strstr(name, part->name);
 }
 
-/* Whether a file is one of a machine's ROMs. */
+enum { LARGEST_CARRIER = 4 << 20 };
+
+/* Where a part would be in a file of this size, or the size if it cannot be there. */
+static uint64_t offset_of(const rt_firmware_part *part, uint64_t size)
+{
+    bool may_carry = part->carried_at && size >= (uint64_t)part->carried_at + part->bytes &&
+                     size <= LARGEST_CARRIER;
+    return size == part->bytes ? 0 : may_carry ? part->carried_at : size;
+}
+
+/* Whether a file is one of a machine's ROMs, or carries one. */
 static bool identify(rt_heap *heap, const rt_firmware_needs *needs, const char *path,
                      candidate *found)
 {
@@ -40,15 +50,24 @@ static bool identify(rt_heap *heap, const rt_firmware_needs *needs, const char *
     if (!rt_file_size(path, &size, &ignored))
         return false;
     for (unsigned part = 0; part < needs->part_count; part++)
-        fits |= size == needs->parts[part].bytes;
+        fits |= offset_of(&needs->parts[part], size) < size;
     if (!fits || !rt_read_file(heap, path, &found->file, &ignored))
         return false;
     found->crc = (uint32_t)crc32(0, found->file.bytes, (uInt)found->file.size);
     for (found->rank = 0; found->rank < needs->image_count; found->rank++) {
         found->part = needs->images[found->rank].part;
         found->title = needs->images[found->rank].title;
-        if (needs->images[found->rank].crc == found->crc)
-            return true;
+        const rt_firmware_part *part = &needs->parts[found->part];
+        uint64_t offset = offset_of(part, found->file.size);
+        bool is_carried = offset && offset < found->file.size;
+        uint32_t crc =
+            is_carried ? (uint32_t)crc32(0, &found->file.bytes[offset], part->bytes) : found->crc;
+        if (needs->images[found->rank].crc != crc)
+            continue;
+        if (is_carried)
+            found->file = (rt_file){path, &found->file.bytes[offset], part->bytes};
+        found->crc = crc;
+        return true;
     }
     for (found->part = 0; found->part < needs->part_count; found->part++) {
         const rt_firmware_part *part = &needs->parts[found->part];
@@ -105,7 +124,7 @@ bool rt_find_firmware(rt_heap *heap, const rt_machine_type *type, const char *gi
                       rt_firmware *firmware, rt_error *error)
 {
     search in = {.heap = heap, .needs = &type->firmware};
-    *firmware = (rt_firmware){.title = "none"};
+    *firmware = (rt_firmware){.title = in.needs->stand_in ? in.needs->stand_in : "none"};
     if (given && strcmp(given, "none") == 0 && !in.needs->free_folder)
         return true;
     if (!in.needs->part_count)
@@ -115,7 +134,8 @@ bool rt_find_firmware(rt_heap *heap, const rt_machine_type *type, const char *gi
     const char *store = store_of(heap, type);
     if (store)
         look_in(&in, store);
-    look_beside_emulator(&in);
+    if (in.needs->emulator)
+        look_beside_emulator(&in);
     if (missing_part(&in) && given)
         return RT_FAIL(error, "--firmware: %s has no `%s` ROM; give a folder that holds them all",
                        given, missing_part(&in));

@@ -36,6 +36,11 @@ static header header_for(const rt_media *media)
 {
     header head = {.program_checksum = rt_checksum(media->program.bytes, media->program.size) +
                                        media->load_address};
+    for (size_t i = 0; i < media->companions.count; i++) {
+        const rt_file *file = &media->companions.items[i];
+        head.program_checksum =
+            rt_hash(rt_pair(head.program_checksum, rt_checksum(file->bytes, file->size)));
+    }
     for (unsigned i = 0; i < RT_MAX_FIRMWARE_PARTS; i++) {
         const rt_file *part = &media->firmware.parts[i];
         head.firmware_checksum =

@@ -1,27 +1,96 @@
-/* Switching on with a program loaded. */
-#include "machines/playstation/playstation.h"
+/* Switching on with a program loaded, under our own kernel or the user's BIOS. */
+#include "machines/playstation/kernel.h"
+#include "machines/playstation/program.h"
 
-enum { HEADER_BYTES = 0x800, PC = 0x10, GP = 0x14, ADDRESS = 0x18, STACK_TOP = 0x1FFF00 };
+enum { EXIT = 0xA3A };
 
-bool ps_recognises(const rt_file *file)
+bool ps_gather(rt_heap *heap, rt_media *media, rt_error *error)
 {
-    return file->size >= HEADER_BYTES && memcmp(file->bytes, "PS-X EXE", 8) == 0;
+    rt_firmware *firmware = &media->firmware;
+    ps_program *program = RT_NEW(heap, ps_program, 1);
+    if (!ps_read_program(heap, media, program, error))
+        return false;
+    for (size_t i = 0; i < program->files.count; i++)
+        *RT_PUSH(heap, media->companions) = program->files.items[i];
+    for (unsigned i = 0; i < program->disc.file_count; i++)
+        *RT_PUSH(heap, media->companions) = program->disc.files[i];
+    if (!program->calls_libps)
+        firmware->parts[PS_LIBPS] = (rt_file){0};
+    else if (!firmware->parts[PS_LIBPS].bytes)
+        return RT_FAIL(error,
+                       "%s: this Net Yaroze program needs Sony's libps. Any combined executable "
+                       "(often psx.exe) holds it: give one with --firmware, or keep it with "
+                       "`rastertime firmware add`",
+                       media->program.path);
+    else
+        firmware->title = rt_format(heap, "%s, libps", firmware->title);
+    return true;
+}
+
+static void load(ps *board, const ps_program *program, const rt_file *libps)
+{
+    uint8_t *memory = board->state.memory;
+    if (program->calls_libps && libps->bytes)
+        memcpy(&memory[ps_location(PS_LIBPS_ADDRESS)], libps->bytes, libps->size);
+    for (size_t i = 0; i < program->segments.count; i++) {
+        const ps_segment *segment = &program->segments.items[i];
+        if (segment->bytes)
+            memcpy(&memory[segment->location], segment->bytes, segment->size);
+        else
+            memset(&memory[segment->location], 0, segment->size);
+    }
+    ps_flush_cache(board);
+}
+
+/* As Exec leaves it, with interrupts off. libps starts first, and returns to the program. */
+static void enter(ps *board, const ps_program *program, uint32_t end)
+{
+    r3000 *cpu = &board->state.cpu;
+    cpu->pc = program->calls_libps ? PS_LIBPS_START : program->entry;
+    cpu->r[R3000_RA] = program->calls_libps ? program->entry : end;
+    cpu->r[R3000_GP] = program->global_pointer;
+    cpu->r[R3000_SP] = cpu->r[R3000_FP] = program->settings.stack;
+    cpu->r[R3000_A0] = 1;
+    cpu->r[R3000_A1] = 0;
+    cpu->control[R3000_SR] = R3000_SR_GTE;
+}
+
+static bool start_own_kernel(ps *board, const ps_program *program, const char *path,
+                             rt_error *error)
+{
+    const ps_boot_settings *settings = &program->settings;
+    bool is_pal = board->machine.model == &ps_models[PS_PAL];
+    if (!ps_make_kernel(board, program->heap, error))
+        return false;
+    ps_start_kernel(board, settings->threads, settings->events, settings->stack,
+                    (char)(is_pal                   ? 'E'
+                           : program->region == 'J' ? 'J'
+                                                    : 'A'));
+    if (board->machine.stopped[0])
+        return RT_FAIL(error, "%s: in SYSTEM.CNF, %s", path, board->machine.stopped);
+    memcpy(&board->state.memory[PS_ARGUMENT], settings->argument, sizeof settings->argument);
+    board->state.now = board->state.queue_empty = 0;
+    return true;
 }
 
 bool ps_boot(ps *board, rt_heap *heap, const rt_media *media, rt_error *error)
 {
-    const rt_file *file = &media->program;
-    r3000 *cpu = &board->state.cpu;
-    (void)heap;
-    if (!ps_recognises(file))
-        return RT_FAIL(error, "%s: not a PS-EXE", file->path);
-    rt_location start = ps_location(ps_word(&file->bytes[ADDRESS]));
-    if (start + file->size - HEADER_BYTES > PS_RAM_BYTES)
-        return RT_FAIL(error, "%s: it does not fit in RAM", file->path);
-    memcpy(&board->state.memory[start], &file->bytes[HEADER_BYTES], file->size - HEADER_BYTES);
-    cpu->pc = ps_word(&file->bytes[PC]);
-    cpu->r[R3000_GP] = ps_word(&file->bytes[GP]);
-    cpu->r[R3000_SP] = PS_CACHED + STACK_TOP;
-    cpu->control[R3000_SR] = 0;
+    const rt_file *bios = &media->firmware.parts[PS_BIOS];
+    ps_program *program = RT_NEW(heap, ps_program, 1);
+    if (!ps_read_program(heap, media, program, error))
+        return false;
+    if (!board->machine.model)
+        board->machine.model = &ps_models[program->region == 'E' ? PS_PAL : PS_NTSC];
+    board->disc = program->disc;
+    ps_reset_chips(board);
+    board->machine.type->restored(&board->machine);
+    if (bios->bytes ? !ps_boot_bios(board, bios, program, error)
+                    : !start_own_kernel(board, program, media->program.path, error))
+        return false;
+    if (bios->bytes)
+        ps_name_bios(board, heap);
+    load(board, program, &media->firmware.parts[PS_LIBPS]);
+    enter(board, program,
+          bios->bytes ? ps_call_address(board, EXIT) : ps_routine_address(board, "end"));
     return true;
 }

@@ -133,4 +133,6 @@ void ps_follow(ps *board, unsigned flow, uint32_t return_address)
         ps_end_exception(board);
     else
         jump(board, flow == RT_FLOW_RETURN);
+    if (RT_UNLIKELY(!board->has_own_kernel) && flow != PS_FLOW_RESTORE)
+        ps_follow_bios(board);
 }

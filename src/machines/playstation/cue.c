@@ -39,20 +39,6 @@ static const char *path_within_folder(char *path)
     return name;
 }
 
-/* Windows ignores the case of names, so sheets often have it wrong. */
-static const char *find_in_any_case(rt_heap *heap, const char *path)
-{
-    const char *found = path;
-    for (const char *const *each = rt_list_files(heap, rt_path_beside(heap, path, ".")); *each;
-         each++) {
-        if (strcmp(rt_base_name(*each), rt_base_name(path)) == 0)
-            return path;
-        if (rt_same_word(rt_base_name(*each), rt_base_name(path)))
-            found = *each;
-    }
-    return found;
-}
-
 /* Leaves only the samples of a WAVE file. */
 static bool find_samples(sheet *cue)
 {
@@ -83,13 +69,17 @@ static bool read_file_line(sheet *cue, rt_error *error)
         return RT_FAIL_LINE(&cue->lines, error,
                             "expected FILE \"NAME\" BINARY, or WAVE; convert other kinds to those");
     *kind = 0;
-    const char *path = rt_path_beside(cue->heap, cue->lines.path,
+    const char *path = rt_find_within(cue->heap, cue->lines.path,
                                       path_within_folder(rt_rest_of_line(&cue->lines)));
+    ps_disc *disc = cue->disc;
+    if (!path || disc->file_count == PS_MAX_TRACKS)
+        return RT_FAIL_LINE(&cue->lines, error, "a sheet names up to %d files, in its own folder",
+                            PS_MAX_TRACKS);
     rt_error cause;
-    if (!rt_map_file(cue->heap, find_in_any_case(cue->heap, path), &cue->file, &cue->file_size,
-                     &cause))
+    if (!rt_map_file(cue->heap, path, &cue->file, &cue->file_size, &cause))
         return RT_FAIL_LINE(&cue->lines, error, "%s; a sheet's files must be in its folder",
                             cause.message);
+    disc->files[disc->file_count++] = (rt_file){path, (uint8_t *)cue->file, cue->file_size};
     return !is_wave || find_samples(cue) ||
            RT_FAIL_LINE(&cue->lines, error, "%s is not a WAVE file", path);
 }

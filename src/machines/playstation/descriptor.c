@@ -1,5 +1,5 @@
 /* The PlayStation as the rest of the product sees it. */
-#include "machines/playstation/playstation.h"
+#include "machines/playstation/program.h"
 
 #include "machines/marks.h"
 
@@ -47,7 +47,7 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
     ps *board = RT_NEW(heap, ps, 1);
     ps_state *state = &board->state;
     board->machine = (rt_machine){.type = &ps_machine_type,
-                                  .model = model ? model : &ps_models[PS_NTSC],
+                                  .model = model,
                                   .location_count = PS_LOCATIONS,
                                   .state = state,
                                   .state_size = sizeof *state,
@@ -58,8 +58,6 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
     r3000_reset(&state->cpu);
     ps_start_blocks(board, heap);
     set_up_memory(board);
-    ps_reset_chips(board);
-    restored(&board->machine);
     board->is_booting = true;
     if (!ps_boot(board, heap, media, error))
         return NULL;
@@ -158,6 +156,12 @@ const rt_machine_type ps_machine_type = {
     .name = "playstation",
     .title = "PlayStation",
     .timing = "modelled",
+    .firmware = {2,
+                 {[PS_BIOS] = {"bios", PS_ROM_BYTES, .mixes = true},
+                  [PS_LIBPS] = {"libps", PS_LIBPS_BYTES, true, .carried_at = PS_EXE_HEADER_BYTES}},
+                 ps_firmware_images,
+                 PS_FIRMWARE_IMAGES,
+                 .stand_in = "our own kernel"},
     .cpu = &r3000_cpu,
     .models = ps_models,
     .model_count = PS_MODELS,
@@ -191,6 +195,7 @@ const rt_machine_type ps_machine_type = {
     .direction_buttons = DIRECTIONS,
     .recognises = ps_recognises,
     .recognises_disc = ps_is_disc,
+    .gather = ps_gather,
     .create = create,
     .run_field = run_field,
     .set_buttons = set_buttons,

@@ -39,6 +39,8 @@ typedef struct ps_disc {
     unsigned track_count;
     uint32_t sector_count;
     ps_track tracks[PS_MAX_TRACKS]; /* track 1 first */
+    unsigned file_count;
+    rt_file files[PS_MAX_TRACKS]; /* that a sheet names; nothing follows their bytes */
 } ps_disc;
 
 /* A CUE sheet, or an image with an ISO 9660 volume. */

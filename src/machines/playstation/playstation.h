@@ -12,6 +12,7 @@
 #include "machines/playstation/counters.h"
 #include "machines/playstation/dma.h"
 #include "machines/playstation/gpu_ports.h"
+#include "machines/playstation/kernel_state.h"
 #include "machines/playstation/mdec.h"
 #include "machines/playstation/pads.h"
 #include "machines/playstation/spu.h"
@@ -136,6 +137,7 @@ typedef struct ps_state {
     ps_cdrom cdrom;
     ps_mdec mdec;
     ps_spu spu;
+    ps_console console;
     rt_buttons buttons;
     rt_watch watch;
     uint32_t field;
@@ -167,6 +169,7 @@ typedef struct ps {
     ps_blocks blocks;
     ps_pass pass;
     ps_disc disc;
+    ps_kernel_map kernel;
     ps_state state;
     uint8_t flags[PS_LOCATIONS / R3000_WORD];
     uint8_t rom[PS_ROM_BYTES];
@@ -289,14 +292,27 @@ bool ps_check_wreck(ps *board, const ps_block *block);
 /* Stops the run for the exception that was last taken, which nothing has handled. */
 void ps_crash(ps *board);
 
-/* boot.c. Leaves the machine at the program's first instruction. */
+/* program.c */
 bool ps_recognises(const rt_file *file);
+
+/* bios.c */
+enum { PS_FIRMWARE_IMAGES = 24 };
+extern const rt_firmware_image ps_firmware_images[PS_FIRMWARE_IMAGES];
+/* Call after each call and computed jump, unless the kernel is our own. */
+void ps_follow_bios(ps *board);
+
+/* boot.c */
+bool ps_gather(rt_heap *heap, rt_media *media, rt_error *error);
+/* Chooses the model if there is none, starts the chips, and leaves the machine at the program's
+ * first instruction. */
 bool ps_boot(ps *board, rt_heap *heap, const rt_media *media, rt_error *error);
 
 /* kernel.c. In the ROM and the first 64 KiB of RAM, our own kernel makes an instruction of PS_TRAP
  * plus a number. It has taken a cycle, and the processor stands after it. */
 #define PS_TRAP 0xFC000000U
 void ps_run_trap(ps *board, uint32_t number);
+/* Ends a line that the program has left unfinished. */
+void ps_end_console_field(ps *board);
 const char *ps_routine_name(const rt_machine *machine, rt_location location);
 
 #endif

@@ -70,6 +70,7 @@ const char *ps_run_field(ps *board)
     board->field_is_over = false;
     while (!board->field_is_over && !board->machine.stopped[0])
         ps_step(board);
+    ps_end_console_field(board);
     ps_report_counts(board, state->now);
     ps_spoil_pass(&board->pass);
     rt_emit(observer,
