@@ -265,11 +265,28 @@ static bool preferred_follows(const rt_judge *judge, uint64_t number, uint32_t f
     return false;
 }
 
+/* A guard that went round a wait, which the loop then soon reached, only chose a short task. */
+static bool is_only_put_off(const rt_judge *judge, const chain *whole)
+{
+    const rt_wait *next = wait_at(judge, whole->last_number + 1);
+    return whole->decisive->skipped && next && next->site == whole->decisive->site &&
+           next->work_before <= WORK_RATIO * rt_trivial_cycles(judge->model);
+}
+
+/* A poll that the beam has just satisfied may be repeated until the next field has begun. */
+static bool is_echo(const rt_judge *judge, const rt_wait *wait)
+{
+    return !wait->blocked && wait->inputs == RT_INPUT_LINE && wait->key == judge->previous_key &&
+           wait->work_before <= rt_trivial_cycles(judge->model) &&
+           wait->release.field == judge->blocked_field + 1;
+}
+
 static bool ends_frame(rt_judge *judge, const chain *whole)
 {
     const rt_wait *wait = whole->decisive;
     uint32_t field = wait->release.field;
-    if (runs_free(judge, wait) || field < judge->free_field)
+    if (is_only_put_off(judge, whole) || is_echo(judge, wait) || runs_free(judge, wait) ||
+        field < judge->free_field)
         return false;
     /* A loop that always overruns never waits, but still looks at its flag. */
     if (!whole->proven)

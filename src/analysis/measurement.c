@@ -9,7 +9,7 @@ enum {
     READ_EVERY = 32, /* fields */
     PROGRESS_EVERY = 1024,
     MOST_WHOLE_PASSES = 4,
-    CHEAP_SHARE = 3, /* passes cut short may add up to a third of the run */
+    CHEAP_SHARE = 3, /* after a takeover, passes cut short may add up to a third of the run */
 };
 
 rt_measurement *rt_start_pass(rt_run *run, rt_program *program)
@@ -55,16 +55,27 @@ static uint32_t likely_fields(const rt_run *run, uint32_t fields)
     return script->has_end ? (uint32_t)RT_MIN(fields, RT_MAX(script->length, run->field)) : fields;
 }
 
-/* False if it was cut short, which it may be for `*allowance` fields. */
-static bool run_pass(rt_measurement *measured, uint32_t fields, uint32_t *allowance,
+/* The fields that passes cut short may add up to. The frame clock goes by what is known at the
+ * time, so its first pass must be the one that the window made. A handler that has taken over
+ * once is likely to do so again. */
+static uint32_t allowance(const rt_measurement *measured, uint32_t fields)
+{
+    const rt_run *run = measured->run;
+    if (run->input.counts_frames)
+        return 0;
+    return likely_fields(run, fields) / (measured->program->takeovers.count ? CHEAP_SHARE : 1);
+}
+
+/* False if it was cut short; its fields are then added to `*wasted`. */
+static bool run_pass(rt_measurement *measured, uint32_t fields, uint32_t *wasted,
                      const rt_options *options)
 {
     rt_run *run = measured->run;
     while (run->field < fields && rt_measure_field(measured)) {
         if (run->field % READ_EVERY)
             continue;
-        if (measured->program->learnt_late && run->field <= *allowance) {
-            *allowance -= run->field;
+        if (measured->program->learnt_late && *wasted + run->field < allowance(measured, fields)) {
+            *wasted += run->field;
             return false;
         }
         if (options->progress && run->field % PROGRESS_EVERY == 0)
@@ -103,12 +114,10 @@ static void check_last_wait(rt_measurement *measured)
 rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields,
                            const rt_options *options)
 {
-    /* The frame clock goes by what is known at the time, so its first pass must be the one that
-     * the window made. */
-    uint32_t allowance = run->input.counts_frames ? 0 : likely_fields(run, fields) / CHEAP_SHARE;
+    uint32_t wasted = 0;
     for (unsigned passes = 0;;) {
         rt_measurement *measured = rt_start_pass(run, program);
-        if (run_pass(measured, fields, &allowance, options)) {
+        if (run_pass(measured, fields, &wasted, options)) {
             if (program->declared != RT_NOWHERE && program->declared_site == RT_NONE &&
                 !measured->tracker.any_chosen) {
                 rt_declare_wait(program);

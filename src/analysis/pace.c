@@ -9,10 +9,19 @@
  * a choice. */
 enum { AGREEING_FRAMES = 4 };
 
+/* Handlers also run in the fields that a frame waits out, between its first and its last. */
+static uint32_t cost_without_waiting(const rt_frame *frame)
+{
+    uint64_t between = frame->fields - RT_MIN(frame->fields, 2);
+    return frame->cost -
+           (uint32_t)(frame->time[RT_TIME_INTERRUPTS] * between / RT_MAX(frame->fields, 1));
+}
+
 /* The pace that a frame shows by itself, or 0. One that starts behind may be catching up. */
 static unsigned shown_pace(const rt_frame *frame, uint32_t field_cycles)
 {
-    if (frame->cost > field_cycles || frame->raced || frame->is_last || !frame->on_time)
+    if (cost_without_waiting(frame) > field_cycles || frame->raced || frame->is_last ||
+        !frame->on_time)
         return 0;
     uint32_t fields = RT_MIN(frame->fields, (frame->cycles + field_cycles / 2) / field_cycles);
     return RT_MAX(RT_MIN(fields, RT_MAX_PACE), 1);

@@ -165,6 +165,12 @@ static uint32_t absorb(rt_program *program, const rt_loop *outer)
     loop->lowest = RT_MIN(loop->lowest, outer->lowest);
     loop->highest = RT_MAX(loop->highest, outer->highest);
     loop->pass_cycles = outer->pass_cycles;
+    if (loop->inputs != RT_INPUT_LINE) {
+        loop->inputs = outer->inputs;
+        loop->polled = outer->polled;
+        loop->polled_address = outer->polled_address;
+        program->sites.items[site].may_end_frames = true;
+    }
     *mark_at(program, outer->inner) &= ~RT_MARK_GUARD;
     program->learnt_late = true;
     return site;
@@ -250,13 +256,17 @@ void rt_renew_probes(rt_program *program, uint32_t field)
     }
 }
 
+static bool follows_beam(const rt_loop *loop)
+{
+    return loop->inputs == RT_INPUT_LINE || loop->inputs == RT_INPUT_STATUS;
+}
+
 static rt_verdict probe_way(const rt_program *program, const rt_trace *trace, bool taken,
                             rt_loop *loop)
 {
     rt_verdict verdict = rt_probe(trace, program->machine->observer->marks, taken, loop);
-    bool holds_other =
-        verdict == RT_WAIT && loop->inner != RT_NOWHERE &&
-        program->sites.items[edge_at(program, loop->inner) / 2].loop.inputs != RT_INPUT_LINE;
+    bool holds_other = verdict == RT_WAIT && loop->inner != RT_NOWHERE &&
+                       !follows_beam(&program->sites.items[edge_at(program, loop->inner) / 2].loop);
     return holds_other ? RT_NOT_A_WAIT : verdict;
 }
 
@@ -279,7 +289,8 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
             /* If both ways come round, the longer one is the work that the wait is for. */
             bool is_other = !way && branch->conditional && loop.inputs & RT_INPUT_LINE &&
                             probe_way(program, &trace, !taken, &other) == RT_WAIT &&
-                            other.pass_cycles < loop.pass_cycles;
+                            other.pass_cycles < loop.pass_cycles &&
+                            (loop.inner == RT_NOWHERE || other.inputs == loop.inputs);
             add_loop(program, branch->location, taken != is_other, is_other ? &other : &loop);
             program->learnt_late |= is_retry;
             return;

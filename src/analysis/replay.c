@@ -37,14 +37,19 @@ typedef struct note {
     rt_tracker tracker;
     rt_wait wait; /* the open one */
     uint64_t waits;
+    RT_ARRAY(rt_cycle) passed; /* of each site's record */
 } note;
 
 void rt_note_tracker(rt_measurement *measured, rt_snapshot *snapshot)
 {
     const rt_tracker *tracker = &measured->tracker;
+    rt_heap *heap = measured->run->heap;
     if (!snapshot->note)
-        snapshot->note = rt_resize(measured->run->heap, NULL, 1, sizeof(note));
+        snapshot->note = RT_NEW(heap, note, 1);
     note *kept = snapshot->note;
+    kept->passed.count = 0;
+    for (size_t i = 0; i < tracker->timeline.sites.count; i++)
+        *RT_PUSH(heap, kept->passed) = tracker->timeline.sites.items[i].passed;
     kept->tracker = *tracker;
     kept->waits = tracker->timeline.first_wait + tracker->timeline.waits.count;
     if (rt_open_wait(tracker))
@@ -81,6 +86,9 @@ static void restore_tracker(rt_tracker *tracker, const note *kept)
     restored.charged = tracker->charged;
     restored.interrupts = tracker->interrupts;
     *tracker = restored;
+    for (size_t i = 0; i < tracker->timeline.sites.count; i++)
+        tracker->timeline.sites.items[i].passed =
+            i < kept->passed.count ? kept->passed.items[i] : 0;
     clear_timeline(tracker, tracker->wait == RT_NO_WAIT ? NULL : &kept->wait, kept->waits);
 }
 

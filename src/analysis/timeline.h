@@ -74,6 +74,7 @@ typedef struct rt_wait {
     bool ended;
     bool timed_out;
     bool blocked; /* it did not fall straight through */
+    bool skipped; /* a guard went round it */
     bool raced;
     bool halted;
     bool chosen; /* by --wait */

@@ -260,6 +260,7 @@ static void pass_guard(rt_tracker *tracker, uint32_t guard, const rt_event *even
     rt_begin_wait(tracker, tracker->last.site, event->stack);
     rt_open_wait(tracker)->key = tracker->last.key;
     rt_open_wait(tracker)->chosen = tracker->last.chosen;
+    rt_open_wait(tracker)->skipped = true;
     rt_end_wait(tracker, false);
 }
 

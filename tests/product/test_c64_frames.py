@@ -63,6 +63,21 @@ class Waits(C64Test):
         self.assert_a_frame_a_pass(run)
         self.assertAlmostEqual(run["frames"]["cost"]["median"], 5300, delta=300)
 
+    def test_handlers_in_the_fields_that_are_waited_out_leave_the_pace_alone(self):
+        handler = "long +enter\n +work 40\n inc tick\n +leave"
+        wait = "wait +wait_for_tick\n rts"
+        body = "ldx #6\n- jsr wait\n dex\n bne -\n jsr passed\n +work 10"
+        run = self.profile(f"main +raster 100, long\nloop {body}\n jmp loop\n{wait}\n{handler}")
+        self.assertGreater(run["frames"]["cost"]["median"], FIELD)
+        self.assertEqual((run["pacing"]["pace"], run["frames"]["dropped"]), (6, 0))
+
+    def test_a_short_task_before_the_wait_is_not_an_overrun(self):
+        task = "inc count\n lda count\n lsr\n bcc +\n +work 1\n+"
+        source = TICKED.format(50).replace("jmp loop", task + " jmp loop")
+        run = self.profile(source)
+        self.assert_a_frame_a_pass(run)
+        self.assertLess(run["frames"]["cost"]["p99"], 6000)
+
     def test_the_longer_of_two_waits_is_the_frame_wait(self):
         for first, second in (60, 120), (250, 70):
             with self.subTest(first=first):

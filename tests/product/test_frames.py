@@ -14,6 +14,17 @@ WAITS = {
             jr z, 1$""",
     "LY poll": "until_line 145",
     "two LY polls": "until_line 143\n until_line 144",
+    "STAT poll inside an LY poll": """
+        1$: ldh a, (STAT)
+            and #3
+            cp #3
+            jr nz, 1$
+        2$: ldh a, (LY)
+            cp #143
+            jr c, 1$
+            ldh a, (STAT)
+            and #2
+            jr nz, 2$""",
     "STAT poll": """
         1$: ldh a, (STAT)
             and #3
@@ -383,3 +394,24 @@ class Pauses(ProductTest):
         run = self.run_game("--wait", "split")
         self.assertEqual([wait["function"] for wait in run["pacing"]["waits"]], ["split"])
         self.assertAlmostEqual(function(run, "wait")["typical"], 71 * LINE, delta=2 * LINE)
+
+
+class Repeats(ProductTest):
+    def test_a_wait_that_falls_through_just_after_it_blocked_ends_no_frame(self):
+        """It is released before the field ends, and falls through until the next has begun."""
+        source = """
+            main::  work 20
+                    ld b, #12
+            1$:     ldh a, (LY)
+                    cp #143
+                    jr c, 1$
+                    dec b
+                    jr nz, 1$
+                    work 2
+                    until_line 20
+                    call passed
+                    jr main"""
+        run = self.profile(source)
+        self.assertAlmostEqual(run["frames"]["count"], calls(run, "passed"), delta=1)
+        self.assertLess(run["frames"]["cost"]["p99"], 135 * LINE)
+        self.assertEqual(len(run["pacing"]["waits"]), 1)

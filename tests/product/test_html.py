@@ -187,6 +187,24 @@ class Commodore(Pages, C64Test):
             self.assertEqual(change[0], line)
             self.assertAlmostEqual(change[1], cycle, delta=1)
 
+    def test_a_replay_goes_round_the_waits_that_the_run_did(self):
+        """The branch before the wait led to it before the snapshot of field 128, and then not."""
+        source = """
+main    +raster 250, ticker
+loop    +wait_for_tick
+        +work 60
+        lda tick
+        cmp #{}
+        beq +
+        jmp loop
++       +work 20
+        +wait_for 200
+        jmp loop"""
+        for tick in 127, 128, 129:
+            self.build(source.format(tick))
+            frames = [word for frame in range(126, 132) for word in ("--frame", frame)]
+            self.check_maps(self.page("--firmware", OPEN_ROMS, *frames, fields=140))
+
     def test_instructions_and_stolen_cycles_fill_a_frame(self):
         self.build(BORDER_BAR)
         page = self.page("--firmware", OPEN_ROMS, "--frame", "20")

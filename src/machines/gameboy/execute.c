@@ -122,9 +122,11 @@ RT_INLINE void bus_step(sm83_bus *bus, uint16_t address)
 #define bus_branch(bus, holds) ((void)(bus), (holds))
 #define bus_may_wrap(bus) ((bus)->careful)
 
+/* The test keeps a load off the path from one instruction's address to the next's. */
 RT_INLINE void bus_on_branch(sm83_bus *bus, const sm83 *cpu)
 {
-    bus->code = gb_kept_near(&bus->gb->prefetch, cpu->pc);
+    if (RT_UNLIKELY((cpu->pc ^ bus->instruction) >= GB_QUARTER_BYTES))
+        bus->code = gb_kept_near(&bus->gb->prefetch, cpu->pc);
 }
 
 RT_INLINE sm83_control *bus_control(sm83_bus *bus)
@@ -247,7 +249,7 @@ static void run_fast(gameboy *gb)
     sm83 cpu = gb->state.cpu;
     sm83_bus bus = {.gb = gb, .m_cycle = gb_m_cycle(gb)};
     resume(&bus);
-    bus_on_branch(&bus, &cpu);
+    bus.code = gb_kept_near(&gb->prefetch, cpu.pc);
     while (bus.left > 0) {
         const gb_kept *kept = &bus.code[cpu.pc];
         bus.operand = kept->bytes;
