@@ -108,7 +108,8 @@ static void mark_entries(rt_program *program, const rt_instruction *instruction,
     if (instruction->flow == RT_FLOW_JUMP && !instruction->conditional &&
         program->functions.items[function].entry == instruction->location &&
         !rt_symbol_at(program->symbols, instruction->location) &&
-        rt_is_plain_label(program->symbols, instruction->target)) {
+        (rt_is_plain_label(program->symbols, instruction->target) ||
+         rt_known_function(program, instruction->target) != RT_NONE)) {
         program->functions.items[function].only_jumps = true;
         rt_function_for(program, instruction->target);
     }
