@@ -96,6 +96,10 @@ class Elf(LinkedTest):
         text = self.command("game.exe", "--fields", 20, "--function", "main").stdout
         self.assertRegex(text, rf"{rows['rebuild']['total']:,} .*% +15 +rebuild\(\);")
 
+    def test_a_program_that_is_an_elf_names_itself(self):
+        self.program = "game.elf"
+        self.assert_named(self.run_of(), "game.elf")
+
     def test_two_files_of_one_name_are_told_apart(self):
         self.write("lib/game.c", HEADER)
         self.build(GAME.replace("game.h", "game.c"))
