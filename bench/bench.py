@@ -24,12 +24,15 @@ MACHINES = {
     ".crt": "c64",
     ".mgt": "sam",
     ".dsk": "sam",
+    ".vec": "vectrex",
 }
 PAL_HZ = 985248
 PAL_FIELD_CYCLES = 19656
 C64_BOOT_CYCLES = 2_500_000
 SAM_FIELDS_A_SECOND = 6_000_000 / 119_808
 SAM_BOOT_SECONDS = 3
+VECTREX_BOOT_SECONDS = 13
+VECTREX_FIELDS_A_SECOND = 50
 MGT_BYTES = 819_200
 
 
@@ -59,11 +62,18 @@ def best_times(contenders: list[Contender], rounds: int) -> list[float] | None:
     return best
 
 
+def machine_of(file: Path) -> str | None:
+    if file.suffix.lower() == ".bin" and file.is_file():
+        with file.open("rb") as start:
+            return "vectrex" if start.read(5) == b"g GCE" else None
+    return MACHINES.get(file.suffix.lower())
+
+
 def find_programs(paths: list[Path]) -> list[Path]:
     found: list[Path] = []
     for path in paths:
         inside = sorted(path.rglob("*")) if path.is_dir() else [path]
-        found += [file for file in inside if file.suffix.lower() in MACHINES and file.is_file()]
+        found += [file for file in inside if machine_of(file) and file.is_file()]
     return found
 
 
@@ -119,6 +129,18 @@ def mame_sam(program: Path, fields: int, rom: str | None, scratch: Path) -> Cont
     return Contender(words + ["-flop1", str(disk)])
 
 
+def mame_vectrex(program: Path, fields: int, bios: str | None, scratch: Path) -> Contender:
+    """It runs for the shortest that the BIOS's titles take, and then for the fields."""
+    words = [find_mame(", or give another peer with --peer"), "vectrex"]
+    if bios:
+        (scratch / "vectrex").mkdir(exist_ok=True)
+        shutil.copyfile(bios, scratch / "vectrex" / "exec_rom.bin")
+        words += ["-rompath", str(scratch)]
+    words += ["-cfg_directory", str(scratch), "-nvram_directory", str(scratch)]
+    words += ["-bench", str(round(VECTREX_BOOT_SECONDS + fields / VECTREX_FIELDS_A_SECOND))]
+    return Contender(words + ["-cart", str(program)])
+
+
 def key_changes(script: str | None, fields: int, scratch: Path) -> Path:
     """A script's presses as lines of `FIELD KEY 0|1`, for a peer that cannot read scripts."""
     changes: list[tuple[int, str, int]] = []
@@ -138,7 +160,7 @@ def key_changes(script: str | None, fields: int, scratch: Path) -> Path:
 
 def contenders_for(program: Path, options: argparse.Namespace, scratch: Path) -> list[Contender]:
     """A peer that cannot be given a script is matched by giving none."""
-    machine = MACHINES[program.suffix.lower()]
+    machine = machine_of(program)
     script = options.input or str(ROOT / "bench" / f"{machine}.txt")
     if options.input == "none" or (machine != "gameboy" and not options.peer):
         script = None
@@ -152,6 +174,8 @@ def contenders_for(program: Path, options: argparse.Namespace, scratch: Path) ->
         peer = Contender([word.format(**values) for word in shlex.split(options.peer)])
     elif machine == "gameboy":
         peer = gambatte(program, options.fields, script)
+    elif machine == "vectrex":
+        peer = mame_vectrex(program, options.fields, options.firmware, scratch)
     elif machine == "sam":
         peer = mame_sam(program, options.fields, options.firmware, scratch)
     elif options.vice:
@@ -169,12 +193,14 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--fields", type=int, default=3600)
     parser.add_argument("--rounds", type=int, default=3, help="the best of this many counts")
     parser.add_argument("--input", help="a script, or `none`; default: bench/MACHINE.txt")
-    parser.add_argument("--firmware", help="for Rastertime; the SAM's ROM is also for mame")
+    parser.add_argument("--firmware", help="for Rastertime; a SAM's or Vectrex's is also for mame")
     parser.add_argument("--vice", help="the path of VICE's x64 or x64sc; default: mame")
     parser.add_argument(
         "--peer",
-        help="a command with {program}, {fields} and {input} in it, or {keys} for that script as "
-        "lines of `FIELD KEY 0|1`; default: Debian's emulator",
+        help=(
+            "a command with {program}, {fields} and {input} in it, or {keys} for that script as "
+            "lines of `FIELD KEY 0|1`; default: Debian's emulator"
+        ),
     )
     return parser.parse_args()
 

@@ -113,10 +113,15 @@ static bool play_field(void *context, rt_error *error)
         run->input.held.words[word] = game->down.words[word] | game->pressed.words[word];
     if (game->measured->ticks)
         game->pressed = (rt_buttons){{0}};
+    const rt_machine *machine = run->machine;
+    rt_cycle start = machine->type->now(machine);
     if (rt_measure_field(game->measured))
         update_figures(game);
     else
         view->has_ended = true;
+    if (machine->model->has_own_period && !view->has_ended)
+        view->fields_per_second =
+            machine->model->clock_hz / (double)RT_MAX(machine->type->now(machine) - start, 1);
     view->fields = run->field;
     view->has_ended |= run->field == game->subject.fields;
     view->stopped = run->stopped ? run->stopped : run->input.failure;

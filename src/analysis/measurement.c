@@ -32,6 +32,8 @@ bool rt_measure_field(rt_measurement *measured)
 {
     rt_run *run = measured->run;
     rt_input *input = &run->input;
+    if (run->last_cycle && run->machine->type->now(run->machine) >= run->last_cycle)
+        return false;
     if (run->field == input->decided && !input->ended)
         rt_decide_input(input, run->machine, measured->ticks);
     if (run->field == input->decided)

@@ -108,9 +108,9 @@ bool rt_load_setup(rt_heap *heap, const rt_options *options, rt_setup *setup, rt
     return load_media(heap, setup, error) && choose_models(heap, setup, error);
 }
 
-static bool length_of_run(const rt_options *options, const rt_run *run, uint32_t *fields,
-                          rt_error *error)
+static bool length_of_run(const rt_options *options, rt_run *run, uint32_t *fields, rt_error *error)
 {
+    enum { SHORT_FIELDS = 8 }; /* in the time of a usual one, at most */
     const rt_model *model = run->machine->model;
     double wanted = options->fields             ? options->fields
                     : run->input.script.has_end ? RT_MAX_FIELDS
@@ -123,6 +123,11 @@ static bool length_of_run(const rt_options *options, const rt_run *run, uint32_t
     if (!(wanted >= 1 && wanted < RT_MAX_FIELDS + 1))
         return RT_FAIL(error, "a run is from 1 to %d fields long", RT_MAX_FIELDS);
     *fields = (uint32_t)wanted;
+    /* A program that sets its own period may have far shorter fields, or longer. */
+    if (options->seconds != 0 && model->has_own_period) {
+        run->last_cycle = run->first_cycle + (rt_cycle)(options->seconds * model->clock_hz);
+        *fields = (uint32_t)RT_MIN(wanted * SHORT_FIELDS, RT_MAX_FIELDS);
+    }
     return true;
 }
 

@@ -19,7 +19,7 @@ const char *const help_text[] = {
     "  rastertime --help | --version\n",
 
     "What to run:\n"
-    "  --machine NAME       gameboy, c64 or sam; by default it is known from the file\n"
+    "  --machine NAME       gameboy, c64, sam, vectrex or playstation; by default the file says\n"
     "  --model M[,M]|all    dmg, cgb; pal, ntsc, ntsc-old; 512k, 1mb; by default, the program's\n"
     "  --fields N           how long to run; by default to the script's `end`, or else 3600\n"
     "  --seconds S          the same, in the machine's seconds\n"

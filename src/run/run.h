@@ -18,6 +18,7 @@ typedef struct rt_run {
     rt_input input;
     uint32_t field;      /* the next to run */
     const char *stopped; /* why it cannot go on, or NULL */
+    rt_cycle last_cycle; /* no field starts from then on; 0 if only fields are counted */
     uint32_t interval;   /* fields between snapshots */
     uint32_t snapshot_count;
     rt_snapshot snapshots[RT_MAX_SNAPSHOTS];

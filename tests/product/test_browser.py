@@ -8,6 +8,7 @@ from games import spiky
 from harness import HERE, ProductTest
 from kit_zones import TWO_ZONES
 from pages import BORDER_BAR, LATE_AND_LOST, Page
+from vectrex_harness import VectrexTest, square
 
 driver = None
 
@@ -197,10 +198,12 @@ class GameBoy(Browsing, ProductTest):
     def test_markup_in_a_symbol_a_path_or_a_source_line_is_text(self):
         symbol, program = "</script><b>spike</b>", "<img src=x onerror=alert(1)>.gb"
         line = '</script><!--<img src="x"> &amp; é'
-        self.write("game.c", f"volatile char n;\nvoid spike(void) {{\nn++; /* {line} */\n}}\n" + (
-            "int main(void) { for (;;) { while (*(volatile char *)0xFF44 != 100); spike();"
-            " while (*(volatile char *)0xFF44 == 100); } }\n"
-        ))
+        self.write(
+            "game.c",
+            f"volatile char n;\nvoid spike(void) {{\nn++; /* {line} */\n}}\n"
+            + "int main(void) { for (;;) { while (*(volatile char *)0xFF44 != 100); spike();"
+            " while (*(volatile char *)0xFF44 == 100); } }\n",
+        )
         self.tool("sdcc", "-msm83", "--debug", "game.c")
         self.tool("makebin", "-Z", "game.ihx", program)
         self.write("play.txt", "section <i>one</i>\n")
@@ -237,6 +240,25 @@ class GameBoy(Browsing, ProductTest):
             do("hover", ".beam", {"x": x * scale, "y": y * scale + 4})
             self.assertRegex(text("#tip"), rf"^cycle [\d,]+\n{name}")
         self.assertNotEqual(*colours)
+
+
+class Vectrex(Browsing, VectrexTest):
+    def test_unsafe_strokes_are_marked_and_another_model_is_laid_over_them(self):
+        self.build(square(9))
+        self.open("game.bin", "--fields", 8, "--frame", 4)
+        self.assertIn("50.0 Hz · vectors 4", text("#map .headline"))
+        self.assertIn("late-timer: differs\nstalling-shift: the same", text("#map label"))
+        self.assertIn("Gap 12, needs 14", text("#findings"))
+        scale = do("property", ".beam", "clientHeight") / 600
+        side, halo = ({"x": 240 * scale + across, "y": 292 * scale} for across in (0, -2))
+        do("click", "label:has-text('Findings')")
+        red, green, _ = do("pixel", ".beam", halo)[:3]
+        self.assertGreater(red, 2 * green)
+        do("click", "label:has-text('Unsafe')")
+        self.assertLess(do("pixel", ".beam", halo)[0], red)
+        before = do("pixel", ".beam", side)
+        do("click", "label:has-text('late-timer')")
+        self.assertNotEqual(do("pixel", ".beam", side), before)
 
 
 class Commodore(Browsing, C64Test):

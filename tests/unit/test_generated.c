@@ -97,6 +97,31 @@ static const piece sam_pieces[] = {
     PIECE("\x3E?\xDB?\x32?\x31"),                           /* keep any port */
 };
 
+static const piece vectrex_pieces[] = {
+    PIECE("\x86\x20\x95\x0D\x27\xFC\xCC?\x75\xDD\x08"),          /* wait for the period */
+    PIECE("\xCC?\x40\xDD\x08\x96\x0D\x84\x20\x27\xFA"),          /* the same, another way */
+    PIECE("\xCC??\xDD\x08\x96\x09\x81\x10\x24\xFA"),             /* wait for its count */
+    PIECE("\x86?\x97\x04\x0F\x05\xC6\x40\xD5\x0D\x27\xFC"),      /* a ramp, and its wait */
+    PIECE("\x0F\x05\x12\x12\x86\x44\x95\x0D\x12\x27\xFB"),       /* one with padding */
+    PIECE("\xCC??\x97\x01\x0F\x00\x12\x0C\x00\xD7\x01\x0F\x05"), /* a vector */
+    PIECE("\xCC\x00?\xDD\x00\x0C\x00"),                          /* both ports at once */
+    PIECE("\x86?\x97\x01\xCC\x04\x01\x97\x00\xD7\x00"),          /* brightness */
+    PIECE("\x86?\x97\x0A\x86\x44\x95\x0D\x27\xFC"),              /* shift, and wait for that */
+    PIECE("\x86\xCC\x97\x0C\x86\xCE\x97\x0C"),                   /* zero */
+    PIECE("\x86?\x97\x0B"),                                      /* ACR */
+    PIECE("\x86?\x97\x0C"),                                      /* PCR */
+    PIECE("\x86?\x97\x0E"),                                      /* IER */
+    PIECE("\x1C\xEF"),                                           /* allow interrupts */
+    PIECE("\x1A\x10"),                                           /* mask them */
+    PIECE("\x86\xA0\x97\x0E\xCC\x00\x20\xDD\x08\x3C\xEF"),       /* cwai */
+    PIECE("\x86\xC0\x97\x0E\x0F\x05\x13"),                       /* sync */
+    PIECE("\x86\xC0\x97\x0E\x1C\xEF\xB6\xC8\x80\x0F\x05\xB1\xC8\x80\x27\xFB"), /* for a handler */
+    PIECE("\xC6?\x5A\x26\xFD"),                                                /* delay */
+    PIECE("\xBD\x00\x20"),                                                     /* call */
+    PIECE("\x86?\x97?"),                                                       /* any register */
+    PIECE("\x96?\xB7\xC9?"), /* keep any register */
+};
+
 static uint32_t next_random(uint32_t *seed)
 {
     return *seed = rt_hash(*seed + 1ULL);
@@ -166,6 +191,19 @@ static rt_media generate_sam(rt_heap *heap, uint32_t seed)
     memcpy(lay_pieces(&bytes[CODE], sam_pieces, RT_COUNT(sam_pieces), seed), &start[8], 3);
     return (rt_media){
         .program = {"generated.bin", bytes, ROM_BYTES}, .is_raw = true, .load_address = 0x8000};
+}
+
+static rt_media generate_vectrex(rt_heap *heap, uint32_t seed)
+{
+    static const char header[] = "g GCE 2024\x80\0\0\0"
+                                 "\x86\x7E\xB7\xCB\xF8\x8E\x00\x28\xBF\xCB\xF9\x7E\x01\x50\0\0\0\0"
+                                 "\x39\0\0\0\0\0\0\0"                /* $0020 */
+                                 "\x7C\xC8\x80\x86\x7F\x97\x0D\x3B"; /* the handler */
+    uint8_t *rom = RT_NEW(heap, uint8_t, ROM_BYTES);
+    memcpy(rom, header, sizeof header);
+    memcpy(lay_pieces(&rom[CODE], vectrex_pieces, RT_COUNT(vectrex_pieces), seed), "\x7E\x01\x50",
+           4);
+    return (rt_media){.program = {"generated.vec", rom, ROM_BYTES}};
 }
 
 typedef struct outcome {
@@ -269,6 +307,11 @@ TEST(sam_programs_keep_the_invariants)
     check_programs(generate_sam);
 }
 
+TEST(vectrex_programs_keep_the_invariants)
+{
+    check_programs(generate_vectrex);
+}
+
 TEST(playstation_programs_keep_the_invariants)
 {
     check_programs(generate_playstation);
@@ -279,6 +322,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(game_boy_programs_keep_the_invariants),
                                        cmocka_unit_test(c64_programs_keep_the_invariants),
                                        cmocka_unit_test(sam_programs_keep_the_invariants),
+                                       cmocka_unit_test(vectrex_programs_keep_the_invariants),
                                        cmocka_unit_test(playstation_programs_keep_the_invariants)};
     cmocka_set_test_filter(getenv("RASTERTIME_ONLY"));
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -11,15 +11,15 @@ typedef struct binding {
 
 /* A key whose own name is a button's needs no entry. */
 static const binding keys[] = {
-    {SDLK_x, {"a"}},
-    {SDLK_z, {"b"}},
+    {SDLK_x, {"a", "4"}},
+    {SDLK_z, {"b", "3"}},
     {SDLK_RETURN, {"start"}},
     {SDLK_BACKSPACE, {"delete", "select"}},
     {SDLK_RCTRL, {"fire"}},
     {SDLK_RALT, {NULL, "fire"}},
-    {SDLK_LSHIFT, {"left-shift", "shift"}},
+    {SDLK_LSHIFT, {"left-shift", "shift", "half"}},
     {SDLK_RSHIFT, {"right-shift", "shift"}},
-    {SDLK_LCTRL, {"control"}},
+    {SDLK_LCTRL, {"control", "quarter"}},
     {SDLK_LALT, {"commodore", "symbol"}},
     {SDLK_ESCAPE, {"run-stop"}},
     {SDLK_PAGEUP, {"restore", "cursor-up"}},
@@ -31,7 +31,10 @@ static const binding keys[] = {
     {SDLK_KP_2, {"p2-down"}},
     {SDLK_KP_4, {"p2-left"}},
     {SDLK_KP_6, {"p2-right"}},
-    {SDLK_KP_0, {"p2-fire"}},
+    {SDLK_KP_0, {"p2-fire", "p2-4"}},
+    {SDLK_KP_1, {"p2-1"}},
+    {SDLK_KP_3, {"p2-2"}},
+    {SDLK_KP_5, {"p2-3"}},
     {SDLK_KP_PLUS, {"plus"}},
     {SDLK_MINUS, {"minus"}},
     {SDLK_EQUALS, {"equals"}},
@@ -49,8 +52,10 @@ static const binding keys[] = {
 
 /* `fire` comes first, for on a machine with a keyboard `a` and `b` are letters. */
 static const binding pad_buttons[] = {
-    {SDL_CONTROLLER_BUTTON_A, {"fire", "a"}},
-    {SDL_CONTROLLER_BUTTON_B, {"space", "b"}},
+    {SDL_CONTROLLER_BUTTON_A, {"fire", "a", "4"}},
+    {SDL_CONTROLLER_BUTTON_B, {"space", "b", "3"}},
+    {SDL_CONTROLLER_BUTTON_X, {"1"}},
+    {SDL_CONTROLLER_BUTTON_Y, {"2"}},
     {SDL_CONTROLLER_BUTTON_START, {"start", "return"}},
     {SDL_CONTROLLER_BUTTON_BACK, {"select", "run-stop"}},
     {SDL_CONTROLLER_BUTTON_DPAD_UP, {"up"}},
