@@ -6,7 +6,7 @@
 enum { CODE_BYTES = 8, LONGEST_NAME = 120 };
 /* In the program's map of markers, beside the numbers of zones. Function 0 is the program's start.
  */
-enum { NO_MARKER = 0, END_MARKER = RT_NONE - 1 };
+enum { NO_MARKER = 0, END_MARKER = INT32_MAX };
 
 static const char signature[] = "RtZone:";
 
@@ -34,7 +34,7 @@ static bool read_name(const rt_machine *machine, rt_location marker, char name[L
         if (location >= machine->location_count)
             return false;
         uint8_t code = machine->type->byte_at(machine, (rt_location)location);
-        is_petscii |= !i && code != signature[0];
+        is_petscii |= !i && code != (uint8_t)signature[0];
         char character = is_petscii ? from_petscii(code) : (char)code;
         if (i < start && character != signature[i])
             return false;

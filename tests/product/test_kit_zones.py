@@ -7,7 +7,7 @@ from harness import FIELD, LINE, ProductTest, call_paths, function
 from kit_harness import KitTest, build_guest
 from kit_zones import TWO_ZONES, game
 from playstation_harness import PlayStationTest
-from vectrex_harness import VectrexTest
+from vectrex_harness import HEADER, VectrexTest
 
 
 class ZoneTest(ProductTest):
@@ -98,9 +98,14 @@ class KitZoneTest(KitTest):
 
 class VectrexZoneTest(VectrexTest):
     def test_a_marker_needs_nothing_of_the_machine(self):
-        run = self.profile(
-            """
-main:   jsr wait_frame
+        image = self.assemble(
+            HEADER
+            + """
+main:   lda #$20
+poll:   bita <IFR
+        beq poll
+        ldd #$3075
+        std <T2LOW
         jsr zone
         ldx #1000
 spin:   leax -1,x
@@ -117,6 +122,8 @@ done:   rts
         fcb 0
 """
         )
+        self.write("game.bin", image[:512])
+        run = self.run_game()
         (zone,) = run["zones"]
         self.assertEqual(zone["name"], "ships")
         self.assertAlmostEqual(zone["typical"], 8000, delta=20)
