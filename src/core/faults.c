@@ -105,9 +105,10 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
                                 "The mux left brightness before the hold had charged.", "Warning."},
     [RT_RULE_SPARE_PADDING] = {"spare-padding", "Drawing code waits longer than any unit needs.",
                                "Note."},
-    [RT_RULE_DMA_RACE] =
-        {"dma-race", "An ordering table, packet or image was changed while DMA had yet to send it.",
-         "Error."},
+    [RT_RULE_DMA_RACE] = {"dma-race",
+                          "An ordering table, packet or image was changed, or not yet built, while "
+                          "DMA had to send it.",
+                          "Error."},
     [RT_RULE_COUNTER_WRAP] = {"counter-wrap",
                               "A span was timed with a counter that went all the way round in it.",
                               "Error."},

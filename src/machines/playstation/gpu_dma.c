@@ -118,6 +118,22 @@ static rt_cycle plan_blocks(ps *board, rt_cycle time, rt_cycle horizon)
     return time;
 }
 
+/* Links that were never set lead to address 0, which leads to itself under the original BIOS. Our
+ * kernel ends a list there, so that the rest of the run can be seen. */
+static void check_list_end(ps *board)
+{
+    const ps_gpu_dma *dma = &board->state.gpu_dma;
+    if ((dma->control >> SYNC_SHIFT & 3) != SYNC_LIST || dma->parcels[dma->count - 1].first_word)
+        return;
+    rt_fault *fault = rt_machine_fault(&board->machine, RT_RULE_DMA_RACE, RT_ERROR, dma->origin);
+    if (!fault)
+        return;
+    fault->cause = "unbuilt";
+    rt_describe_fault(fault, "Clear each ordering table (ClearOTagR) before its first use.",
+                      "The list that DMA sent to the GPU leads to address 0, so it had not been "
+                      "built. On a console it may never end, and the GPU then draws nothing more.");
+}
+
 static void plan(ps *board, rt_cycle from)
 {
     ps_gpu_dma *dma = &board->state.gpu_dma;
@@ -130,6 +146,7 @@ static void plan(ps *board, rt_cycle from)
                         ? plan_list(board, dma->planned_at, horizon)
                         : plan_blocks(board, dma->planned_at, horizon);
     dma->due = dma->planned_at;
+    check_list_end(board);
     ps_follow_gpu(board, dma->origin);
 }
 

@@ -67,7 +67,9 @@ static void fill_rom(ps *board, char region)
 
 void ps_start_kernel(ps *board, uint32_t threads, uint32_t events, uint32_t stack, char region)
 {
-    enum { GARBAGE = 3, UNKNOWN_FLAGS = 0x68 }; /* which programs read through null pointers */
+    /* Programs read the original's 3 through null pointers. Ours also ends a list of DMA's, which
+     * `dma-race` then reports. */
+    enum { GARBAGE = 0x800003, UNKNOWN_FLAGS = 0x68 };
     ps_request request = {board, .a = {events, threads, stack}};
     fill_rom(board, region);
     configure(&request);

@@ -41,7 +41,7 @@ bool ps_add_segment(ps_program *program, const rt_file *file, uint32_t address,
     return true;
 }
 
-bool ps_holds_text(const uint8_t *bytes, size_t size, const char *text)
+static bool holds_text(const uint8_t *bytes, size_t size, const char *text)
 {
     size_t length = strlen(text);
     for (size_t at = 0; at + length <= size; at++)
@@ -55,7 +55,7 @@ static char region_in(const uint8_t *text, size_t size)
 {
     static const char *const words[] = {"Euro", "Amer", "Japan"};
     for (size_t i = 0; i < RT_COUNT(words); i++)
-        if (text && ps_holds_text(text, size, words[i]))
+        if (text && holds_text(text, size, words[i]))
             return words[i][0];
     return 0;
 }

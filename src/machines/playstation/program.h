@@ -39,7 +39,6 @@ bool ps_read_executable(ps_program *program, const rt_file *file, rt_error *erro
 /* `file` is named if it does not fit. */
 bool ps_add_segment(ps_program *program, const rt_file *file, uint32_t address,
                     const uint8_t *bytes, size_t size, rt_error *error);
-bool ps_holds_text(const uint8_t *bytes, size_t size, const char *text);
 
 /* yaroze.c */
 bool ps_is_script(const rt_file *file);
@@ -48,8 +47,7 @@ bool ps_read_script(ps_program *program, const rt_file *file, rt_error *error);
 bool ps_read_with_script(ps_program *program, const rt_file *file, rt_error *error);
 /* Whether its code calls where libps would be, and has nothing there of its own. */
 bool ps_calls_libps(const ps_program *program);
-/* libps cannot start without a disc. If the program has it or calls it, gives it one with no files.
- */
+/* A Net Yaroze always has its boot disc in the drive. Its programs get one with no files. */
 bool ps_insert_boot_disc(ps_program *program, rt_error *error);
 
 /* bios.c. Runs the user's BIOS until the kernel is ready for the program. */

@@ -187,6 +187,14 @@ static const ps_segment *segment_at(const ps_program *program, uint32_t address)
     return NULL;
 }
 
+static r3000_op op_at(const ps_program *program, uint32_t address)
+{
+    const ps_segment *segment = segment_at(program, address);
+    return r3000_decode(segment && segment->bytes
+                            ? ps_word(&segment->bytes[ps_location(address) - segment->location])
+                            : 0);
+}
+
 /* It follows the code from its entry, for data may look like calls. One call is not enough: a
  * packed program makes that to what it has unpacked. */
 bool ps_calls_libps(const ps_program *program)
@@ -204,8 +212,7 @@ bool ps_calls_libps(const ps_program *program)
         if (!segment || !segment->bytes || seen[ps_location(address) / R3000_WORD])
             continue;
         seen[ps_location(address) / R3000_WORD] = true;
-        r3000_op op =
-            r3000_decode(ps_word(&segment->bytes[ps_location(address) - segment->location]));
+        r3000_op op = op_at(program, address);
         rt_flow flow = r3000_flow(&op);
         if (flow == RT_FLOW_NEXT || flow == RT_FLOW_CALL || r3000_is_conditional(&op))
             *RT_PUSH(heap, open) = address + R3000_WORD;
@@ -223,13 +230,12 @@ bool ps_calls_libps(const ps_program *program)
 
 /* The boot disc */
 
-/* As it starts, libps looks for this file. */
-static bool holds_libps(const ps_program *program)
+/* A combined executable begins by calling libps's start. */
+static bool is_combined(const ps_program *program)
 {
-    static const char sounds[] = "\\DATA\\SOUND\\STD0.VH";
-    const ps_segment *segment = segment_at(program, PS_LIBPS_START);
-    return segment && segment->bytes &&
-           ps_holds_text(segment->bytes, RT_MIN(segment->size, PS_LIBPS_BYTES), sounds);
+    r3000_op first = op_at(program, program->entry);
+    return first.kind == R3000_JAL &&
+           r3000_target(&first, program->entry + R3000_WORD) == PS_LIBPS_START;
 }
 
 static void put_record(uint8_t *record, uint32_t sector, uint8_t name)
@@ -249,7 +255,7 @@ bool ps_insert_boot_disc(ps_program *program, rt_error *error)
     enum { PATHS_SIZE = 132, PATHS_SECTOR = 140, ROOT_RECORD = 156 };
     static const uint8_t volume[] = {1, 'C', 'D', '0', '0', '1', 1};
     static const uint8_t paths[] = {1, 0, ROOT, 0, 0, 0, 1, 0, 0, 0};
-    if (!program->calls_libps && !holds_libps(program))
+    if (!program->calls_libps && !is_combined(program))
         return true;
     uint8_t(*sectors)[PS_DATA_BYTES] = rt_alloc(program->heap, SECTORS + 1, PS_DATA_BYTES);
     memcpy(sectors[VOLUME], volume, sizeof volume);
