@@ -32,8 +32,8 @@ typedef struct rt_model {
     bool has_own_period;
     /* The program can switch to the field and raster of any of these, and tells of it by its
      * period. */
-    const struct rt_model *video_modes;
     unsigned video_mode_count;
+    const struct rt_model *video_modes;
 } rt_model;
 
 static inline bool rt_has_raster(const rt_model *model)
@@ -133,6 +133,8 @@ struct rt_machine_type {
     bool (*poke)(rt_machine *machine, rt_location location, uint8_t value);
     /* Called after the state has been overwritten by a snapshot. */
     void (*restored)(rt_machine *machine);
+    /* Does the work that shortcuts have put off, before a state is saved. May be NULL. */
+    void (*settle)(rt_machine *machine);
     /* Called when the mark at a location may be about to change. May be NULL. */
     void (*remarked)(rt_machine *machine, rt_location location);
 

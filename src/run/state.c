@@ -56,7 +56,9 @@ static header header_for(const rt_media *media)
 rt_file rt_make_state(const rt_run *run, const rt_media *media, const rt_event *stack, size_t depth,
                       rt_heap *heap)
 {
-    const rt_machine *machine = run->machine;
+    rt_machine *machine = run->machine;
+    if (machine->type->settle)
+        machine->type->settle(machine);
     header head = header_for(media);
     head.field = run->first_field + run->field;
     head.depth = (uint32_t)depth;

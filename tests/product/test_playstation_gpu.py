@@ -73,6 +73,7 @@ OVERLAPPED = (
 )
 IN_TURNS = "work(WORK); build(side, y, TILES, n); send(side); draw_sync(); vsync(); show(y);"
 TILE = 40840  # cycles, on a console
+GPU_BYTES = 1600000  # the last of a state file
 
 
 class GpuTest(PlayStationTest):
@@ -201,6 +202,15 @@ class Display(GpuTest):
         picture = self.picture()
         self.assertEqual(picture.getpixel((639, 495)), (255, 22 << 3 | 22 >> 2, 0))
         self.assertEqual(picture.getpixel((639, 496)), (0, 0, 0))
+
+    def test_a_saved_state_holds_what_had_not_been_drawn(self):
+        self.make("if (n < 4) { build(side, y, 1, 0xF8); send(side); } vsync();")
+        self.summary("--save-state", "a.state")
+        self.summary("--save-state", "b.state", "--no-shortcuts")
+        ends = [(self.folder / name).read_bytes()[-GPU_BYTES:] for name in ("a.state", "b.state")]
+        self.assertTrue(ends[0] == ends[1])
+        self.summary("--state", "a.state", "--screenshot", "a.png")
+        self.assertEqual(Image.open(self.folder / "a.png").getpixel((9, 99))[:3], (255, 0, 0))
 
     def test_an_image_goes_by_dma_there_and_back_and_is_shown_in_24_bits(self):
         self.make(

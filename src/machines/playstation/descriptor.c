@@ -23,6 +23,11 @@ static void restored(rt_machine *machine)
     board->blocks.fetch_end = RT_NEVER;
 }
 
+static void settle(rt_machine *machine)
+{
+    ps_backlog_empty(&((ps *)machine)->state.gpu.backlog);
+}
+
 /* As the BIOS leaves them. */
 static void set_up_memory(ps *board)
 {
@@ -201,6 +206,7 @@ const rt_machine_type ps_machine_type = {
     .set_buttons = set_buttons,
     .poke = poke,
     .restored = restored,
+    .settle = settle,
     .now = now,
     .beam = beam,
     .next_instruction = next_instruction,

@@ -1,6 +1,8 @@
 /* Sweeps the log of undrawn commands, and draws what has to be drawn. */
 #include "machines/playstation/gpu_backlog.h"
 
+#include <stddef.h>
+
 /* What is read is reckoned in tiles, each one word of a cover wide. */
 enum { TILE_HEIGHT = 8, TILE_ROWS = PS_VRAM_HEIGHT / TILE_HEIGHT };
 enum { TILE_COLUMNS = PS_VRAM_WIDTH / PS_COVER_BITS };
@@ -256,4 +258,10 @@ void ps_backlog_settle(ps_backlog *backlog, ps_box box)
     }
     if (count)
         draw_first(backlog, count);
+}
+
+void ps_backlog_empty(ps_backlog *backlog)
+{
+    ps_backlog_settle(backlog, (ps_box){0, 0, PS_VRAM_WIDTH, PS_VRAM_HEIGHT});
+    memset(backlog, 0, offsetof(ps_backlog, vram));
 }

@@ -69,5 +69,7 @@ RT_INLINE void ps_backlog_note(ps_backlog *backlog, uint32_t word)
 
 /* Makes `vram` right within a box. */
 void ps_backlog_settle(ps_backlog *backlog, ps_box box);
+/* Makes all of it right, and leaves no trace of what was put off. */
+void ps_backlog_empty(ps_backlog *backlog);
 
 #endif

@@ -157,7 +157,7 @@ static void draw_line(ps_brush *brush, const ps_settings *settings, const uint32
     if (ps_is_too_large(ps_triangle_box(ends[0].at, ends[1].at, ends[1].at)))
         return;
     int32_t length = RT_MAX(abs(ends[1].at.x - ends[0].at.x), abs(ends[1].at.y - ends[0].at.y));
-    bool is_reversed = length && ends[0].at.x >= ends[1].at.x;
+    bool is_reversed = ends[0].at.x > ends[1].at.x;
     const corner *from = &ends[is_reversed];
     const corner *to = &ends[!is_reversed];
     int32_t steps = RT_MAX(length, 1);
