@@ -17,11 +17,18 @@ static uint32_t cost_without_waiting(const rt_frame *frame)
            (uint32_t)(frame->time[RT_TIME_INTERRUPTS] * between / RT_MAX(frame->fields, 1));
 }
 
-/* The pace that a frame shows by itself, or 0. One that starts behind may be catching up. */
-static unsigned shown_pace(const rt_frame *frame, uint32_t field_cycles)
+/* The cycles that a frame cannot do without. Its frame wait may be for the device as well. */
+static uint32_t needs_of(const rt_frame *frame)
 {
-    if (cost_without_waiting(frame) > field_cycles || frame->raced || frame->is_last ||
-        !frame->on_time)
+    return RT_MAX(frame->cost, RT_MIN(frame->device_busy, frame->cycles));
+}
+
+/* The pace that a frame shows by itself, or 0. One that starts behind may be catching up. */
+static unsigned shown_pace(const rt_frame *frame, uint32_t usual_cycles)
+{
+    uint32_t field_cycles = frame->period ? frame->period : usual_cycles;
+    if (RT_MAX(cost_without_waiting(frame), frame->device_busy) > field_cycles || frame->raced ||
+        frame->is_last || !frame->on_time)
         return 0;
     uint32_t fields = RT_MIN(frame->fields, (frame->cycles + field_cycles / 2) / field_cycles);
     return RT_MAX(RT_MIN(fields, RT_MAX_PACE), 1);
@@ -55,8 +62,9 @@ static void infer_scene(rt_frame *frames, const uint32_t *next, uint32_t first,
     uint32_t most_waited = 0;
     for (uint32_t i = first; i != RT_NONE && !pace; i = next[i]) {
         pace = frames[i].pace;
-        if (frames[i].cost > field_cycles && !frames[i].raced)
-            most_waited = RT_MAX(most_waited, (frames[i].cycles - frames[i].cost) / field_cycles);
+        uint32_t period = frames[i].period ? frames[i].period : field_cycles;
+        if (needs_of(&frames[i]) > period && !frames[i].raced)
+            most_waited = RT_MAX(most_waited, (frames[i].cycles - needs_of(&frames[i])) / period);
     }
     /* With no light frames, only whole fields spent waiting count. */
     if (!pace)

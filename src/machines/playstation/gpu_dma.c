@@ -8,6 +8,8 @@ enum { ADDRESS = 0xFFFFFF, END_OF_LIST = 0x800000, RAM_WORDS = PS_RAM_BYTES / R3
 enum { LONGEST_PARCEL = 256, LONGEST_ROW = 32 };
 /* The processor's loss is taken in lumps of about a line, each as its words start to go. */
 enum { LUMP = 2048 };
+/* A race is close if it is lost by less than this part of the time that the words had to wait. */
+enum { CLOSE_RACE = 4 };
 
 static uint32_t word_number(uint32_t address)
 {
@@ -110,6 +112,8 @@ static rt_cycle plan_blocks(ps *board, rt_cycle time, rt_cycle horizon)
         move_block(board, first, words, cost.stolen, time);
         rt_cycle taken = dma->control & FROM_RAM ? state->gpu.taken_at : state->gpu.busy_until;
         time = RT_MAX(time + cost.cycles, taken);
+        /* In small blocks the bus is the slower, and the GPU cannot be done before it. */
+        state->gpu.busy_until = RT_MAX(state->gpu.busy_until, time);
         dma->words_left -= words;
         dma->address = (dma->address + (is_backwards ? -words : words) * R3000_WORD) & ADDRESS;
     }
@@ -225,14 +229,16 @@ void ps_restore_gpu_dma(ps *board)
 static void report_race(ps *board, uint32_t word)
 {
     const ps_gpu_dma *dma = &board->state.gpu_dma;
-    rt_fault *fault = rt_machine_fault(&board->machine, RT_RULE_DMA_RACE, RT_ERROR,
-                                       ps_location(board->instruction));
-    if (!fault)
-        return;
     const ps_parcel *parcel = &dma->parcels[dma->sent];
     while (parcel + 1 < dma->parcels + dma->count && word - parcel->first_word >= parcel->words)
         parcel++;
     rt_cycle early = dma->planned_at + parcel->time - board->state.now;
+    /* Timing is modelled, so the loser of a close race is in doubt. */
+    rt_severity severity = early * CLOSE_RACE > parcel->time ? RT_ERROR : RT_WARNING;
+    rt_fault *fault = rt_machine_fault(&board->machine, RT_RULE_DMA_RACE, severity,
+                                       ps_location(board->instruction));
+    if (!fault)
+        return;
     bool is_list = (dma->control >> SYNC_SHIFT & 3) == SYNC_LIST;
     fault->cause = is_list ? "list" : "image";
     rt_describe_fault(fault,
