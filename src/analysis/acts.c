@@ -26,9 +26,10 @@ rt_act rt_act_of(rt_measurement *measured, const rt_moment *moment, rt_heap *hea
     else
         type->cpu->disassemble(moment->bytes, moment->registers.pc, act.instruction,
                                sizeof act.instruction);
-    sample at = {.cycle = moment->cycle};
-    rt_replay_slices(measured, (rt_stretch){act.field, at.cycle, at.cycle + 1, NULL}, note_path,
-                     &at);
+    /* An interrupt has the stack of what it interrupted. */
+    sample at = {.cycle = moment->cycle - (moment->is_interrupt && moment->cycle)};
+    uint32_t field = act.field - (at.cycle != moment->cycle && act.field);
+    rt_replay_slices(measured, (rt_stretch){field, at.cycle, at.cycle + 1, NULL}, note_path, &at);
     act.stack = rt_stack_of(measured, at.path, heap);
     return act;
 }
@@ -41,6 +42,9 @@ rt_where rt_variable_where(const rt_measurement *measured, rt_location location,
     const rt_symbols *symbols = measured->program->symbols;
     rt_where where = {
         .place = {.address = machine->type->cpu->word_shift ? address : (uint16_t)address}};
+    bool is_port = !machine->type->cpu->word_shift && address > UINT16_MAX;
+    if (is_port)
+        return (rt_where){.place.address = (uint8_t)address, .symbol = "port"};
     bool is_placed = location < machine->location_count;
     if (is_placed)
         where.place.bank = machine->type->place_of(machine, location).bank;

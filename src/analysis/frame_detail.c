@@ -75,10 +75,21 @@ rt_frame_detail rt_detail_stretch(rt_measurement *measured, const rt_run_result 
         parent->cost += to.nodes[i].cost;
         parent->idle += to.nodes[i].idle;
     }
+    /* A call that this frame lacks is listed, unless a twin of it is. */
+    bool *is_listed = RT_NEW(scratch, bool, count);
+    bool *has_twin_listed = RT_NEW(scratch, bool, count);
+    is_listed[0] = true;
+    for (uint32_t i = 1; i < count; i++)
+        has_twin_listed[rt_twin_of(paths, i)] |= to.nodes[i].cost || to.nodes[i].idle;
     for (uint32_t i = 1; i < count; i++) {
+        bool *has_twin = &has_twin_listed[rt_twin_of(paths, i)];
+        is_listed[i] =
+            to.nodes[i].cost || to.nodes[i].idle ||
+            (is_whole && typical[i] && !*has_twin && is_listed[paths->list.items[i].parent]);
+        *has_twin |= is_listed[i];
         to.nodes[i].path = i - 1;
         to.nodes[i].typical = (uint32_t)typical[i];
-        if (to.nodes[i].cost || to.nodes[i].idle || (is_whole && typical[i]))
+        if (is_listed[i])
             *RT_PUSH(heap, detail.nodes) = to.nodes[i];
     }
     rt_heap_free(scratch);

@@ -141,7 +141,9 @@ typedef struct cost_table {
 static uint32_t row_of(const rt_ledger *ledger, bool by_function, uint32_t index)
 {
     const rt_path *path = &ledger->paths->list.items[index];
-    return !by_function ? index : path->repeats ? RT_NONE : path->function;
+    return !by_function    ? rt_twin_of(ledger->paths, index)
+           : path->repeats ? RT_NONE
+                           : path->function;
 }
 
 static void fill_table(const rt_ledger *ledger, bool by_function, const uint32_t *scene,
@@ -182,6 +184,8 @@ uint64_t *rt_typical_costs(const rt_ledger *ledger, bool by_function, size_t cou
     for (size_t row = 0; row < count; row++)
         if (table.rows[row])
             typical[row] = rt_percentile(table.rows[row], table.columns, 50);
+    for (uint32_t path = 0; !by_function && path < count; path++)
+        typical[path] = typical[rt_twin_of(ledger->paths, path)];
     rt_heap_free(scratch);
     return typical;
 }

@@ -94,4 +94,7 @@ rt_culprit rt_find_culprit(const rt_measurement *measured, const rt_frame_profil
  * RT_NOWHERE. */
 rt_location rt_find_hot_spot(rt_measurement *measured, const rt_frame *frame, uint32_t function);
 
+/* twins.c. Once the run is over, gives each path its twin. */
+void rt_pair_paths(rt_measurement *measured);
+
 #endif

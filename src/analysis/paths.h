@@ -19,6 +19,7 @@ typedef struct rt_path {
     uint32_t parent;
     uint32_t function;
     uint32_t site; /* of a wait; or the thief */
+    uint32_t twin; /* an earlier path through copies of the same functions, or 0 */
     uint8_t kind;
     bool in_handler;
     bool is_zone;
@@ -37,6 +38,11 @@ typedef struct rt_paths {
     rt_map children;
     rt_map calls; /* the same, by the location called */
 } rt_paths;
+
+static inline uint32_t rt_twin_of(const rt_paths *paths, uint32_t path)
+{
+    return paths->list.items[path].twin ? paths->list.items[path].twin : path;
+}
 
 void rt_start_paths(rt_paths *paths, rt_heap *heap);
 /* `what` is a function for a call, a site for a wait, and a thief for stolen cycles. */

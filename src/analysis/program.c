@@ -30,6 +30,7 @@ static uint32_t add_function(rt_program *program, uint64_t key, rt_function func
 {
     uint32_t index = (uint32_t)program->functions.count;
     *RT_PUSH(program->heap, program->functions) = function;
+    rt_find_twin(program, index);
     rt_map_put(program->heap, &program->function_at, key, index);
     return index;
 }

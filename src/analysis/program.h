@@ -15,6 +15,7 @@ typedef struct rt_function {
     bool only_jumps;    /* it has no name, and starts with a jump to what has */
     bool is_zone;       /* then its entry is that of the function that holds it */
     rt_location marker; /* of a zone */
+    uint32_t twin;      /* the first copy of it, which may be itself */
 } rt_function;
 
 typedef enum rt_site_kind {
@@ -75,6 +76,9 @@ uint32_t rt_function_for(rt_program *program, rt_location location);
 /* The same, but RT_NONE unless there is reason to think that it is one. */
 uint32_t rt_known_function(rt_program *program, rt_location location);
 uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned source);
+
+/* twins.c. For the function that has just been added. */
+void rt_find_twin(rt_program *program, uint32_t index);
 
 uint32_t rt_halt_site(rt_program *program, rt_location location);
 /* Makes the place given by --wait a wait. */

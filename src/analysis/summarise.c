@@ -384,6 +384,7 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
     summary in = {measured, heap, result, rt_measured_frames(measured),
                   RT_NEW(measured->heap, const char *, functions)};
     rt_index_functions(measured);
+    rt_pair_paths(measured);
     for (uint32_t i = 0; i < functions; i++)
         in.names[i] = rt_function_name(measured, i, heap);
     rt_set_pace(frames->frames.list.items, frames->frames.list.count, result->model, declared_pace,

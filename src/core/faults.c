@@ -44,9 +44,10 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
     [RT_RULE_OAM_BUG] = {"oam-bug",
                          "A 16-bit register pointed into OAM and was used during the OAM scan.",
                          "Error if OAM changed, else note."},
-    [RT_RULE_UNINITIALISED_READ] = {"uninitialised-read",
-                                    "A read of RAM that the program had not written.",
-                                    "Warning if the value may be used, else note."},
+    [RT_RULE_UNINITIALISED_READ] =
+        {"uninitialised-read",
+         "A read of RAM that the program had not written, or of a missing ROM.",
+         "Warning if the value may be used, else note."},
     [RT_RULE_MISSED_INTERRUPT] =
         {"missed-interrupt",
          "An interrupt was masked across its line or until the next one, or armed behind the beam.",

@@ -270,6 +270,13 @@ static int compare_actions(const void *left, const void *right)
     return RT_ORDER(rt_pair(a->first, a->line), rt_pair(b->first, b->line));
 }
 
+/* They come with text that is copied from a web page, and cannot be told from spaces by eye. */
+static void blank_no_break_spaces(char *text)
+{
+    while ((text = strstr(text, "\xC2\xA0")))
+        text[0] = text[1] = ' ';
+}
+
 bool rt_read_script(rt_heap *heap, const char *path, rt_machine *machine, const rt_symbols *symbols,
                     rt_script *script, rt_error *error)
 {
@@ -280,6 +287,7 @@ bool rt_read_script(rt_heap *heap, const char *path, rt_machine *machine, const 
         return false;
     *script = (rt_script){.path = path};
     *RT_PUSH(heap, script->parts) = (rt_script_part){0};
+    blank_no_break_spaces(in.lines.next);
     while (rt_next_line(&in.lines)) {
         const char *word = rt_next_word(&in.lines);
         if (!(rt_same_word(word, "clock")  ? read_clock(&in)

@@ -31,6 +31,7 @@ handler: push af
         ret
 ticks:  db 0
 """
+ROW = "row: ld a, 1\n in a, (248)\n cp {}\n jr nz, row\n"
 PAD = "ex (sp), hl\n ex (sp), hl\n" * 2
 
 # Handlers in a linked list, and tiles copied by pop and push. A status that shows no request
@@ -292,6 +293,62 @@ class Rules(SamTest):
         )
         crash = self.profile(source, status=3)["crash"]
         self.assertEqual(writers(crash)[0], self.address_of("guilty"))
+
+    def test_a_bad_vector_has_the_stack_that_it_interrupted(self):
+        source = "main: call arm\narm: ld a, $20\n ld i, a\n im 2\n ld hl, $2800\n ld ($20FF), hl\n ei\n halt\n"
+        self.assertEqual(self.profile(source, status=3)["findings"][0]["stack"][0], "arm")
+
+    def test_a_port_in_a_trail_is_named_as_one(self):
+        for port, name in (0xFA, "LMPR ($00FA)"), (0x42, "port ($0042)"):
+            self.build(f"main: in a, ({port})\n and $20\n ld h, a\n ld l, 0\n jp (hl)")
+            words = "--machine", "sam", "--load", "0x8000", "--firmware", "none"
+            self.assertIn(name, self.command(self.program, *words).stdout)
+
+    def test_a_read_of_the_rom_that_is_not_there(self):
+        source = "main: ld a, {}\n out (LMPR), a\n ld a, ($F000)\n ei\nagain: halt\n jr again"
+        self.check(source.format("$61"), source.format("$21"), ("uninitialised-read", "no-rom", "warning"))
+
+    def test_a_poll_for_a_row_that_never_comes(self):
+        source = "main:\n" + ROW + " ld b, 0\n djnz $\n jr main"
+        self.check(source.format(200), source.format(100), ("unreachable-line", "model", "error"))
+
+    def test_a_poll_that_is_interrupted_across_its_row(self):
+        handler = "handler: push bc\n ld b, 80\n djnz $\n pop bc\n ei\n ret"
+        source = "main: ld a, 50\n out (LINE), a\n ei\nagain: ld b, 0\n djnz $\n" + ROW + " jr again\n" + handler
+        self.check(source.format(51), source.format(100), ("missed-line", "interrupted", "error"))
+
+    def test_a_poll_that_is_reached_after_its_row(self):
+        source = "main:\n" + ROW.format(20).replace("row", "first") + " ld b, 0\n djnz $\n djnz $\n" + ROW + " jr main"
+        self.check(source.format(40), source.format(100), ("missed-line", "late", "error"))
+
+    def test_a_routine_in_two_pages_is_typical_in_both(self):
+        source = """
+main:   ld a, 6
+        call copy
+        ld a, 8
+        call copy
+        ei
+again:  halt
+        in a, (HMPR)
+        xor 6 xor 8
+        out (HMPR), a
+        call $8000
+        jr again
+copy:   out (HMPR), a
+        ld hl, routine
+        ld de, $8000
+        ld bc, 32
+        ldir
+        ret
+routine: ld b, 0
+        djnz $
+        ret
+        ds 32"""
+        self.build(source, symbols=False)
+        for frame in 50, 51:
+            words = "--machine", "sam", "--load", "0x8000", "--firmware", "none", "--frame", frame
+            text = self.command(self.program, "--fields", 100, *words).stdout
+            self.assertRegex(text, r"0[68]:8000 +1 +[\d,]+ +([1-9])% +\1%")
 
     def test_the_mended_scroller_has_no_faults(self):
         self.assertEqual(findings(self.scroller(copy="by_ldi"), "note"), [])

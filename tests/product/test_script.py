@@ -193,3 +193,15 @@ class Messages(ProductTest):
         first, second, _ = run["messages"]
         self.assertEqual((first["line"], second["cycle"] - first["cycle"]), (20, 20))
         self.assertIn("elsewhere", self.command("game.gb").stdout)
+
+
+class Spaces(ProductTest):
+    def test_a_no_break_space_is_a_space(self):
+        self.build("main:: call start_is_down\n call nz, passed\n jr main")
+        script = "at 5 press start for 2\n"
+        runs = [
+            self.run_game("--input", self.write("keys.txt", text), fields=10)
+            for text in (script, script.replace(" ", "\u00a0"))
+        ]
+        self.assertGreater(calls(runs[0], "passed"), 0)
+        self.assertEqual(*runs)

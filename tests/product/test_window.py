@@ -76,6 +76,14 @@ class Window(ProductTest):
         )
         self.assertGreater(calls(self.assert_replays(), "stir"), 0)
 
+    def test_the_window_lends_its_own_keys_to_the_sam(self):
+        self.program = self.write("game.bin", b"\xf3\x18\xfe")
+        options = "--machine", "sam", "--load", "0x8000", "--firmware", "none"
+        self.play("F11 F2 F4 F9 F10 Tab F11 Tab", *options, "--record", "play.txt")
+        lines = (self.folder / "play.txt").read_text().splitlines()
+        pressed = [line.split()[3] for line in lines if " press " in line]
+        self.assertEqual(pressed, ["f2", "f4", "f9", "f0", "tab"])
+
     def test_a_state_from_the_window_starts_a_recording(self):
         self.build(stirring())
         self.play("Return F2 Return F4")

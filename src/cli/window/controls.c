@@ -27,6 +27,7 @@ static const binding keys[] = {
     {SDLK_HOME, {"cursor-left"}},
     {SDLK_END, {"cursor-right"}},
     {SDLK_PAGEDOWN, {"cursor-down"}},
+    {SDLK_F10, {"f0"}},
     {SDLK_KP_8, {"p2-up"}},
     {SDLK_KP_2, {"p2-down"}},
     {SDLK_KP_4, {"p2-left"}},

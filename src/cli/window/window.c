@@ -11,7 +11,7 @@ static const double longest_lag = 0.1;
 
 static const char keys_text[] =
     "F9: pause · F10: step · Tab, held: fast-forward · F2: save state · "
-    "F4: load it · F12: quit\n";
+    "F4: load it · F11: lend those keys to the machine · F12: quit\n";
 
 typedef struct player {
     const arguments *parsed;
@@ -24,7 +24,7 @@ typedef struct player {
     char state_path[FILENAME_MAX];
     const char *notice;
     uint32_t notice_ends;
-    bool is_paused, is_fast, must_step, must_quit, has_saved;
+    bool is_paused, is_fast, must_step, must_quit, has_saved, lends_keys;
 } player;
 
 static void notify(player *at, const char *notice, const rt_error *cause)
@@ -64,6 +64,14 @@ static void load_state(player *at)
     SDL_zeroa(at->host.holders);
 }
 
+/* A machine may have keys of the same names as the window's own. */
+static void lend_keys(player *at)
+{
+    at->lends_keys = !at->lends_keys;
+    at->is_fast = false;
+    notify(at, at->lends_keys ? "keys lent" : "keys back", NULL);
+}
+
 static void take_event(player *at, const SDL_Event *event)
 {
     bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
@@ -71,7 +79,11 @@ static void take_event(player *at, const SDL_Event *event)
     SDL_Keycode struck = event->type == SDL_KEYDOWN && !event->key.repeat ? key : SDLK_UNKNOWN;
     if (event->type == SDL_QUIT || struck == SDLK_F12)
         at->must_quit = true;
-    else if (key == SDLK_TAB)
+    else if (struck == SDLK_F11)
+        lend_keys(at);
+    else if (at->lends_keys)
+        take_control_event(&at->host, at->game, event);
+    else if (key == SDLK_TAB && (struck || at->is_fast))
         at->is_fast = event->type == SDL_KEYDOWN;
     else if (struck == SDLK_F9 || struck == SDLK_PAUSE)
         at->is_paused = !at->is_paused;
@@ -81,7 +93,7 @@ static void take_event(player *at, const SDL_Event *event)
         save_state(at);
     else if (struck == SDLK_F4)
         load_state(at);
-    else
+    else if (!is_key || !event->key.repeat)
         take_control_event(&at->host, at->game, event);
 }
 

@@ -125,6 +125,10 @@ SAM_BUS uint8_t bus_read(z80_bus *bus, uint16_t address)
         sam_check_access(publish(bus), location, false);
         resume(bus);
     }
+    if (RT_UNLIKELY(location - SAM_AT_ROM < bus->board->missing_rom_bytes)) {
+        sam_report_missing_rom(publish(bus), address);
+        resume(bus);
+    }
     return bus->state->memory[location];
 }
 

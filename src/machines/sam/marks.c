@@ -75,7 +75,10 @@ void sam_on_mark(sam *board, uint8_t code)
     rt_arrival arrival = {sam_time(board), location, sam_stack(state, state->cpu.sp), code,
                           z80_will_branch(&state->cpu, code)};
     rt_passage passage = rt_pass_mark(sam_settle(board), &arrival);
+    if (passage == RT_STAYS && state->rules.polls[state->watch.depth].has_read)
+        sam_check_poll(board, location);
     if (passage == RT_LEAVES) {
+        sam_note_wait_end(board, location);
         rt_spin_leave(&board->spin);
         board->spin_retry = 0;
     } else if (passage == RT_STAYS && board->machine.shortcuts && state->t >= board->spin_retry) {

@@ -14,6 +14,7 @@ static void map_section(sam *board, unsigned section, unsigned page, bool is_pro
 void sam_map_memory(sam *board)
 {
     const sam_state *state = board->state;
+    board->missing_rom_bytes = board->has_rom ? 0 : SAM_ROM_BYTES;
     unsigned low = state->lmpr;
     unsigned high = state->hmpr;
     unsigned last = high & SAM_EXTERNAL ? SAM_EXTERNAL_PAGE + (unsigned)state->hepr
@@ -43,6 +44,20 @@ void sam_note_write(sam *board, rt_location location, uint8_t value)
     }
     if (sam_is_near_beam(board, location, state->t))
         sam_note_screen_write(board, location, value);
+}
+
+void sam_report_missing_rom(sam *board, uint16_t address)
+{
+    rt_spin_spoil(&board->spin);
+    rt_fault *fault = rt_machine_fault(sam_settle(board), RT_RULE_UNINITIALISED_READ, RT_WARNING,
+                                       sam_instruction(board));
+    if (!fault)
+        return;
+    fault->cause = "no-rom";
+    rt_describe_fault(
+        fault, "If it means to, " SAM_FIRMWARE_CURE ".",
+        "This read $%04X in the ROM, and there is none, so what it got is not what a SAM gives.",
+        address);
 }
 
 static rt_cell peek(void *machine, uint32_t address)

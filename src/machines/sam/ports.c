@@ -100,6 +100,10 @@ uint8_t sam_read_port(sam *board, uint16_t port)
     }
     rt_cell cell = sam_peek_port(board, port, &until);
     rt_spin_read(&board->spin, until);
+    if (sam_is_hpen(port)) {
+        state->rules.polls[state->watch.depth].pen = (uint8_t)cell.value;
+        state->rules.polls[state->watch.depth].has_read = true;
+    }
     if (low == SAM_STATUS)
         sam_note_status(board);
     if (low == SAM_BORDER && !state->in_handler)

@@ -20,6 +20,17 @@ typedef struct sam_level {
     bool read_status, is_repeat, has_effect;
 } sam_level;
 
+/* A level's wait that polls HPEN. */
+typedef struct sam_poll {
+    rt_location gate; /* RT_NOWHERE once it has been left */
+    rt_location exit; /* of the last that was... */
+    rt_cycle left;    /* ...and when */
+    uint32_t first_field;
+    uint8_t pen, row; /* what HPEN last gave, and gave the pass before */
+    bool has_read;    /* in this pass */
+    bool is_tried;    /* on every row */
+} sam_poll;
+
 enum { SAM_CALL_REACH = 32, SAM_DEEP_CALLS = 64 };
 enum { SAM_PUSH_REACH = 32, SAM_SUSPECTS = 8 };
 
@@ -37,6 +48,7 @@ typedef struct sam_push {
 typedef struct sam_rules {
     sam_pulse pulse; /* the latest */
     sam_level levels[RT_MAX_NESTING];
+    sam_poll polls[RT_MAX_NESTING];
     rt_location masked_by;
     rt_masking missed;          /* since the last interrupt that was taken... */
     rt_cycle taken;             /* ...which was then, or 0 */
@@ -68,6 +80,10 @@ void sam_check_handler(sam *board);
 void sam_note_status(sam *board);
 void sam_check_status(sam *board);
 void sam_check_line(sam *board, unsigned line);
+
+/* poll_rules.c. At the gate of a pass that has read HPEN, and at the exit of any wait. */
+void sam_check_poll(sam *board, rt_location gate);
+void sam_note_wait_end(sam *board, rt_location exit);
 
 /* stack_rule.c */
 /* Before an interrupt. True if its pushes are to be watched. */

@@ -86,6 +86,7 @@ struct sam {
     sam_state *state;
     sam_disk disk;
     bool has_rom;
+    uint32_t missing_rom_bytes;
     bool is_booting; /* the ROM is on its way to the program */
     unsigned pages;
     uint8_t
@@ -153,6 +154,11 @@ static inline bool sam_is_ram(rt_location location)
     return location - SAM_AT_ROM >= (SAM_EXTERNAL_PAGE - SAM_ROM_PAGE) * SAM_PAGE_BYTES;
 }
 
+static inline bool sam_is_hpen(uint16_t port)
+{
+    return (port & 0x1FF) == (0x100 | SAM_CLUT);
+}
+
 /* From 1 to 4. */
 static inline unsigned sam_mode(const sam_state *state)
 {
@@ -209,6 +215,7 @@ bool sam_boot(sam *board, rt_heap *heap, const rt_media *media, rt_error *error)
 void sam_map_memory(sam *board);
 /* Comes before a write, if the filter, the beam or a handler asks for it. */
 void sam_note_write(sam *board, rt_location location, uint8_t value);
+void sam_report_missing_rom(sam *board, uint16_t address);
 void sam_start_trace(sam *board, rt_trace *trace);
 z80_decoded sam_decode(const sam *board, uint16_t address);
 void sam_note_context(const sam *board, rt_context *context);
