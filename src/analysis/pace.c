@@ -107,7 +107,6 @@ static void count_dropped(rt_frame *frames, size_t count)
 void rt_set_pace(rt_frame *frames, size_t count, const rt_model *model, uint32_t declared,
                  rt_heap *heap)
 {
-    declared = declared ? declared : model->has_own_period;
     for (size_t i = 0; i < count; i++)
         frames[i].pace = (uint8_t)declared;
     if (!declared)

@@ -14,7 +14,7 @@ enum {
     DETOUR_STEPS = 16,
     PARTS_STEPS = 16,
     PASSES = 4,
-    KEPT_WORDS = 8, /* that it may change, off the stack: a seed and a count */
+    KEPT_WORDS = 8, /* that it may change, off the stack and the pad apart: a seed and a count */
     MOST_BRANCHES = 16,
     STACK_BELOW = 64, /* words this near the stack pointer are not shared with handlers */
     STACK_ABOVE = 32,
@@ -113,7 +113,7 @@ static bool follow(probe *test, walk *path, const rt_step *step)
             return false;
         } else if (access->store < RT_MAX_STORES) {
             bool is_new = !(path->stored >> access->store & 1) && !is_on_stack(test, access);
-            if (is_new && ++path->kept_words > KEPT_WORDS)
+            if (is_new && !(data.from & RT_INPUT_PLAYER) && ++path->kept_words > KEPT_WORDS)
                 return false;
             path->stores[access->store] = data;
             path->stored |= 1U << access->store;

@@ -28,7 +28,7 @@ typedef struct rt_model {
     bool by_name_only; /* `all` leaves it out, for its frames are another model's */
     rt_raster raster;
     /* The program sets the length of its fields, and `cycles_per_field` holds only until it does.
-     * An overrun stretches its field, so the pace is 1. */
+     * An overrun stretches its field. */
     bool has_own_period;
     /* The program can switch to the field and raster of any of these, and tells of it by its
      * period. */

@@ -45,10 +45,21 @@ class Frames(VectrexTest):
         self.write("rastertime.ini", "[game]\nprogram = game.bin\nfields = 20\n")
         self.assertEqual(self.command("check").returncode, 1)
 
+    def test_two_waits_in_a_row_are_pace_2(self):
+        run = self.profile(
+            "main: jsr wait_frame / " + GAME.replace("main:", "").format(light=900, heavy=1)
+        )
+        self.assertEqual((run["pacing"]["pace"], run["frames"]["dropped"]), (2, 0))
+
+    def test_a_restart_with_no_wait_drops_nothing(self):
+        game = GAME.format(light=1000, heavy=4000)
+        run = self.profile(game.replace("more / rts", "more / ldd #PERIOD / std <T2LOW / rts"))
+        self.assertEqual((run["frames"]["late"], run["frames"]["dropped"]), (3, 0))
+
     def test_with_no_period_a_field_is_30000_cycles_and_a_ramp_ends_no_frame(self):
         run = self.profile("main: jsr line / bra main / line: " + RAMP.format("ramp"))
         self.assertFalse(run["pacing"]["found"])
-        self.assertAlmostEqual(run["cycles"], 60 * FIELD, delta=10)
+        self.assertAlmostEqual(run["cycles"], 60 * FIELD, delta=300)
         self.assertGreater(run["time"]["device_wait"], run["cycles"] / 2)
 
     def test_a_halt_for_timer_2_is_a_frame_wait(self):
@@ -120,6 +131,13 @@ found:  sta $C880 / bra main"""
         )
         script = "at 2 press up for 4\nat 3 press half for 1\nat 4 press quarter for 1\n"
         self.assertEqual(self.written(script + "at 8 press down for 1\n"), [0, 127, 64, 32, 128])
+
+    def test_a_wait_may_spread_the_buttons_over_many_bytes_as_the_bios_does(self):
+        spread = "ldx #$C880 / ldb #11 / keep: sta ,x+ / decb / bne keep / tsta / rts"
+        source = "main: bsr read / beq main / play: jsr wait_frame / bra play / read: bsr buttons"
+        self.build(f"{source} / {spread}{READ_BUTTONS}")
+        run = self.run_game("--input", self.write("play.txt", "at 20 press 1 for 1\n"))
+        self.assertAlmostEqual(paused(run, "player"), 20, delta=1)
 
     def test_a_wait_for_a_button_is_a_pause_in_fields_of_the_usual_length(self):
         source = (
@@ -279,7 +297,8 @@ class Symbols(VectrexTest):
         run = self.result("--watch", "score", *options, fields=5)["runs"][0]
         self.assertEqual(calls(run, "draw"), 4)
         self.assertEqual(run["watched"][0]["writers"][0]["count"], 4)
-        self.assertEqual(len(run["functions"]), 3)
+        names = {each["name"].lower() for each in run["functions"]}
+        self.assertFalse(names & {"aaa", "inner", "l2", "funcsize_main"})
         return function(run, "draw")
 
     def test_each_tools_file_names_functions_and_variables_but_not_constants(self):

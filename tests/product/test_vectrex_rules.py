@@ -99,7 +99,7 @@ class Models(VectrexTest):
         late = beam_map["overlays"][0]
         self.assertEqual(late["model"], "late-timer")
         bent = [row for row in page.table(late["strokes"]) if row[0] >= 0]
-        self.assertTrue(any(row[2] != row[4] and row[3] != row[5] for row in bent))
+        self.assertNotEqual(bent[0][2:4], bent[-1][4:6], "there, it does not close")
 
     def test_at_scale_7_it_is_clean_and_the_same_on_all(self):
         self.build(square(7))

@@ -8,6 +8,8 @@
 enum { KIB = 1024, SMALL_BANK = 32 * KIB, LARGE_BANK = 64 * KIB, MOST_BANKS = 4 };
 enum { TITLE_AT = 13, TITLE_HEAD = 4, TEXT_END = 0x80 }; /* of the header */
 enum { LONGEST_BOOT_SECONDS = 120 };
+/* Field 0 is longer by this, so that a wait for the period that the BIOS began ends within it. */
+enum { FIRST_WAIT_CYCLES = 256 };
 enum { FIRST_STACK = 0xCBEA, PERIOD_KEPT_AT = 0xC83D };
 
 static const char signature[] = "g GCE";
@@ -164,7 +166,7 @@ bool vectrex_boot(vectrex *board, rt_heap *heap, const rt_media *media, rt_error
     board->machine.observer = NULL;
     rt_heap_free(scratch);
     state->field_start = state->now;
-    state->field_end = state->now + VECTREX_FIELD_CYCLES;
+    state->field_end = state->now + VECTREX_FIELD_CYCLES + FIRST_WAIT_CYCLES;
     state->was_ended = false;
     return has_started;
 }

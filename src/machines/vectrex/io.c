@@ -310,6 +310,8 @@ static uint8_t read_register(vectrex *board, via_register which)
 {
     vectrex_state *state = vectrex_state_of(board);
     rt_spin_spoil(&board->spin);
+    if (which == VIA_T2_LOW || which == VIA_T2_HIGH)
+        state->looked = state->now;
     if (which == VIA_SHIFT)
         vectrex_check_shift(board);
     uint8_t value = vectrex_read_via(state, &state->via, which);
@@ -335,6 +337,7 @@ uint8_t vectrex_read_slowly(vectrex *board, uint16_t address)
     draw_first(board, 0);
     uint8_t value = 0;
     if (address % VIA_REGISTERS == VIA_IFR) {
+        state->looked = state->now;
         value = via_read_flags(&state->via, state->now);
         if (state->ramp.is_unpolled)
             note_poll(board);

@@ -8,6 +8,7 @@ enum { SHORTEST_PERIOD = 4096 };                    /* anything shorter times a 
 enum { LONGEST_FIELD = 30 * VECTREX_FIELD_CYCLES }; /* any more is a stall */
 enum { MOST_PAD_READS = 8 };    /* in a pass of a loop that is not waiting for the player */
 enum { HALT_RACE_CYCLES = 32 }; /* from a wait's check to its halt */
+enum { RESTART_CYCLES = 128 };  /* from a wait for the period to its restart */
 enum { IRQ };
 
 void vectrex_restart_period(vectrex *board, uint32_t count)
@@ -16,14 +17,18 @@ void vectrex_restart_period(vectrex *board, uint32_t count)
     state->has_restart = count >= SHORTEST_PERIOD;
     if (!state->has_restart)
         return;
-    /* One that comes early in a field only moves its end. */
     rt_cycle age = state->now - state->field_start;
-    if (!state->is_paced || age >= state->period - state->period / 8 ||
-        (state->via.t2_due <= state->now && age >= SHORTEST_PERIOD)) {
+    bool is_due = age >= state->period - state->period / 8 ||
+                  (state->via.t2_due <= state->now && age >= SHORTEST_PERIOD);
+    bool has_looked = state->now - state->looked <= RESTART_CYCLES || state->via.ier & VIA_FLAG_T2;
+    /* One that comes early only moves the field's end. So does one with no wait before it, as a
+     * scene starts, unless that is the program's way. */
+    if (!state->is_paced || (is_due && (has_looked || state->restarts_blindly))) {
         state->was_ended = true;
         state->field_end = state->now;
         vectrex_attend(board);
     }
+    state->restarts_blindly = !has_looked;
     state->period = count;
 }
 

@@ -99,10 +99,12 @@ typedef struct vectrex_state {
     rt_cycle now;
     rt_cycle field_start, field_end;
     uint32_t field, pad_reads;
-    uint32_t period;  /* that the program has set, or 0 */
-    bool is_paced;    /* the field began as the program restarted timer 2 */
-    bool was_ended;   /* and so did the next */
-    bool has_restart; /* the last load of timer 2 was a period */
+    uint32_t period;       /* that the program has set, or 0 */
+    bool is_paced;         /* the field began as the program restarted timer 2 */
+    bool was_ended;        /* and so did the next */
+    bool has_restart;      /* the last load of timer 2 was a period */
+    bool restarts_blindly; /* and no wait came before it */
+    rt_cycle looked;       /* at the flags, or at timer 2 */
     uint8_t sleep, bank;
     rt_location halt;
     bool halt_raced;

@@ -12,7 +12,7 @@ import { lastUpTo } from "./unpack.js";
 
 const partsOfPixel = 16;
 const unsafeColour = "#ff3b30";
-const overlayColours = ["#ffffff", "#ff5cf4"];
+const overlayColours = ["#8bea00", "#ff5cf4"];
 
 /** The ends of each lit stroke of the frame. @param {Strokes} strokes */
 const litEnds = ({ cycle, lit, fromX, fromY, toX, toY }) =>
@@ -123,14 +123,17 @@ export class StrokePanel {
       pen.stroke();
     };
     /** @param {number} i */
-    const endsOf = (i) => [strokes.fromX[i], strokes.fromY[i], strokes.toX[i], strokes.toY[i]];
+    const trace = (i) => {
+      pen.setLineDash(strokes.lit[i] ? [] : [3, 5]);
+      line([strokes.fromX[i], strokes.fromY[i], strokes.toX[i], strokes.toY[i]]);
+    };
     const shown = this.shown.filter((stroke) => strokes.lit[stroke] || view.layers.moves);
     pen.save();
     pen.lineCap = "round";
     [pen.strokeStyle, pen.globalAlpha] = [unsafeColour, 0.45];
     for (const stroke of shown.filter((one) => strokes.unsafe[one] && view.layers.unsafe)) {
-      pen.lineWidth = strokes.lit[stroke] ? 5 : 2;
-      line(endsOf(stroke));
+      pen.lineWidth = strokes.lit[stroke] ? 5 : 1.5;
+      trace(stroke);
     }
     for (const stroke of shown) {
       const slice = lastUpTo(slices.start, strokes.cycle[stroke]);
@@ -139,8 +142,7 @@ export class StrokePanel {
       pen.strokeStyle = view.layers.functions ? colourOfPath(replay, path) : otherColour;
       pen.globalAlpha = isPicked ? 1 : 0.15;
       pen.lineWidth = strokes.lit[stroke] ? 2 : 0.5;
-      pen.setLineDash(strokes.lit[stroke] ? [] : [3, 5]);
-      line(endsOf(stroke));
+      trace(stroke);
     }
     pen.setLineDash([]);
     [pen.globalAlpha, pen.lineWidth] = [1, 1];
