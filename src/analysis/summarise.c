@@ -26,7 +26,8 @@ rt_stack rt_stack_of(const rt_measurement *measured, uint32_t path, rt_heap *hea
     const rt_path *paths = measured->tracker.paths.list.items;
     const rt_model *model = measured->run->machine->model;
     rt_stack stack = {0};
-    for (uint32_t at = path, callee = 0; at; callee = at, at = paths[at].parent)
+    for (uint32_t at = path == RT_NONE ? 0 : path, callee = 0; at;
+         callee = at, at = paths[at].parent)
         if (paths[at].kind == RT_PATH_CALL &&
             !(stack.count && is_glue(model, &paths[at], &paths[callee])))
             *RT_PUSH(heap, stack) = rt_function_name(measured, paths[at].function, heap);

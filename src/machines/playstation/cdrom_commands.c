@@ -224,12 +224,14 @@ static void set_mode(ps_cdrom *cd, uint8_t mode, rt_cycle now)
         cd->sends_whole_sectors = mode & PS_CD_MODE_WHOLE_SECTOR;
 }
 
-/* Abandons everything. Returns when the motor is running, if there is a disc for it to turn. */
+/* Abandons everything, and sends the head home. Returns when the motor is running, if there is a
+ * disc for it to turn. */
 static rt_cycle restart(ps_cdrom *cd, const ps_disc *disc, rt_cycle now)
 {
     bool was_stopped = cd->drive.activity == PS_CD_STOPPED;
     take_over(cd);
     cd->has_target = false;
+    cd->drive.position = cd->drive.last_seen = PS_LEAD_IN_SECTORS;
     rt_cycle running = disc->track_count ? ps_cd_spin_up(&cd->drive, now) : now;
     return was_stopped ? running : now;
 }

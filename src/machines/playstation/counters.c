@@ -50,11 +50,12 @@ static gate gate_of(const ps_counter *counter, unsigned index)
     return chosen == AFTER_BLANK && counter->has_seen_blank ? OPEN : chosen;
 }
 
-static rate rate_of(const ps_video *video, source from)
+static rate rate_of(const ps_scan *scan, source from)
 {
+    const ps_video *video = &scan->video;
     switch (from) {
     case DOTS:
-        return (rate){video->line_zero, video->line_length / video->dots_per_line};
+        return (rate){video->line_zero, video->line_length / scan->dots};
     case LINES:
         return (rate){video->line_zero, video->line_length};
     default:
@@ -72,11 +73,12 @@ static rt_cycle time_of(rate pace, uint64_t ticks)
     return ps_from_fine(pace.origin + ticks * pace.length);
 }
 
-static stretch stretch_at(const ps_counter *counter, const ps_video *video, unsigned index)
+static stretch stretch_at(const ps_counter *counter, const ps_scan *scan, unsigned index)
 {
     gate kind = gate_of(counter, index);
     if (kind >= OPEN)
         return (stretch){RT_NEVER, kind == OPEN, false};
+    const ps_video *video = &scan->video;
     rt_cycle blank_end = video->picture_start;
     rt_cycle end = counter->synced < video->field_end ? video->field_end : RT_NEVER;
     if (index == 0) {
@@ -156,13 +158,13 @@ static bool count(ps_counter *counter, uint64_t ticks, bool is_fast)
     return interrupts;
 }
 
-static bool run(ps_counter *counter, const ps_video *video, unsigned index, rt_cycle until)
+static bool run(ps_counter *counter, const ps_scan *scan, unsigned index, rt_cycle until)
 {
     bool interrupts = false;
     source from = source_of(counter, index);
-    rate pace = rate_of(video, from);
+    rate pace = rate_of(scan, from);
     while (counter->synced < until) {
-        stretch next = stretch_at(counter, video, index);
+        stretch next = stretch_at(counter, scan, index);
         rt_cycle end = RT_MIN(next.end, until);
         if (next.counts)
             interrupts |= count(counter, ticks_by(pace, end) - ticks_by(pace, counter->synced),
@@ -178,11 +180,11 @@ static bool run(ps_counter *counter, const ps_video *video, unsigned index, rt_c
 }
 
 /* When it has counted so many more, or its gate may have changed. */
-static rt_cycle time_after(const ps_counter *counter, const ps_video *video, unsigned index,
+static rt_cycle time_after(const ps_counter *counter, const ps_scan *scan, unsigned index,
                            uint32_t ticks)
 {
-    stretch next = stretch_at(counter, video, index);
-    rate pace = rate_of(video, source_of(counter, index));
+    stretch next = stretch_at(counter, scan, index);
+    rate pace = rate_of(scan, source_of(counter, index));
     rt_cycle counted = time_of(pace, ticks_by(pace, counter->synced) + ticks);
     return next.counts ? RT_MIN(next.end, counted) : next.end;
 }
@@ -193,7 +195,7 @@ static void book(ps_counters *counters)
     for (unsigned i = 0; i < PS_COUNTERS; i++) {
         const ps_counter *counter = &counters->each[i];
         if (can_interrupt(counter)) {
-            rt_cycle due = time_after(counter, &counters->video, i, ticks_to_mark(counter));
+            rt_cycle due = time_after(counter, &counters->scan, i, ticks_to_mark(counter));
             counters->due = RT_MIN(counters->due, due);
         }
     }
@@ -201,14 +203,14 @@ static void book(ps_counters *counters)
 
 void ps_counter_catch_up(ps_counters *counters, unsigned index, rt_cycle now)
 {
-    counters->interrupts |= run(&counters->each[index], &counters->video, index, now) << index;
+    counters->interrupts |= run(&counters->each[index], &counters->scan, index, now) << index;
 }
 
-void ps_counters_start(ps_counters *counters, const ps_video *video, rt_cycle now)
+void ps_counters_start(ps_counters *counters, ps_scan scan, rt_cycle now)
 {
     memset(counters, 0, sizeof *counters);
     counters->due = RT_NEVER;
-    counters->video = *video;
+    counters->scan = scan;
     for (unsigned i = 0; i < PS_COUNTERS; i++)
         counters->each[i].synced = now;
 }
@@ -219,10 +221,10 @@ static void catch_all_up(ps_counters *counters, rt_cycle now)
         ps_counter_catch_up(counters, i, now);
 }
 
-void ps_counters_follow(ps_counters *counters, const ps_video *video)
+void ps_counters_follow(ps_counters *counters, ps_scan scan, rt_cycle now)
 {
-    catch_all_up(counters, video->field_start);
-    counters->video = *video;
+    catch_all_up(counters, now);
+    counters->scan = scan;
     book(counters);
 }
 
@@ -236,16 +238,15 @@ ps_reading ps_counter_read(const ps_counters *counters, unsigned index, uint32_t
                            rt_cycle now)
 {
     ps_counter counter = counters->each[index];
-    const ps_video *video = &counters->video;
-    run(&counter, video, index, now);
+    const ps_scan *scan = &counters->scan;
+    run(&counter, scan, index, now);
     if (offset == PS_COUNTER_VALUE)
-        return ps_holding((uint32_t)RT_MAX(counter.value, 0),
-                          time_after(&counter, video, index, 1));
+        return ps_holding((uint32_t)RT_MAX(counter.value, 0), time_after(&counter, scan, index, 1));
     if (offset != PS_COUNTER_MODE)
         return ps_steady(offset == PS_COUNTER_TARGET ? counter.target : 0);
     if (counter.mode & MODE_REACHED)
         return ps_consumed_if(true, counter.mode);
-    return ps_holding(counter.mode, time_after(&counter, video, index, ticks_to_mark(&counter)));
+    return ps_holding(counter.mode, time_after(&counter, scan, index, ticks_to_mark(&counter)));
 }
 
 void ps_counter_take_flags(ps_counters *counters, unsigned index)

@@ -11,6 +11,12 @@
 enum { PS_COUNTERS = 3 };
 enum { PS_COUNTER_VALUE = 0, PS_COUNTER_MODE = 4, PS_COUNTER_TARGET = 8, PS_COUNTER_BYTES = 16 };
 
+/* What the counters see of the GPU. */
+typedef struct ps_scan {
+    ps_video video; /* as it was when this field began */
+    uint32_t dots;  /* in a line */
+} ps_scan;
+
 typedef struct ps_counter {
     rt_cycle synced; /* the time that the rest is right for */
     uint64_t ticks;  /* all that it has ever counted */
@@ -22,14 +28,14 @@ typedef struct ps_counter {
 
 typedef struct ps_counters {
     rt_cycle due;
-    ps_video video; /* as it was when this field began */
+    ps_scan scan;
     ps_counter each[PS_COUNTERS];
     uint8_t interrupts; /* a bit for each whose request has begun; the caller clears them */
 } ps_counters;
 
-void ps_counters_start(ps_counters *counters, const ps_video *video, rt_cycle now);
-/* Call at the start of each field. */
-void ps_counters_follow(ps_counters *counters, const ps_video *video);
+void ps_counters_start(ps_counters *counters, ps_scan scan, rt_cycle now);
+/* Call at the start of each field, and when the dots change. */
+void ps_counters_follow(ps_counters *counters, ps_scan scan, rt_cycle now);
 /* Runs the event that is `due`. */
 void ps_counters_on_due(ps_counters *counters);
 void ps_counter_catch_up(ps_counters *counters, unsigned index, rt_cycle now);

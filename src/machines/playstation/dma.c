@@ -8,10 +8,10 @@ enum {
     INTERRUPTS_FIRST_ENABLE = 1 << 16,
     INTERRUPTS_MASTER = 1 << 23,
     INTERRUPTS_FIRST_FLAG = 1 << 24,
-    INTERRUPTS_KEPT = 0x00FF807F,
-    INTERRUPTS_FLAGS = 0x7F000000,
-    INTERRUPTS_REQUEST_BIT = 31
+    INTERRUPTS_KEPT = 0x00FF803F,
+    INTERRUPTS_FLAGS = 0x7F000000
 };
+#define INTERRUPTS_REQUEST 0x80000000U
 enum { CHOP_GAP_QUARTERS = 25, SLICE_CYCLES = 2048, END_OF_LIST = 0xFFFFFF };
 /* For a word: from the CD drive without and with a recovery time, and from the SPU. */
 enum { CDROM_CYCLES = 24, SLOW_CDROM_CYCLES = 40, SPU_CYCLES = 4 };
@@ -32,10 +32,10 @@ static void set_interrupts(ps *board, uint32_t value)
     ps_dma *dma = &board->state.dma;
     bool requests =
         value & INTERRUPTS_BUS_ERROR || (value & INTERRUPTS_MASTER && value & INTERRUPTS_FLAGS);
-    if (requests && !(dma->interrupts >> INTERRUPTS_REQUEST_BIT))
+    if (requests && !(dma->interrupts & INTERRUPTS_REQUEST))
         ps_raise(board, PS_IRQ_DMA, board->state.now);
-    dma->interrupts = (value & (INTERRUPTS_KEPT | INTERRUPTS_FLAGS)) |
-                      (uint32_t)requests << INTERRUPTS_REQUEST_BIT;
+    dma->interrupts =
+        (value & (INTERRUPTS_KEPT | INTERRUPTS_FLAGS)) | (requests ? INTERRUPTS_REQUEST : 0);
 }
 
 /* A count of 0 is the largest. */
@@ -109,8 +109,11 @@ void ps_dma_finish(ps *board, ps_dma_device device)
         channel->address = address_of_word(channel, channel->words);
         channel->count &= is_chopped(channel) ? ~(uint32_t)UINT16_MAX : UINT16_MAX;
     }
-    if (device == PS_DMA_GPU && ps_dma_mode_of(channel) == PS_DMA_LIST)
+    if (ps_dma_mode_of(channel) == PS_DMA_LIST && channel->address < PS_RAM_MIRRORS_END)
         channel->address = board->state.gpu_dma.address;
+    /* Any other address past RAM ends a list too, but as an error. */
+    if (channel->address >= PS_RAM_MIRRORS_END && channel->address != END_OF_LIST)
+        set_interrupts(board, dma->interrupts | INTERRUPTS_BUS_ERROR);
     channel->control &= ~PS_DMA_BUSY;
     halt(channel);
     if (dma->interrupts & INTERRUPTS_MASTER && dma->interrupts & INTERRUPTS_FIRST_ENABLE << device)
@@ -256,7 +259,6 @@ static void start(ps *board, ps_dma_device device)
         ps_stop(board, "it starts DMA channel %d in mode %d, which is not modelled", device,
                 ps_dma_mode_of(channel));
     } else if (channel->address >= PS_RAM_MIRRORS_END) {
-        set_interrupts(board, state->dma.interrupts | INTERRUPTS_BUS_ERROR);
         ps_dma_finish(board, device);
     } else if (device == PS_DMA_GPU) {
         ps_gpu_dma_start(board, channel->address, channel->count, channel->control);

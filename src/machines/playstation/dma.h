@@ -33,7 +33,7 @@ enum {
 
 enum { PS_DMA_ADDRESS_BITS = 0xFFFFFF };
 /* Between blocks, and between a list's nodes: the cycles, and those that the processor loses. */
-enum { PS_DMA_GAP_CYCLES = 10, PS_DMA_GAP_STOLEN = 3 };
+enum { PS_DMA_GAP_CYCLES = 10, PS_DMA_GAP_STOLEN = 4 };
 
 typedef struct ps_dma_channel {
     uint32_t address, count, control; /* MADR, BCR and CHCR */

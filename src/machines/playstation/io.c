@@ -92,13 +92,18 @@ static void heed_spu(ps *board, rt_cycle when)
     book(board, PS_SLOT_SPU, board->state.spu.due);
 }
 
+static ps_scan scan_of(const ps_state *state)
+{
+    return (ps_scan){state->video, ps_dots_a_line(&state->gpu.display)};
+}
+
 void ps_reset_chips(ps *board)
 {
     ps_state *state = &board->state;
     rt_slots_clear(&state->slots);
     ps_reset_video(board);
     ps_reset_dma(board);
-    ps_counters_start(&state->counters, &state->video, state->now);
+    ps_counters_start(&state->counters, scan_of(state), state->now);
     ps_serial_start(&state->serial[0], false);
     ps_serial_start(&state->serial[1], true);
     ps_cdrom_start(&state->cdrom, &board->disc);
@@ -114,7 +119,7 @@ void ps_run_event(ps *board, ps_slot slot, rt_cycle due)
     case PS_SLOT_VIDEO:
         /* However often the lazy chips were read, a field leaves them in the same state. */
         ps_run_video(board, due);
-        ps_counters_follow(&state->counters, &state->video);
+        ps_counters_follow(&state->counters, scan_of(state), due);
         ps_spu_catch_up(&state->spu, due);
         heed_counters(board, due);
         break;
@@ -271,6 +276,16 @@ static void write_counter(ps *board, uint32_t offset, uint16_t value)
     heed_counters(board, state->now);
 }
 
+static void write_gpu(ps *board, uint32_t address, uint32_t value)
+{
+    ps_state *state = &board->state;
+    ps_write_gpu(board, address, value);
+    if (address == PS_GP1 && ps_dots_a_line(&state->gpu.display) != state->counters.scan.dots) {
+        ps_counters_follow(&state->counters, scan_of(state), state->now);
+        heed_counters(board, state->now);
+    }
+}
+
 /* A byte goes as a halfword, and to an odd address not at all. */
 static void write_halfwords(ps *board, uint32_t address, unsigned bytes, uint32_t value)
 {
@@ -320,10 +335,10 @@ bool ps_write_io(ps *board, uint32_t address, unsigned bytes, uint32_t value)
         write_counter(board, word - COUNTERS, (uint16_t)shifted);
         return true;
     case GPU_CHIP:
-        ps_write_gpu(board, word, shifted);
+        write_gpu(board, word, shifted);
         return true;
     case SERIAL_CHIP:
-        write_halfwords(board, address, bytes, value);
+        write_halfwords(board, address, RT_MIN(bytes, 2), value);
         heed_serial(board, state->now);
         return true;
     case DMA_CHIP:

@@ -54,12 +54,10 @@ static void decode(ps_mdec *mdec, rt_cycle now)
     for (;;) {
         if (block->is_whole && mdec->output_count <= OUTPUT_ROOM)
             finish_block(mdec, now);
-        if (!mdec->is_draining)
+        if (!mdec->is_draining || block->is_whole)
             return;
         uint16_t code = mdec->input[mdec->input_read];
-        if (code != PADDING || (block->has_begun && !block->is_whole)) {
-            if (block->is_whole)
-                return;
+        if (code != PADDING || block->has_begun) {
             bool is_chroma = is_colour(mdec) && mdec->blocks_done < COLOUR_BLOCKS;
             ps_mdec_add_code(block, mdec->tables.quantisers + is_chroma * PS_BLOCK_VALUES, code);
         }

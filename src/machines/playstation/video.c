@@ -47,6 +47,11 @@ static uint32_t shown_lines(const ps_display *display)
     return RT_MIN(lines, standard_of(display)->interlaced_half_lines / 2 - 1);
 }
 
+uint32_t ps_dots_a_line(const ps_display *display)
+{
+    return standard_of(display)->half_ticks / 2 / ticks_a_dot(display);
+}
+
 uint32_t ps_display_width(const ps_display *display)
 {
     return (shown_ticks(display) / ticks_a_dot(display) + 2) & ~3U;
@@ -76,8 +81,6 @@ static void start_field(ps *board)
     video->line_zero = start - (start - video->line_zero) % video->line_length;
     video->line_length = fine_length(chosen, chosen->half_ticks) & ~1U;
     video->hblank_length = fine_length(chosen, chosen->half_ticks - 2 * shown_ticks(display));
-    video->dot_length = fine_length(chosen, 2 * ticks_a_dot(display));
-    video->dots_per_line = chosen->half_ticks / 2 / ticks_a_dot(display);
 
     uint64_t length = (uint64_t)(video->line_length / 2) *
                       (is_interlaced ? chosen->interlaced_half_lines : chosen->half_lines);

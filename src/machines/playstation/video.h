@@ -21,12 +21,11 @@ enum { PS_PICTURE_WIDTH = 640, PS_PICTURE_HEIGHT = 512 };
 typedef struct ps_video {
     rt_cycle field_start, picture_start, field_end;
     uint64_t line_zero, fine_end; /* fine: the start of the field's first line, and its own end */
-    uint32_t line_length, hblank_length, dot_length; /* fine */
-    uint32_t dots_per_line;
-    uint32_t period;            /* of a field in this mode, to the nearest cycle */
-    uint32_t is_odd_field;      /* always, unless it is interlaced */
-    uint32_t has_raised;        /* the GPU's own interrupt */
-    uint32_t tears, torn_field; /* fields torn in close succession, and the last of them */
+    uint32_t line_length, hblank_length; /* fine */
+    uint32_t period;                     /* of a field in this mode, to the nearest cycle */
+    uint32_t is_odd_field;               /* always, unless it is interlaced */
+    uint32_t has_raised;                 /* the GPU's own interrupt */
+    uint32_t tears, torn_field;          /* fields torn in close succession, and the last of them */
     uint32_t unused;
     rt_cycle checked_until; /* for tearing */
 } ps_video;
@@ -64,6 +63,8 @@ rt_beam ps_beam(const ps *board);
 /* The pixels on a line of the picture, and the part of VRAM that holds it. That may wrap. */
 uint32_t ps_display_width(const ps_display *display);
 ps_box ps_display_box(const ps_display *display);
+/* The whole dots in a line, blank included. This follows the mode at once. */
+uint32_t ps_dots_a_line(const ps_display *display);
 
 /* picture.c. What is on display, into the machine's picture. */
 void ps_take_picture(ps *board);
