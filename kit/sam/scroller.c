@@ -6,7 +6,7 @@
 KIT_PORT(kit_hmpr, 251);
 KIT_PORT(kit_vmpr, 252);
 
-enum { TABLES_PAGE = 3, FIRST_BUFFER_PAGE = 16, BUFFERS = 8, MODE_4 = 0x60, SCREEN_OFF = 0x80 };
+enum { TABLES_PAGE = 3, FIRST_BUFFER_PAGE = 16, BUFFERS = 8, SCREEN_OFF = 0x80 };
 enum { SCREEN_COLUMNS = 16, LEVEL_ROWS = 12, TILE_SIDE = 16, ROWS = 192, PICTURES = 256 };
 
 #define TABLES_AS_LOADED ((unsigned char *)0x8000)
@@ -15,25 +15,14 @@ enum { SCREEN_COLUMNS = 16, LEVEL_ROWS = 12, TILE_SIDE = 16, ROWS = 192, PICTURE
 /* Above every buffer. */
 extern const unsigned kit_level_columns;
 extern const unsigned char kit_level_palette[], kit_level_numbers[], kit_level_map[];
-void kit_draw_level(unsigned place);
 
+void kit_draw_view(void);
 void kit_set_palette(const unsigned char *colours);
 
-extern unsigned char kit_sprite_count;
+extern unsigned char kit_sprite_count, kit_next_screen;
 unsigned kit_view_x, kit_last_view_x;
 
-static unsigned char kit_has_moved, kit_is_still, kit_is_blanked;
-
-static unsigned char kit_page_of(unsigned char x)
-{
-    return FIRST_BUFFER_PAGE + (x & (TILE_SIDE - 2));
-}
-
-static void kit_draw_at(unsigned x)
-{
-    kit_hmpr = kit_page_of((unsigned char)x);
-    kit_draw_level(x / 2);
-}
+static unsigned char kit_is_still, kit_is_blanked;
 
 void kit_open_level(unsigned x)
 {
@@ -57,19 +46,20 @@ void kit_open_level(unsigned x)
 void kit_jump_to(unsigned x)
 {
     kit_border_port = SCREEN_OFF;
-    kit_view_x = x < kit_last_view_x ? x & ~1U : kit_last_view_x;
-    x = kit_view_x < TILE_SIDE ? 0 : kit_view_x - (TILE_SIDE - 2);
+    x = x < kit_last_view_x ? x & ~1U : kit_last_view_x;
+    kit_view_x = x < TILE_SIDE ? 0 : x - (TILE_SIDE - 2);
     kit_sprite_count = 0;
-    for (unsigned char buffer = 0; buffer < BUFFERS; buffer++, x += 2)
-        kit_draw_at(x);
-    kit_hmpr = kit_page_of((unsigned char)kit_view_x);
-    kit_is_blanked = kit_has_moved = 1;
+    for (unsigned char buffer = 0; buffer < BUFFERS; buffer++, kit_view_x += 2)
+        kit_draw_view();
+    kit_view_x = x;
+    kit_draw_view();
+    kit_is_blanked = 1;
     kit_is_still = 0;
     kit_pause();
 }
 
-/* A view that stays where it is has no other buffer, so kit_show_level draws ahead of the beam. */
-void kit_scroll(signed char steps)
+/* Makes all the steps but the last, with no sprites. The buffer that is shown is eight away. */
+static void kit_pass_over(signed char steps)
 {
     unsigned char sprites = kit_sprite_count;
     signed char by = steps < 0 ? -2 : 2;
@@ -77,31 +67,42 @@ void kit_scroll(signed char steps)
     unsigned char left = steps < 0 ? -steps : steps;
     if (left >= BUFFERS)
         left = BUFFERS - 1;
-    kit_is_still = !left || kit_view_x == end;
-    if (kit_is_still)
-        return;
-    for (kit_sprite_count = 0; kit_view_x += by, --left && kit_view_x != end;)
-        kit_draw_at(kit_view_x);
-    kit_sprite_count = sprites;
-    kit_draw_at(kit_view_x);
     kit_sprite_count = 0;
-    kit_has_moved = 1;
+    while (--left && kit_view_x != end && kit_view_x + by != end) {
+        kit_view_x += by;
+        kit_draw_view();
+    }
+    kit_sprite_count = sprites;
+}
+
+/* A view that stays where it is has no other buffer, so kit_show_level draws ahead of the beam. */
+void kit_scroll(signed char steps)
+{
+    static signed char kit_steps;
+    kit_steps = steps;
+    if ((unsigned char)(kit_steps + 1) > 2)
+        kit_pass_over(kit_steps);
+    if (kit_steps < 0 && kit_view_x) {
+        kit_view_x -= 2;
+    } else if (kit_steps > 0 && kit_view_x != kit_last_view_x) {
+        kit_view_x += 2;
+    } else {
+        kit_is_still = 1;
+        return;
+    }
+    kit_draw_view();
 }
 
 void kit_show_level(void)
 {
-    if (kit_has_moved) {
-        kit_has_moved = 0;
-        kit_vmpr = MODE_4 | kit_page_of((unsigned char)kit_view_x);
-    }
+    kit_vmpr = kit_next_screen;
     if (kit_is_blanked) {
         kit_is_blanked = 0;
         kit_end_bar();
     }
     if (kit_is_still) {
         kit_is_still = 0;
-        kit_draw_at(kit_view_x);
-        kit_sprite_count = 0;
+        kit_draw_view();
     }
 }
 

@@ -20,6 +20,7 @@ WIDTHS = 0xE880                 ; of each sprite, in bytes
 HEIGHTS = 0xE8C0
 NUMBERS = 0xE900                ; each picture's tile in Tiled: the low bytes, then the high
 MAP = 0xEB00                    ; pictures, column by column
+CHANGES = 0xFD00                ; for each column, the rows that differ from the last one's: six a byte
 
 ; A bank's index. For pictures: two pages for each strip's address. For a stretch: three bytes for
 ; each column, the address of its code and what A must be there.
@@ -32,4 +33,5 @@ TILE_SIDE = 16
 WHOLE_COLUMNS = 15              ; on the screen, between the two edges
 ROW_BYTES = 128
 ROWS = 192
+FIRST_BUFFER_PAGE = 16
 END_OF_LIST = 0xFF

@@ -18,7 +18,6 @@ _kit_level_palette == PALETTE
 _kit_level_numbers == NUMBERS
 _kit_level_map == MAP
 
-RETURN = 0xC9
 JP_IY = 0xE9FD
 IN_A = 0xDB
 
@@ -82,53 +81,30 @@ kit_enter_handler::
 _kit_draw_level::
         push ix
         ld (game_stack), sp
-        in a, (LMPR)
-        ld (game_pages), a
-        ld de, (place)
-        ld (place), hl
-        push hl
+        ex de, hl
+        ld hl, (place)
+        ld (place), de
         or a
         sbc hl, de
-        ld (distance), hl
-        pop hl
+        push hl
         call kit_find_view
         call kit_take_sprites
-
-        ld hl, (distance)
-        ld a, l
-        or h
-        jr z, 3$
-        ld de, #TILE_BYTES
-        add hl, de
-        ld a, l
-        or h
-        ld bc, #LEFTWARDS
-        jr z, 1$
-        ld de, #-2 * TILE_BYTES
-        add hl, de
-        ld a, l
-        or h
-        ld bc, #RIGHTWARDS
-        jr z, 1$
-        ld (is_all_damaged), a
-3$:     ld hl, #0
+        pop hl
+        in a, (LMPR)
+        ld (game_pages), a
         ld a, (BANK_OF + FIRST_TILE)
-        jr 2$
-1$:     ld l, c
-        ld h, b
-        ld de, (column)
-        call kit_find_stretch
-
-2$:     ld (bank), a
+        ld (bank), a
         di
         ld sp, #STACK
         out (LMPR), a
         ei
-        ld a, h
-        or a
-        call nz, kit_move_tiles
+
+        ld a, l
+        or h
+        call nz, kit_move_view
         call kit_repair
         call kit_change_sprites
+
         ld a, (game_pages)
         di
         out (LMPR), a
@@ -137,15 +113,15 @@ _kit_draw_level::
         pop ix
         ret
 
-; From the place in HL: the first whole column, the width of the edge before it, and that edge's
+; From the place in DE: the first whole column, the width of the edge before it, and that edge's
 ; cells in the map.
 kit_find_view::
         xor a
-        sub l
+        ld h, a
+        sub e
         and #TILE_BYTES - 1
         ld (edge), a
-        ld e, a
-        ld d, #0
+        ld l, a
         add hl, de
         ld e, l
         ld d, h
@@ -177,14 +153,36 @@ kit_take_sprites::
         ld b, #0
         ld hl, #_kit_sprites
         ldir
+        xor a
+        ld (_kit_sprite_count), a
 1$:     ld a, #END_OF_LIST
         ld (de), a
         ret
 
-; From the record at HL on, finds the stretch that has column DE. Returns the column after it in BC,
-; its bank in A, and the next record in HL.
-kit_find_stretch::
-1$:     ld c, (hl)
+; From a place that was HL steps to the right. The edges come first: they lose more to contention.
+kit_move_view::
+        ld de, #TILE_BYTES
+        add hl, de
+        ld a, l
+        or h
+        ld bc, #RIGHTWARDS
+        ld de, #CHANGES - 2
+        jr z, 1$
+        ld bc, #LEFTWARDS
+        ld de, #CHANGES
+        ld a, l
+        xor #2 * TILE_BYTES
+        or h
+        jr z, 1$
+        ld (is_all_damaged), a
+        ret
+1$:     push bc
+        call kit_draw_edges
+        pop hl
+        ld de, (column)
+
+; Runs the code of the whole columns, from DE, in the stretches from the record at HL on.
+2$:     ld c, (hl)
         inc l
         ld b, (hl)
         inc l
@@ -194,37 +192,29 @@ kit_find_stretch::
         sbc a, b
         ld a, (hl)
         inc hl
-        jr nc, 1$
-        ret
-
-; Runs the code of the whole columns, from DE, in the stretch that was found and any after it. Then
-; draws the edges.
-kit_move_tiles::
-1$:     push hl
+        jr nc, 2$
+        ld (bank), a
+        out (LMPR), a
+        push hl
         ld hl, (column)
         ld a, l
         add a, #WHOLE_COLUMNS
         ld l, a
-        jr nc, 2$
+        jr nc, 3$
         inc h
-2$:     or a
+3$:     scf
         sbc hl, bc
-        jr z, 3$
-        jr nc, 4$
-3$:     add hl, bc
-        ld c, l
-        ld b, h
-        call kit_run_columns
-        pop hl
-        jr kit_draw_edges
-4$:     push bc
+        jr c, 4$
+        push bc
         call kit_run_columns
         pop de
         pop hl
-        call kit_find_stretch
-        ld (bank), a
-        out (LMPR), a
-        jr 1$
+        jr 2$
+4$:     adc hl, bc
+        ld c, l
+        ld b, h
+        pop hl
+        jp kit_run_columns
 
 ; From column DE up to BC, whose code is a way out meanwhile.
 kit_run_columns::
@@ -267,64 +257,76 @@ kit_run_columns::
         ret
 
 ; The left edge is the end of its column, and may have no width. The right is the start of its own.
+; DE + 2 * column is the left one's changes.
 kit_draw_edges::
-        ld hl, (origin)
-        ld a, (edge)
-        or a
-        jr z, 1$
-        add a, a
-        neg
-        add a, #>INDEX + 2 * TILE_BYTES
-        ld d, a
-        ld e, #>INDEX + 2 * TILE_BYTES
-        ld c, #0
-        call kit_draw_edge
-        ld hl, (origin)
-        ld a, (edge)
-1$:     ld de, #(WHOLE_COLUMNS + 1) * LEVEL_ROWS
+        ld hl, (column)
+        add hl, hl
         add hl, de
-        add a, #WHOLE_COLUMNS * TILE_BYTES
+        push hl
+        ld de, (origin)
+        ld a, (edge)
+        ld b, a
+        add a, a
+        cpl
+        add a, #>INDEX + 2 * TILE_BYTES + 1
         ld c, a
-        add a, a
-        neg
-        add a, #>INDEX
-        ld e, a
-        ld d, #>INDEX
-
-; The cells at HL, C bytes across the screen. D and E are as kit_paint's B and C.
-kit_draw_edge::
-        ld (edge_strips), de
-        ld de, #-LEVEL_ROWS
-        ld a, (distance + 1)
-        or a
-        jr z, 1$
-        ld de, #LEVEL_ROWS
-1$:     ex de, hl
+        xor a
+        cp b
+        call nz, kit_draw_edge
+        ld hl, (origin)
+        ld de, #(WHOLE_COLUMNS + 1) * LEVEL_ROWS
         add hl, de
-        top = >SCREEN
+        ex (sp), hl
+        ld e, #(WHOLE_COLUMNS + 1) * 2
+        add hl, de
+        pop de
+        ld a, (edge)
+        ld c, a
+        ld a, #TILE_BYTES
+        sub c
+        ld b, a
+        ld a, #WHOLE_COLUMNS * TILE_BYTES
+        add a, c
+        ld c, #>INDEX
+
+; Of the cells at DE, those whose bits are set in the two bytes at HL, A bytes across the screen.
+; B and C are as for kit_paint.
+kit_draw_edge::
+        ld (edge_left + 1), a
+        ld (edge_cells + 1), de
+        ld (edge_strips + 1), bc
+        ld a, (hl)
+        inc l
+        push hl
+        row = 0
         .rept LEVEL_ROWS
-        ld a, (de)
-        cp (hl)
-        ld b, #top
-        call nz, kit_draw_edge_cell
-        inc de
-        inc hl
-        top = top + TILE_SIDE / 2
+        .ifeq row - LEVEL_ROWS / 2
+        pop hl
+        ld a, (hl)
+        .endif
+        add a, a
+        jr nc, . + 8
+        ld bc, #(SCREEN + row * TILE_SIDE * ROW_BYTES) | row
+        call kit_draw_edge_cell
+        row = row + 1
         .endm
         ret
 
+; The one in row C, whose top is in page B of memory.
 kit_draw_edge_cell::
-        push bc
-        push de
-        push hl
-        ld l, a
+        push af
         ld d, b
-        ld e, c
-        ld bc, (edge_strips)
+edge_left:
+        ld e, #0
+edge_cells:
+        ld hl, #0
+        ld b, #0
+        add hl, bc
+        ld l, (hl)
+edge_strips:
+        ld bc, #0
         call kit_paint
-        pop hl
-        pop de
-        pop bc
+        pop af
         ret
 
 ; Paints what interrupts pushed over; or everything, if there were too many or the view has jumped.
@@ -345,28 +347,18 @@ kit_repair::
         ld d, (hl)
         push hl
         push de
-        call 2$
+        call kit_repair_byte
         pop de
         inc de
-        call 2$
+        call kit_repair_byte
         pop hl
         jr 1$
-2$:     ld a, d
-        sub #>SCREEN
-        cp #>(SCROLLER - SCREEN)
-        ret nc
-        ld a, d
-        and #-TILE_SIDE / 2
-        ld d, a
-        res 7, e
-        ld c, #1
-        jr kit_repaint
 
 3$:     xor a
         ld (next_damage), a
         ld de, #SCREEN
 4$:     push de
-        ld c, #TILE_BYTES
+        ld b, #TILE_BYTES
         call kit_repaint
         pop de
         ld a, e
@@ -381,13 +373,26 @@ kit_repair::
         jr nz, 4$
         ret
 
-; Paints C strips of the level, from 1 to 8, at DE. That is on the top row of a tile.
+; The one at DE, if that is in the screen.
+kit_repair_byte::
+        ld a, d
+        sub #>SCREEN
+        cp #>(SCROLLER - SCREEN)
+        ret nc
+        ld a, d
+        and #-TILE_SIDE / 2
+        ld d, a
+        res 7, e
+        ld b, #1
+        jp kit_repaint
+
+; Paints B strips of the level, from 1 to 8, at DE. That is on the top row of a tile.
 kit_repaint::
         ld a, (edge)
         neg
         add a, #TILE_BYTES
         add a, e
-        ld b, a
+        ld c, a
         and #-TILE_BYTES
         ld l, a
         rrca
@@ -404,63 +409,47 @@ kit_repaint::
         ld l, a
         jr nc, 1$
         inc h
-1$:     ld a, b
+1$:     ld a, c
         and #TILE_BYTES - 1
-        ld b, a
-        add a, c
         ld c, a
+        add a, b
         sub #TILE_BYTES + 1
-        jr c, 2$
+        jr c, kit_paint_cell
         inc a
         push af
         push hl
-        ld c, #TILE_BYTES
-        call 2$
+        call kit_paint_cell
         ex de, hl
         pop hl
         ld bc, #LEVEL_ROWS
         add hl, bc
+        ld c, b
         pop af
-        ld c, a
-2$:     ld l, (hl)
+        ld b, a
 
-; Strips B up to C of picture L, at DE.
-kit_paint_strips::
-        sla b
-        inc b
+; From strip C of the cell at HL.
+kit_paint_cell::
+        ld l, (hl)
         sla c
         inc c
 
-; The same, but B and C are those strips' pages in the index. Returns the next strip's place in HL.
+; Up to B strips of picture L, at DE. C is the first one's page in the index. Returns the next
+; strip's place in HL.
 kit_paint::
         ld h, #>BANK_OF
         ld a, (bank)
         cp (hl)
-        jr nz, 3$
-1$:     ld h, b
-        ld a, (hl)
-        inc h
-        ld b, (hl)
-        ld h, c
-        ld c, a
-        ld (2$ + 1), bc
+        jr nz, 2$
+1$:     ld h, c
         ld a, (hl)
         inc h
         ld h, (hl)
         ld l, a
-        ld a, (hl)
-        ld (hl), #RETURN
         push hl
-        push af
         ex de, hl
         ld de, #ROW_BYTES
-        ld bc, #1 - ROW_BYTES
-2$:     call 0
-        pop af
-        pop de
-        ld (de), a
         ret
-3$:     ld a, (hl)
+2$:     ld a, (hl)
         ld (bank), a
         out (LMPR), a
         jr 1$
@@ -507,14 +496,14 @@ kit_change_sprites::
 ; The one at HL, whose first row of tiles starts at row D. Leaves HL at the next.
 kit_erase_sprite::
         inc l
-        ld b, (hl)
+        ld c, (hl)
         inc l
         ld e, (hl)
         inc l
-        ld c, (hl)
+        ld b, (hl)
         inc l
-        inc b
-        dec b
+        inc c
+        dec c
         ret z
         push hl
         scf
@@ -527,7 +516,8 @@ kit_erase_sprite::
         ld a, d
         add a, #TILE_SIDE / 2
         ld d, a
-        djnz 1$
+        dec c
+        jr nz, 1$
         pop hl
         ret
 
@@ -572,11 +562,13 @@ kit_draw_sprite::
 2$:     sub e
         ld STRIPS(ix), a
         ld LEFT(ix), e
-        add a, b
         set 6, l
         ld h, (hl)
         ld l, c
-        ld c, a
+        ld c, b
+        ld b, a
+        sla c
+        inc c
 
         ld d, TOP(ix)
         ld a, d
@@ -594,14 +586,12 @@ kit_draw_sprite::
         scf
         rr d
         rr e
-        jp kit_paint_strips
+        jp kit_paint
 
 place:  .dw 0x8000              ; of the view, in steps; at first far from any
-distance: .dw 0                 ; from the place before
 column: .dw 0
 origin: .dw 0
 edge:   .db 0
-edge_strips: .dw 0
 sprites: .dw SPRITE_LISTS
 next_damage: .dw DAMAGE
 is_all_damaged: .db 0

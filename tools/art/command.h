@@ -24,6 +24,8 @@ typedef struct art_command {
     bool (*run)(const art_request *request, rt_error *error);
 } art_command;
 
+/* Fails if they are one file. */
+bool art_spares(const char *output, const char *input, rt_error *error);
 /* Writes the request's output. */
 bool art_save(const art_request *request, const void *bytes, size_t size, rt_error *error);
 

@@ -15,6 +15,12 @@ typedef struct job {
     art_request request;
 } job;
 
+bool art_spares(const char *output, const char *input, rt_error *error)
+{
+    return !rt_same_file(output, input) ||
+           RT_FAIL(error, "%s: this is an input, and will not be overwritten", output);
+}
+
 bool art_save(const art_request *request, const void *bytes, size_t size, rt_error *error)
 {
     FILE *file = fopen(request->output, "wb");
@@ -74,11 +80,10 @@ static bool parse(job *work, char **words, rt_error *error)
     if (!request->output)
         return RT_FAIL(error, "%s needs %s and %s", work->command->name, work->command->input,
                        work->command->output);
-    bool is_input = rt_same_file(request->input, request->output);
     for (size_t i = 0; i < ART_MAX_OPTIONS; i++)
-        is_input |= request->values[i] && rt_same_file(request->values[i], request->output);
-    return !is_input ||
-           RT_FAIL(error, "%s: this is an input, and will not be overwritten", request->output);
+        if (request->values[i] && !art_spares(request->output, request->values[i], error))
+            return false;
+    return art_spares(request->output, request->input, error);
 }
 
 static bool run(void *context, rt_error *error)

@@ -277,3 +277,10 @@ bool sam_paint_level(rt_heap *heap, const art_map *map, const art_sheet *sprites
         pack_picture(art, picture);
     return true;
 }
+
+bool sam_cell_changes(const sam_level *level, unsigned column, unsigned row)
+{
+    const sam_picture *left = &level->pictures[level->cells[column - 1][row]];
+    const sam_picture *right = &level->pictures[level->cells[column][row]];
+    return memcmp(left->bytes, right->bytes, sizeof left->bytes) != 0;
+}

@@ -8,7 +8,7 @@ static unsigned changes_before(const sam_level *level, unsigned column)
 {
     unsigned changes = 0;
     for (unsigned row = 0; row < LEVEL_ROWS; row++)
-        changes += level->cells[column][row] != level->cells[column - 1][row];
+        changes += sam_cell_changes(level, column, row);
     return changes;
 }
 
@@ -32,6 +32,14 @@ static void describe(const sam_level *level, const sam_image *image)
     puts("");
 }
 
+static bool spares_sheets(const art_map *map, const char *output, rt_error *error)
+{
+    for (size_t i = 0; i < map->sheets.count; i++)
+        if (!art_spares(output, map->sheets.items[i].image.path, error))
+            return false;
+    return true;
+}
+
 static bool run(const art_request *request, rt_error *error)
 {
     rt_heap *heap = request->heap;
@@ -41,6 +49,7 @@ static bool run(const art_request *request, rt_error *error)
     sam_level *level = RT_NEW(heap, sam_level, 1);
     sam_image image;
     if (!art_read_map(heap, request->input, values[TILES], TILE_SIDE, &map, error) ||
+        !spares_sheets(&map, request->output, error) ||
         (values[SPRITES] && !art_read_sheet(heap, values[SPRITES], TILE_SIDE, &sprites, error)) ||
         !sam_paint_level(heap, &map, values[SPRITES] ? &sprites : NULL, values[NEAREST], level,
                          error) ||

@@ -17,6 +17,7 @@ enum {
     HEIGHTS = 0xE8C0,
     NUMBERS = 0xE900,
     MAP = 0xEB00,
+    CHANGES = 0xFD00,
 };
 /* An interrupt just after a push to the screen's first bytes writes to a bank's last two. */
 enum { VECTOR = 0x38, INDEX = 0x100, BANK_END = BANK_BYTES - 2 };
@@ -72,7 +73,7 @@ static bool open_bank(layout *out, unsigned index_bytes)
     return true;
 }
 
-/* The index has two pages for each strip and for the end: low bytes, then high, by picture. */
+/* The index has two pages for each strip: low bytes, then high, by picture. */
 static bool place_picture(layout *out, unsigned index)
 {
     sam_strips strips;
@@ -81,7 +82,7 @@ static bool place_picture(layout *out, unsigned index)
         !open_bank(out, 2 * PICTURES * RT_COUNT(strips.starts)))
         return false;
     unsigned address = put(out, strips.code.bytes, strips.code.size);
-    for (unsigned x = 0; x <= TILE_BYTES; x++) {
+    for (unsigned x = 0; x < TILE_BYTES; x++) {
         uint8_t *low = &out->bank[INDEX + 2 * x * PICTURES + index];
         low[0] = (uint8_t)(address + strips.starts[x]);
         low[PICTURES] = (uint8_t)((address + strips.starts[x]) >> 8);
@@ -120,18 +121,26 @@ static bool place_pictures(layout *out)
     return true;
 }
 
+static void mark_changes(const layout *out)
+{
+    enum { ROWS_A_BYTE = LEVEL_ROWS / 2 };
+    for (unsigned column = 1; column < out->level->columns; column++)
+        for (unsigned row = 0; row < LEVEL_ROWS; row++)
+            if (sam_cell_changes(out->level, column, row))
+                *table_at(out, CHANGES + 2 * column + row / ROWS_A_BYTE) |=
+                    0x80 >> row % ROWS_A_BYTE;
+}
+
 /* What brings a cell to where its neighbour was; NULL if nothing need be drawn. */
 static pair *pair_for(layout *out, unsigned column, unsigned row, int direction)
 {
     const sam_level *level = out->level;
     unsigned neighbour = column - (unsigned)direction;
-    if (neighbour >= level->columns)
+    if (neighbour >= level->columns || !sam_cell_changes(level, RT_MAX(column, neighbour), row))
         return NULL;
     unsigned from = level->cells[neighbour][row];
     unsigned to = level->cells[column][row];
     const sam_picture *pictures = level->pictures;
-    if (memcmp(pictures[from].bytes, pictures[to].bytes, sizeof pictures->bytes) == 0)
-        return NULL;
     pair **known = &out->pairs[from][to];
     if (!*known) {
         *known = RT_NEW(out->heap, pair, 1);
@@ -227,6 +236,7 @@ bool sam_lay_out(rt_heap *heap, const sam_level *level, sam_image *image, rt_err
     put_word(table_at(out, COLUMNS), level->columns);
     memcpy(table_at(out, PALETTE), level->palette, SAM_COLOURS);
     memcpy(table_at(out, MAP), level->cells, (size_t)level->columns * LEVEL_ROWS);
+    mark_changes(out);
     unsigned right = place_pictures(out) ? place_stretches(out, 1) : 0;
     unsigned left = place_stretches(out, -1);
     if (left < level->columns)

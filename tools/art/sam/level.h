@@ -5,7 +5,7 @@
 #include "tiled.h"
 
 enum { TILE_SIDE = 16, TILE_BYTES = 8, ROW_BYTES = 128, SAM_COLOURS = 16 };
-enum { LEVEL_ROWS = 12, SCREEN_COLUMNS = 16, MOST_COLUMNS = 448 };
+enum { LEVEL_ROWS = 12, SCREEN_COLUMNS = 16, MOST_COLUMNS = 384 };
 /* A picture is a sprite or a tile. The last sprite is blank. */
 enum { BLANK_SPRITE = 63, FIRST_TILE = 64, PICTURES = 256 };
 
@@ -26,6 +26,9 @@ typedef struct sam_level {
 /* `sprites` may be NULL. With `rounds`, any colour becomes the SAM's nearest. */
 bool sam_paint_level(rt_heap *heap, const art_map *map, const art_sheet *sprites, bool rounds,
                      sam_level *level, rt_error *error);
+
+/* Whether a cell looks different from the one to its left. */
+bool sam_cell_changes(const sam_level *level, unsigned column, unsigned row);
 
 /* Code */
 
@@ -51,11 +54,10 @@ void sam_compile_delta(sam_search *search, const sam_picture *from, const sam_pi
                        sam_delta *delta);
 
 /* Draws a picture a strip at a time: one byte wide, from the left. Each strip starts with HL at its
- * top and leaves HL at the next one's, so any run of them can be drawn. A `ret` follows the last.
- */
+ * top and leaves HL at the next one's. It returns after the last, or when B has counted down. */
 typedef struct sam_strips {
     sam_code code;
-    unsigned starts[TILE_BYTES + 1];
+    unsigned starts[TILE_BYTES];
 } sam_strips;
 
 void sam_compile_strips(const sam_picture *picture, bool is_sprite, sam_strips *strips);

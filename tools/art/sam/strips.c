@@ -1,7 +1,7 @@
 /* Compiles a picture into strips. Each goes down its even rows and back up its odd ones.
  *
  * A tile starts on an even row of the screen, so bit 7 of L picks the row of a pair. A sprite can
- * start on either, and is entered with DE = 128 and BC = -127 to move between them. */
+ * start on either, and is entered with DE = 128 to move between them. */
 #include "sam/level.h"
 #include "sam/z80.h"
 
@@ -24,16 +24,16 @@ static void emit_two(sam_code *code, unsigned first, unsigned second)
 static void load_registers(const sam_picture *picture, unsigned x, bool is_sprite,
                            uint8_t holders[UINT8_MAX + 1], sam_code *code)
 {
-    static const uint8_t registers[] = {REG_A, REG_B, REG_C, REG_D, REG_E};
+    static const uint8_t registers[] = {REG_A, REG_C, REG_D, REG_E};
     uint8_t counts[UINT8_MAX + 1] = {0};
-    size_t spare = is_sprite ? 1 : RT_COUNT(registers);
+    size_t spare = is_sprite ? 2 : RT_COUNT(registers);
+    bool needs_a = false;
     memset(holders, AT_HL, UINT8_MAX + 1);
     for (unsigned y = 0; y < TILE_SIDE; y++) {
         counts[picture->bytes[y][x]] += !picture->clear[y][x];
-        if (picture->clear[y][x] && picture->clear[y][x] != ALL_CLEAR)
-            spare = 0;
+        needs_a |= picture->clear[y][x] && picture->clear[y][x] != ALL_CLEAR;
     }
-    for (size_t i = 0; i < spare; i++) {
+    for (size_t i = needs_a; i < spare; i++) {
         unsigned best = 0;
         for (unsigned value = 0; value <= UINT8_MAX; value++)
             best = counts[value] > counts[best] ? value : best;
@@ -87,10 +87,14 @@ static void compile_strip(const sam_picture *picture, unsigned x, bool is_sprite
         move_to_pair(code, &pair, y / 2);
         store(code, value, picture->clear[y][x], holders[value]);
     }
-    move_to_pair(code, &pair, 0);
-    if (!is_sprite)
+    if (is_odd && is_sprite) {
+        emit(code, ADD_HL_DE);
+        pair++;
+    } else if (is_odd) {
         emit_two(code, PREFIX_BITS, RES_7_L);
-    emit(code, !is_sprite ? INC_L : is_odd ? ADD_HL_BC : INC_HL);
+    }
+    move_to_pair(code, &pair, 0);
+    emit(code, INC_L);
 }
 
 void sam_compile_strips(const sam_picture *picture, bool is_sprite, sam_strips *strips)
@@ -99,7 +103,8 @@ void sam_compile_strips(const sam_picture *picture, bool is_sprite, sam_strips *
     for (unsigned x = 0; x < TILE_BYTES; x++) {
         strips->starts[x] = strips->code.size;
         compile_strip(picture, x, is_sprite, &strips->code);
+        if (x < TILE_BYTES - 1)
+            emit_two(&strips->code, DEC_B, RET_Z);
     }
-    strips->starts[TILE_BYTES] = strips->code.size;
     emit(&strips->code, RET);
 }

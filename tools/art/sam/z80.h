@@ -6,10 +6,9 @@ enum { REG_B, REG_C, REG_D, REG_E, REG_H, REG_L, AT_HL, REG_A };
 
 enum {
     LD_BC = 0x01,
-    ADD_HL_BC = 0x09,
+    DEC_B = 0x05,
     ADD_HL_DE = 0x19,
     LD_NEXT = 0x21, /* after PREFIX_IX */
-    INC_HL = 0x23,
     INC_H = 0x24,
     DEC_H = 0x25,
     INC_L = 0x2C,
@@ -19,6 +18,7 @@ enum {
     JP = 0xC3,
     PUSH_BC = 0xC5,
     ADD_A = 0xC6,
+    RET_Z = 0xC8,
     RET = 0xC9,
     PREFIX_BITS = 0xCB,
     PREFIX_IX = 0xDD,

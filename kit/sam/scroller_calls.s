@@ -1,6 +1,7 @@
-; The sprites of the next picture, kept in order down the screen; and the palette.
+; The scroller's calls that C would make slowly.
 
-        .module scroller_sprites
+        .module scroller_calls
+        .include "ports.inc"
         .include "scroller.inc"
         .area _CODE
 
@@ -9,7 +10,20 @@ SPRITE_BYTES = 4
 CLUT = 248
 COLOURS = 16
 
-; x comes in HL, and y and the picture on the stack.
+; Brings the buffer for kit_view_x up to date, and leaves it at $8000.
+_kit_draw_view::
+        ld hl, (_kit_view_x)
+        ld a, l
+        and #TILE_SIDE - 2
+        add a, #FIRST_BUFFER_PAGE
+        out (HMPR), a
+        or #MODE_4
+        ld (_kit_next_screen), a
+        srl h
+        rr l
+        jp _kit_draw_level
+
+; Keeps the sprites in order down the screen. x comes in HL, and y and the picture on the stack.
 _kit_add_sprite::
         pop de
         pop bc
@@ -79,5 +93,6 @@ _kit_set_palette::
         ret
 
         .area _DATA
+_kit_next_screen:: .ds 1          ; for VMPR
 _kit_sprite_count:: .ds 1
 _kit_sprites:: .ds MAX_SPRITES * SPRITE_BYTES
