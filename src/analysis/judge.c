@@ -273,10 +273,12 @@ static bool is_only_put_off(const rt_judge *judge, const chain *whole)
            next->work_before <= WORK_RATIO * rt_trivial_cycles(judge->model);
 }
 
-/* A poll that the beam has just satisfied may be repeated until the next field has begun. */
+/* A poll that the beam has just satisfied may be repeated until the next field has begun. One
+ * for the program's own period is what begins it. */
 static bool is_echo(const rt_judge *judge, const rt_wait *wait)
 {
-    return !wait->blocked && wait->inputs == RT_INPUT_LINE && wait->key == judge->previous_key &&
+    return !judge->model->has_own_period && !wait->blocked && wait->inputs == RT_INPUT_LINE &&
+           wait->key == judge->previous_key &&
            wait->work_before <= rt_trivial_cycles(judge->model) &&
            wait->release.field == judge->blocked_field + 1;
 }
