@@ -65,6 +65,8 @@ RT_INLINE r3000_outcome bus_load(r3000_bus *bus, const r3000_op *op, uint32_t ad
         return outcome;
     if (PS_CAREFUL && bus->board->pass.is_watching)
         ps_watch_load(bus->board, op, address, &reading);
+    if (op->form == R3000_FORM_MERGE)
+        ps_shorten_merge(bus->board, op);
     come_back(bus, op);
     take_back_stall(bus, op);
     *value = reading.value;

@@ -140,6 +140,21 @@ r3000_outcome ps_load(ps *board, uint32_t address, unsigned bytes, unsigned over
     return R3000_DONE;
 }
 
+void ps_shorten_merge(ps *board, const r3000_op *op)
+{
+    ps_state *state = &board->state;
+    uint32_t address = state->cpu.r[op->a] + op->value;
+    uint32_t physical = address & PS_PHYSICAL;
+    if (ps_location(address) < PS_AT_IO || address >= PS_CACHE_CONTROL)
+        return;
+    unsigned bytes =
+        op->kind == R3000_LWL ? address % R3000_WORD + 1 : R3000_WORD - address % R3000_WORD;
+    unsigned spared =
+        ps_read_cycles(state, physical, R3000_WORD) - ps_read_cycles(state, physical, bytes);
+    state->now -= spared;
+    state->counts[PS_COUNT_STALLS] -= spared;
+}
+
 static void stale_blocks(ps *board)
 {
     board->blocks.are_stale = true;

@@ -230,6 +230,9 @@ const uint8_t *ps_bytes_at(const ps *board, rt_location location);
  * cycle; up to `overlap` cycles of a load are hidden behind the instructions that follow it. */
 r3000_outcome ps_load(ps *board, uint32_t address, unsigned bytes, unsigned overlap,
                       ps_reading *reading);
+/* Call after the load of an `lwl` or `lwr`, for which a narrow bus moves only the bytes it needs.
+ */
+void ps_shorten_merge(ps *board, const r3000_op *op);
 r3000_outcome ps_store(ps *board, uint32_t address, unsigned bytes, uint32_t value);
 /* A store to RAM or the scratchpad that takes no time, for the kernel. */
 void ps_store_memory(ps *board, rt_location location, unsigned bytes, uint32_t value);
