@@ -81,7 +81,7 @@ static const rt_function_result *next_function(const rt_run_result *run,
     const rt_function_result *next = NULL;
     double ceiling = last ? weight_of(run, last) : 2;
     double most = 0;
-    for (size_t i = 0; i < run->functions.count; i++) {
+    for (size_t i = 0; run->functions.items && i < run->functions.count; i++) {
         const rt_function_result *function = &run->functions.items[i];
         double weight = weight_of(run, function);
         if (weight > most && (weight < ceiling || (weight == ceiling && function > last))) {

@@ -25,8 +25,8 @@ static void bus_write(m6809_bus *bus, uint16_t address, uint8_t value)
 #define bus_glance(bus, address) (void)0
 #define bus_branch(bus, holds) (holds)
 #define bus_on_call(bus, cpu, return_address, slot) ((void)(return_address), (void)(slot))
-#define bus_on_return(bus, cpu) (void)0
-#define bus_on_jump(bus, cpu) (void)0
+#define bus_on_return(bus, cpu) (void)(bus)
+#define bus_on_jump(bus, cpu) (void)(cpu)
 #define bus_on_mask(bus) (void)0
 #define bus_on_halt(bus, stacked) ((bus)->is_halted = true, (bus)->has_stacked = (stacked))
 #define bus_on_padding(bus, cycles) (void)0

@@ -31,8 +31,8 @@ static uint8_t note(m6809_bus *bus, char letter, unsigned cycles)
 #define bus_glance(bus, address) note(bus, '-', 1)
 #define bus_branch(bus, holds) (bus)->takes_branch
 #define bus_on_call(bus, cpu, return_address, slot) ((void)(return_address), (void)(slot))
-#define bus_on_return(bus, cpu) (void)0
-#define bus_on_jump(bus, cpu) (void)0
+#define bus_on_return(bus, cpu) (void)(bus)
+#define bus_on_jump(bus, cpu) (void)(cpu)
 #define bus_on_mask(bus) (void)0
 #define bus_on_halt(bus, stacked) (void)0
 #define bus_on_padding(bus, cycles) (void)0

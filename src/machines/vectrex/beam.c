@@ -22,14 +22,16 @@ static bool has_length(const rt_stroke *stroke)
 /* The beam rests at each end of a vector, and that is not a dot. */
 static void log_stroke(rt_video_log *log, const rt_stroke *next)
 {
-    rt_stroke *last = log->strokes.count ? &log->strokes.items[log->strokes.count - 1] : NULL;
-    bool joins = last && last->cycle + last->cycles == next->cycle && last->is_lit == next->is_lit;
+    RT_RESERVE(log->heap, log->strokes, log->strokes.count + 1);
+    rt_stroke *last = &log->strokes.items[log->strokes.count ? log->strokes.count - 1 : 0];
+    bool joins = log->strokes.count && last->cycle + last->cycles == next->cycle &&
+                 last->is_lit == next->is_lit;
     if (!has_length(next) && (joins || !next->is_lit))
         return;
     if (joins && !has_length(last))
         *last = *next;
     else
-        *RT_PUSH(log->heap, log->strokes) = *next;
+        log->strokes.items[log->strokes.count++] = *next;
 }
 
 void vectrex_end_stroke(vectrex *board)

@@ -151,7 +151,7 @@ const rt_machine_type vectrex_machine_type = {
     .title = "Vectrex",
     .timing = "exact",
     .firmware = {.part_count = 1,
-                 .parts = {{"vectrex", VECTREX_BIOS_BYTES, false}},
+                 .parts = {{.name = "vectrex", .bytes = VECTREX_BIOS_BYTES}},
                  .images = images,
                  .image_count = RT_COUNT(images),
                  .emulator_folders = folders,
