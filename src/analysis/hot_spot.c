@@ -24,6 +24,8 @@ static void note_moment(void *context, uint32_t path, rt_time_kind kind, rt_cycl
 static bool counts_at(tally *sums, rt_cycle start)
 {
     const rt_stretch *moments = sums->moments.items;
+    if (sums->next_moment && start < moments[sums->next_moment - 1].to)
+        sums->next_moment = 0; /* another copy's replay has begun */
     while (sums->next_moment < sums->moments.count && moments[sums->next_moment].to <= start)
         sums->next_moment++;
     return sums->next_moment < sums->moments.count && moments[sums->next_moment].from <= start;
@@ -76,7 +78,7 @@ rt_location rt_find_hot_spot(rt_measurement *measured, const rt_frame *frame, ui
         rt_replay_slices(measured, rt_stretch_of(frame), note_moment, &sums);
     else
         *RT_PUSH(measured->heap, sums.moments) = rt_stretch_of(frame);
-    rt_replay_steps(measured, rt_stretch_of(frame),
-                    &(rt_step_filter){entry, end, .on_step = count_step, .context = &sums});
+    rt_replay_copies(measured, rt_stretch_of(frame), function,
+                     (rt_step_filter){.on_step = count_step, .context = &sums}, &sums.first);
     return costliest(&sums, end);
 }

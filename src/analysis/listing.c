@@ -112,9 +112,9 @@ static void list_instructions(rt_measurement *measured, rt_stretch whole, uint32
     rt_location entry = measured->program->functions.items[function].entry;
     rt_location end = rt_function_end(measured, function);
     lister to = {measured, entry, RT_NEW(measured->heap, rt_listed_instruction, end - entry)};
-    rt_replay_steps(
-        measured, whole,
-        &(rt_step_filter){entry, end, false, list_instruction, count_instruction, .context = &to});
+    rt_step_filter filter = {
+        .on_first_sight = list_instruction, .on_step = count_instruction, .context = &to};
+    rt_replay_copies(measured, whole, function, filter, &to.first);
     for (rt_location location = entry; location < end; location++) {
         rt_listed_instruction *listed = &to.instructions[location - entry];
         if (!*listed->text)

@@ -22,6 +22,8 @@ void rt_index_functions(rt_measurement *measured)
         if (!program->functions.items[i].is_zone)
             *RT_PUSH(measured->heap, measured->by_entry) =
                 rt_pair(program->functions.items[i].entry, i);
+    for (size_t i = 0; i < program->copies.count; i++)
+        *RT_PUSH(measured->heap, measured->by_entry) = program->copies.items[i];
     RT_SORT(measured->by_entry, compare_keys);
 }
 
@@ -47,16 +49,18 @@ static rt_place place_of(const rt_measurement *measured, rt_location location)
 }
 
 /* The function whose entry is nearest before a location, or RT_NONE. */
-static uint32_t function_around(const rt_measurement *measured, rt_location location)
+static uint32_t function_around(const rt_measurement *measured, rt_location location,
+                                rt_location *entry)
 {
     size_t count = entries_up_to(measured, location);
     if (!count)
         return RT_NONE;
     uint32_t function = (uint32_t)measured->by_entry.items[count - 1];
-    rt_location entry = measured->program->functions.items[function].entry;
-    rt_place start = place_of(measured, entry);
+    *entry = (rt_location)(measured->by_entry.items[count - 1] >> 32);
+    rt_place start = place_of(measured, *entry);
     rt_place here = place_of(measured, location);
-    bool is_adjoining = start.bank == here.bank && here.address - start.address == location - entry;
+    bool is_adjoining =
+        start.bank == here.bank && here.address - start.address == location - *entry;
     return is_adjoining ? function : RT_NONE;
 }
 
@@ -102,18 +106,18 @@ rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_he
 {
     const rt_symbols *symbols = measured->program->symbols;
     rt_where where = {.place = place_of(measured, location)};
-    uint32_t function = function_around(measured, location);
+    rt_location entry;
+    uint32_t function = function_around(measured, location, &entry);
     if (function == RT_NONE)
         return where;
     const rt_function *info = &measured->program->functions.items[function];
     if (info->name && (rt_symbol_at(symbols, info->entry) || function != 0)) {
         const char *name = rt_printable(heap, info->name);
-        where.symbol = location == info->entry
-                           ? name
-                           : rt_format(heap, "%s+0x%02x", name, location - info->entry);
+        where.symbol =
+            location == entry ? name : rt_format(heap, "%s+0x%02x", name, location - entry);
     }
     const rt_source_line *line = rt_line_at(symbols, location);
-    if (line && line->location >= info->entry) {
+    if (line && line->location >= entry) {
         where.file = rt_printable(heap, line->file);
         where.line = line->line;
         add_inlined(symbols, location, &where, heap);

@@ -51,6 +51,12 @@ uint32_t rt_function_for(rt_program *program, rt_location location)
         symbol && symbol->kind == RT_SYMBOL_LOCAL && !rt_is_pageless(symbol->location)
             ? rt_symbol_owner(program->symbols, symbol)
             : NULL;
+    index = symbol && !owner ? rt_copied_function(program, location, symbol->name) : RT_NONE;
+    if (index != RT_NONE) {
+        *RT_PUSH(program->heap, program->copies) = rt_pair(location, index);
+        rt_map_put(program->heap, &program->function_at, location, index);
+        return index;
+    }
     if (!owner)
         return add_function(program, location,
                             (rt_function){location,
@@ -71,11 +77,18 @@ static uint32_t function_before(rt_program *program, rt_location location)
     const rt_machine *machine = program->machine;
     const rt_function *functions = program->functions.items;
     uint32_t bank = machine->type->place_of(machine, location).bank;
-    for (uint32_t i = 0; i < program->functions.count; i++)
-        if (functions[i].source < 0 && functions[i].entry < location &&
-            (index == RT_NONE || functions[i].entry > functions[index].entry) &&
-            machine->type->place_of(machine, functions[i].entry).bank == bank)
-            index = i;
+    rt_location nearest = 0;
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        rt_location entry;
+        for (size_t nth = 0; (entry = rt_nth_entry(program, i, nth)) != RT_NOWHERE; nth++) {
+            if (functions[i].source < 0 && entry < location &&
+                (index == RT_NONE || entry > nearest) &&
+                machine->type->place_of(machine, entry).bank == bank) {
+                index = i;
+                nearest = entry;
+            }
+        }
+    }
     if (index == RT_NONE)
         rt_map_put(program->heap, &program->unowned, location, 0);
     else

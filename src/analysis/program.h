@@ -47,10 +47,11 @@ typedef struct rt_program {
     rt_machine *machine;
     rt_symbols *symbols;
     RT_ARRAY(rt_function) functions;
-    rt_map function_at;       /* entries, and other locations that are known to lie in one */
-    rt_map unowned;           /* pageless local labels with no function before them */
-    rt_map markers;           /* each location that has been called, to the zone that it marks */
-    uint32_t marker_function; /* 0 until a marker is called */
+    RT_ARRAY(uint64_t) copies; /* pairs of a further entry, in another page, and its function */
+    rt_map function_at;        /* entries, and other locations that are known to lie in one */
+    rt_map unowned;            /* pageless local labels with no function before them */
+    rt_map markers;            /* each location that has been called, to the zone that it marks */
+    uint32_t marker_function;  /* 0 until a marker is called */
     RT_ARRAY(rt_site) sites;
     rt_map edges; /* the key of a wait's instruction to its site, doubled; plus 1 for an exit on a
                      count */
@@ -77,7 +78,11 @@ uint32_t rt_function_for(rt_program *program, rt_location location);
 uint32_t rt_known_function(rt_program *program, rt_location location);
 uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned source);
 
-/* twins.c. For the function that has just been added. */
+/* twins.c. The function of that name whose code is also at a location, or RT_NONE. */
+uint32_t rt_copied_function(const rt_program *program, rt_location location, const char *name);
+/* The entry of a function's nth copy, where the first is its own; or RT_NOWHERE. */
+rt_location rt_nth_entry(const rt_program *program, uint32_t function, size_t nth);
+/* For the function that has just been added. */
 void rt_find_twin(rt_program *program, uint32_t index);
 
 uint32_t rt_halt_site(rt_program *program, rt_location location);

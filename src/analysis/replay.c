@@ -248,3 +248,17 @@ void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step
     run->machine->type->restored(run->machine);
     rt_heap_free(scratch);
 }
+
+void rt_replay_copies(rt_measurement *measured, rt_stretch stretch, uint32_t function,
+                      rt_step_filter filter, rt_location *entry)
+{
+    const rt_program *program = measured->program;
+    rt_location own = program->functions.items[function].entry;
+    rt_location length = rt_function_end(measured, function) - own;
+    for (size_t nth = 0; (*entry = rt_nth_entry(program, function, nth)) != RT_NOWHERE; nth++) {
+        filter.first = *entry;
+        filter.end = RT_MIN(*entry + length, measured->run->machine->location_count);
+        rt_replay_steps(measured, stretch, &filter);
+    }
+    *entry = own;
+}

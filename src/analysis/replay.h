@@ -58,6 +58,10 @@ typedef struct rt_step_filter {
 
 /* Tells of each instruction between two locations that starts within the stretch. */
 void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step_filter *filter);
+/* The same for a function's instructions, in each page that has a copy of it. `entry` is that
+ * copy's meanwhile, and the function's own afterwards. */
+void rt_replay_copies(rt_measurement *measured, rt_stretch stretch, uint32_t function,
+                      rt_step_filter filter, rt_location *entry);
 
 /* frame_detail.c. As rt_detail_frame, for any stretch. With `is_whole`, it has nodes too for the
  * paths that run in a typical frame and not in this one. */

@@ -1,5 +1,6 @@
 /* Twins: copies of one routine at one address in different pages, as a program with two screens
- * keeps beside each. They stay functions of their own, but share what is typical of them. */
+ * keeps beside each. Those with one name and plainly the same code are one function. The rest stay
+ * functions of their own, but share what is typical of them. */
 #include "analysis/measurement.h"
 
 #include <string.h>
@@ -7,6 +8,7 @@
 enum {
     NAMED_BYTES = 8, /* that must be the same, if the name is too */
     NAMELESS_BYTES = 32,
+    COPY_BYTES = 64,    /* of which a quarter must not be 0, and three in four of those the same */
     TOGETHER_SHARE = 4, /* twins that share over a quarter of their frames are not alternatives */
 };
 
@@ -23,6 +25,40 @@ static bool are_twins(const rt_machine *machine, const rt_function *a, const rt_
                 machine->type->byte_at(machine, b->entry + i))
             return false;
     return true;
+}
+
+/* Each copy may have changed some of its own operands. */
+static bool is_copy(const rt_machine *machine, rt_location first, rt_location second)
+{
+    unsigned used = 0;
+    unsigned same = 0;
+    for (unsigned i = 0; i < COPY_BYTES && RT_MAX(first, second) + i < machine->location_count;
+         i++) {
+        uint8_t byte = machine->type->byte_at(machine, first + i);
+        uint8_t other = machine->type->byte_at(machine, second + i);
+        used += byte || other;
+        same += byte && byte == other;
+    }
+    return used >= COPY_BYTES / 4 && 4 * same >= 3 * used;
+}
+
+uint32_t rt_copied_function(const rt_program *program, rt_location location, const char *name)
+{
+    const rt_machine *machine = program->machine;
+    for (uint32_t i = 0; program->symbols->has_pages && i < program->functions.count; i++) {
+        const rt_function *function = &program->functions.items[i];
+        if (function->name == name && is_copy(machine, function->entry, location))
+            return i;
+    }
+    return RT_NONE;
+}
+
+rt_location rt_nth_entry(const rt_program *program, uint32_t function, size_t nth)
+{
+    for (size_t i = 0; nth && i < program->copies.count; i++)
+        if ((uint32_t)program->copies.items[i] == function && !--nth)
+            return (rt_location)(program->copies.items[i] >> 32);
+    return nth ? RT_NOWHERE : program->functions.items[function].entry;
 }
 
 void rt_find_twin(rt_program *program, uint32_t index)

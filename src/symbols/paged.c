@@ -23,12 +23,18 @@ static rt_cell cell_at(const rt_symbols *symbols, uint32_t address)
     return symbols->peek(symbols->peeked, address);
 }
 
-/* A program's names are not for the firmware that was at their addresses before it. */
+/* A program's names are not for the firmware that was at their addresses before it, nor for other
+ * code that it pages in over itself. */
+static uint32_t named_address(const rt_symbols *symbols, uint32_t address)
+{
+    return cell_at(symbols, address).is_ram && rt_is_program_at(symbols, address) ? address
+                                                                                  : ADDRESSES;
+}
+
 void rt_bind_address(rt_symbols *symbols, rt_location location, uint32_t address)
 {
     if (symbols->has_pages && rt_map_get(&symbols->bound, location) == RT_NONE)
-        rt_map_put(symbols->heap, &symbols->bound, location,
-                   cell_at(symbols, address).is_ram ? address : ADDRESSES);
+        rt_map_put(symbols->heap, &symbols->bound, location, named_address(symbols, address));
 }
 
 /* For a location that has not been used yet: where it is mapped now, and has a name if its page is
@@ -40,10 +46,9 @@ static uint32_t likely_address(const rt_symbols *symbols, rt_location location)
         return ADDRESSES;
     uint32_t likely = machine->type->place_of(machine, location).address;
     for (uint32_t address = likely % PAGE_BYTES; address < ADDRESSES; address += PAGE_BYTES) {
-        rt_cell cell = cell_at(symbols, address);
-        if (cell.location != location)
+        if (cell_at(symbols, address).location != location)
             continue;
-        likely = cell.is_ram ? address : ADDRESSES;
+        likely = named_address(symbols, address);
         if (rt_map_get(&symbols->best, RT_PAGELESS + address) != RT_NONE)
             break;
     }

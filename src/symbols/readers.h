@@ -8,6 +8,7 @@
 bool rt_read_sym(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_noi(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_cdb(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_ihx(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_vice_list(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_assignment_list(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_kick_sym(rt_symbols *symbols, rt_file *file, rt_error *error);
@@ -55,6 +56,8 @@ char *rt_next_part(char **rest, const char *separator);
 
 /* Pageless for RT_ANY_BANK on a machine with pages; on another, that is bank 0. */
 rt_location rt_location_for(const rt_symbols *symbols, rt_place place);
+/* False if what is mapped at an address is known not to be what the linker put there. */
+bool rt_is_program_at(const rt_symbols *symbols, uint32_t address);
 /* The pageless location whose names apply to a real one, or RT_NOWHERE. */
 rt_location rt_pageless_form(const rt_symbols *symbols, rt_location location);
 

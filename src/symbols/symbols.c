@@ -28,6 +28,7 @@ static const format formats[] = {
     {"playstation", ".map", LIST, rt_is_nm_list, rt_read_nm_list, NULL},
     {"gameboy sam", ".noi", ALL_NAMES, NULL, rt_read_noi, NULL},
     {"gameboy sam", ".cdb", ALL_NAMES, NULL, rt_read_cdb, NULL},
+    {"sam", ".ihx", SOME_NAMES, NULL, rt_read_ihx, NULL},
     {"c64", ".sym", ALL_NAMES, rt_is_kick_sym, rt_read_kick_sym, NULL},
     {"c64", ".dbj", ALL_NAMES, rt_is_dbj, rt_read_dbj, NULL},
     {"c64", ".dbg", SOME_NAMES, rt_is_cc65_dbg, rt_read_cc65_dbg, NULL},

@@ -65,6 +65,7 @@ typedef struct rt_symbols {
     rt_map best;    /* location to the preferred symbol there */
     bool has_pages; /* the machine does */
     rt_map bound;   /* location to the address at which it was first used */
+    const struct rt_linked_bytes *linked_bytes; /* from a `.ihx`, or NULL */
     rt_cell (*peek)(void *machine, uint32_t address);
     void *peeked;
 } rt_symbols;

@@ -171,8 +171,8 @@ class Routes(KitTest):
         self.assertEqual(run["memory"].number("lines_a_field", 1), 9)
         self.assertEqual(run["memory"].number("odd_fields", 1), 1)
         self.assertEqual(run["memory"]["kit_fields"] % 256, (run["fields"] - 1) % 256)
-        in_deltas = [each for each in run["interrupts"] if re.match("0[68]:", each["handler"])]
-        self.assertGreater(sum(each["count"] for each in in_deltas), 100)
+        in_banks = [each for each in run["interrupts"] if each["handler"] == "kit_bank_interrupt"]
+        self.assertGreater(sum(each["count"] for each in in_banks), 100)
         self.assert_clean(run)
 
     def test_more_interrupts_than_can_be_noted_leave_no_mark(self):

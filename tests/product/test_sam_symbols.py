@@ -123,6 +123,39 @@ class Symbols(ProductTest):
         places = sorted((each["bank"], each["address"]) for each in far)
         self.assertEqual(places, [(3, 0x8000), (5, 0x8000)])
 
+    def use_routines(self, first, second):
+        """Puts one at `far` in page 3, and one in page 5."""
+        copier = "copy: out (251), a\n ld de, far\n ld bc, 64\n ldir\n ret\n"
+        source = SOURCE.split("copy:")[0] + " org $40" + SOURCE.split("org $40")[1]
+        for page, label in (3, "first"), (5, "second"):
+            source = source.replace(
+                f"{page}\n        call copy", f"{page}\n ld hl, {label}\n call copy"
+            )
+        source += f" org $100\n{copier} org $200\nfirst:\n{first}\n org $300\nsecond:\n{second}\n"
+        self.tool("pasmo", self.write("game.asm", source + " org $340\n nop"), "game.bin")
+
+    def test_copies_of_a_routine_in_two_pages_are_one_function(self):
+        routine = " ld b, {}\n djnz $\n" + " inc c\n" * 20 + " ret"
+        self.use_routines(routine.format(100), routine.format(50))
+        run = self.run_with("game.map", PYZ80_MAP, "--function", "far")
+        (far,) = (each for each in run["functions"] if each["name"] == "far" and each["calls"] > 1)
+        self.assertAlmostEqual(far["calls"], 2 * calls(run, "draw"), delta=2)
+        (listing,) = (each for each in run["listings"] if len(each["instructions"]) == 23)
+        self.assertAlmostEqual(listing["instructions"][1]["count"], 75 * far["calls"], delta=100)
+        self.use_routines(routine.format(100), routine.format(50).replace("inc", "dec"))
+        run = self.run_with("game.map", PYZ80_MAP)
+        far = [each for each in run["functions"] if each["name"] == "far" and each["calls"] > 1]
+        self.assertEqual(len(far), 2)
+
+    def test_sdccs_names_are_only_for_pages_that_hold_what_it_linked(self):
+        self.use_routines(" inc c\n" * 20 + " ret", " dec c\n" * 20 + " ret")
+        self.write("game.ihx", ":15800000" + "0D" * 20 + "C99E\n:00000001FF\n")
+        run = self.run_with("game.noi", NOI + "DEF _far 0x8000\n")
+        far = {each["bank"]: each["name"] for each in run["functions"] if each["address"] == 0x8000}
+        self.assertEqual((far[3], far[5]), ("03:8000", "far"))
+        self.write("game.ihx", ":15800000\n")
+        self.assert_refused((self.program, *RAW), "game.ihx:1", "expected")
+
     def test_pyz80s_globals_are_entered_by_jumps_and_its_locals_are_not(self):
         run = self.run_with("game.map", PYZ80_MAP)
         self.assertTrue(any(path.endswith("main>draw>sound") for path in call_paths(run)))

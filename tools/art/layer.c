@@ -119,13 +119,15 @@ static bool read_row(reader *in, const rt_lines *lines)
         text[--length] = 0;
     while (*text) {
         char *end;
-        long long number = strtoll(text += strspn(text, "\" "), &end, 10);
+        double number = strtod(text += strspn(text, "\" "), &end);
+        bool is_whole =
+            number >= INT32_MIN && number < UINT32_MAX && number == (double)(int64_t)number;
         char *next = end + strspn(end, "\" ");
-        if (end == text || !strchr(separators, *next) || number < INT32_MIN || number >= UINT32_MAX)
+        if (end == text || !strchr(separators, *next) || !is_whole)
             return RT_FAIL_LINE(lines, in->error,
                                 "`%.*s` is not a tile's number; a map in CSV holds nothing else",
                                 (int)RT_MIN(strcspn(text, separators), 40), text);
-        *RT_PUSH(in->heap, in->cells) = (uint32_t)(number + 1);
+        *RT_PUSH(in->heap, in->cells) = (uint32_t)((int64_t)number + 1);
         text = next + (*next != 0);
     }
     return true;
