@@ -52,6 +52,7 @@ RT_INLINE r3000_outcome bus_load(r3000_bus *bus, const r3000_op *op, uint32_t ad
     const uint8_t *memory = bus->board->state.memory;
     if (!PS_CAREFUL && RT_LIKELY(!(address & (NOT_RAM | (bytes - 1))))) {
         memcpy(value, &memory[address % PS_RAM_BYTES], bytes);
+        bus->start += ps_await_store(&bus->board->state, address, time_of(bus, op));
         return R3000_DONE;
     }
     if (!PS_CAREFUL && (address & (NOT_SCRATCHPAD | (bytes - 1))) == PS_SCRATCHPAD) {
@@ -85,7 +86,8 @@ RT_INLINE r3000_outcome bus_store(r3000_bus *bus, const r3000_op *op, uint32_t a
                   !ps_concerns(board, location))) {
         memcpy(&board->state.memory[location], &value, bytes);
         if (is_ram)
-            bus->start += ps_queue_store(&board->state, time_of(bus, op), PS_RAM_STORE_CYCLES);
+            bus->start +=
+                ps_queue_store(&board->state, address, time_of(bus, op), PS_RAM_STORE_CYCLES);
         return R3000_DONE;
     }
     if (address % alignment) {

@@ -2,7 +2,9 @@
  *
  * Loads take what psx-spx gives: 1 cycle from the scratchpad, 5 from a register on the chip, 7 from
  * RAM, and on the slow bus what its delay registers say. RAM's refresh is not modelled. Stores go
- * through a queue of four; that one to RAM leaves it in 2 cycles is a guess. */
+ * through a queue of four; that one to RAM leaves it in 2 cycles is a guess. A load of the word
+ * that was stored last waits for it, for as long as the loop in ps1-tests' dma/chain-looping shows.
+ */
 #include "machines/playstation/playstation.h"
 
 enum { ON_CHIP_CYCLES = 5, BUS_LEAD_CYCLES = 2 };
@@ -122,6 +124,8 @@ r3000_outcome ps_load(ps *board, uint32_t address, unsigned bytes, unsigned over
     }
     if (address >= PS_UNCACHED && location != PS_AT_NOTHING)
         empty_queue(state);
+    if (location < PS_RAM_BYTES)
+        state->now += ps_await_store(state, address, state->now);
     if (memory) {
         *reading = ps_steady(0);
         memcpy(&reading->value, memory, bytes);
@@ -216,7 +220,7 @@ r3000_outcome ps_store(ps *board, uint32_t address, unsigned bytes, uint32_t val
     unsigned cycles = location < PS_RAM_BYTES
                           ? PS_RAM_STORE_CYCLES
                           : access_cycles(state, address & PS_PHYSICAL, bytes, 0) - BUS_LEAD_CYCLES;
-    state->now += ps_queue_store(state, state->now, cycles);
+    state->now += ps_queue_store(state, address, state->now, cycles);
     return R3000_DONE;
 }
 

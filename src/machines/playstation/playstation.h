@@ -120,7 +120,8 @@ typedef struct ps_state {
     r3000 cpu;
     rt_cycle now;
     rt_cycle ready[R3000_UNITS];
-    rt_cycle queue_empty;                /* when the write queue will be */
+    rt_cycle queue_empty; /* when the write queue will be */
+    uint64_t last_stored; /* the address of the last byte of the last word in that queue */
     int64_t counts[PS_PROCESSOR_COUNTS]; /* not yet reported */
     /* For each line, the physical address of its first valid word; the rest follow it. */
     uint32_t cache[PS_CACHE_LINES];
@@ -205,17 +206,29 @@ static inline bool ps_concerns(const ps *board, rt_location location)
     return (board->flags[location / R3000_WORD] ^ PS_BY_HANDLERS) & board->concerns;
 }
 
-enum { PS_RAM_STORE_CYCLES = 2, PS_QUEUED_STORES = 4 };
+enum { PS_RAM_STORE_CYCLES = 2, PS_QUEUED_STORES = 4, PS_SETTLE_CYCLES = 4 };
 
 /* Queues a store that will take `cycles`. Returns how long the processor waits for room. */
-static inline rt_cycle ps_queue_store(ps_state *state, rt_cycle now, unsigned cycles)
+static inline rt_cycle ps_queue_store(ps_state *state, uint32_t address, rt_cycle now,
+                                      unsigned cycles)
 {
+    state->last_stored = address | 3;
     state->queue_empty = RT_MAX(state->queue_empty, now) + cycles;
     rt_cycle room = now + (rt_cycle)PS_QUEUED_STORES * cycles;
     if (RT_LIKELY(state->queue_empty <= room))
         return 0;
     state->counts[PS_COUNT_STALLS] += (int64_t)(state->queue_empty - room);
     return state->queue_empty - room;
+}
+
+/* How long a load from RAM waits, because its word is the last one stored and has yet to settle. */
+static inline rt_cycle ps_await_store(ps_state *state, uint32_t address, rt_cycle now)
+{
+    if (RT_LIKELY((address | 3) != state->last_stored))
+        return 0;
+    rt_cycle stall = RT_MAX(state->queue_empty + PS_SETTLE_CYCLES, now) - now;
+    state->counts[PS_COUNT_STALLS] += (int64_t)stall;
+    return stall;
 }
 
 /* With the arguments of rt_machine_stop. */

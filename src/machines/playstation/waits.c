@@ -22,10 +22,17 @@ static rt_cycle *busy_until(ps_state *state, unsigned index)
     return index < R3000_UNITS ? &state->ready[index] : &state->queue_empty;
 }
 
+/* A store matters for a little after the queue has emptied. */
+static rt_cycle busy_for(ps_state *state, unsigned index)
+{
+    return RT_MAX(*busy_until(state, index) + PS_SETTLE_CYCLES, state->now) - state->now;
+}
+
 static void note_timing(ps_state *state, ps_timing *timing)
 {
     for (unsigned i = 0; i < RT_COUNT(timing->busy); i++)
-        timing->busy[i] = RT_MAX(*busy_until(state, i), state->now) - state->now;
+        timing->busy[i] = busy_for(state, i);
+    timing->last_stored = state->last_stored;
     timing->depth = state->calls.depth;
     memcpy(timing->cache, state->cache, sizeof timing->cache);
 }
@@ -33,9 +40,9 @@ static void note_timing(ps_state *state, ps_timing *timing)
 static bool has_same_timing(ps_state *state, const ps_timing *timing)
 {
     for (unsigned i = 0; i < RT_COUNT(timing->busy); i++)
-        if (timing->busy[i] != RT_MAX(*busy_until(state, i), state->now) - state->now)
+        if (timing->busy[i] != busy_for(state, i))
             return false;
-    return timing->depth == state->calls.depth &&
+    return timing->last_stored == state->last_stored && timing->depth == state->calls.depth &&
            memcmp(timing->cache, state->cache, sizeof timing->cache) == 0;
 }
 

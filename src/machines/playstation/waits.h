@@ -32,6 +32,7 @@ typedef struct ps_variable {
 /* What the time of a pass depends on, besides its path. */
 typedef struct ps_timing {
     rt_cycle busy[R3000_UNITS + 1]; /* from now: the units, and the write queue */
+    uint64_t last_stored;
     uint32_t depth;
     uint32_t cache[PS_CACHE_LINES];
 } ps_timing;
