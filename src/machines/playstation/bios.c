@@ -5,6 +5,7 @@
 #define SHELL 0x80030000U
 
 enum { DPCR = 0x1F8010F0, DICR = 0x1F8010F4, DICR_SETTINGS = 0x00FF803F };
+enum { A_VECTOR = 0xA0, VECTOR_BYTES = 0x10, LONGEST_DISPATCH = 32 };
 enum { SHELL_SECONDS = 10, DISC_SECONDS = 40 };
 
 /* In the order of psx-spx's "BIOS Versions", the later first. */
@@ -57,6 +58,17 @@ static bool run_to(ps *board, uint32_t address, unsigned seconds)
     return state->cpu.pc == address;
 }
 
+/* The table of a vector's calls is the first thing that it reads for call 0. */
+static uint32_t find_table(ps *board, uint32_t vector)
+{
+    rt_trace trace = {&r3000_cpu, board, ps_peek, .registers = {.pc = vector}};
+    rt_step step;
+    for (unsigned i = 0; i < LONGEST_DISPATCH && rt_trace_step(&trace, RT_UNFORCED, &step); i++)
+        if (step.access_count && !step.accesses[0].is_write)
+            return step.accesses[0].address;
+    return 0;
+}
+
 /* The chips start again at time 0, with what the kernel has set in them. */
 static void start_time(ps *board)
 {
@@ -85,6 +97,8 @@ bool ps_boot_bios(ps *board, const rt_file *bios, const ps_program *program, rt_
                        "%s: this BIOS does not reach its shell; `--firmware none` runs "
                        "without it",
                        bios->path);
+    for (unsigned i = 0; i < RT_COUNT(board->kernel.tables); i++)
+        board->kernel.tables[i] = find_table(board, A_VECTOR + i * VECTOR_BYTES);
     /* From a disc it goes on to set up its drive, read SYSTEM.CNF and load the program. */
     if (program->is_on_disc) {
         cpu->pc = cpu->r[R3000_RA];

@@ -98,14 +98,14 @@ typedef struct ps_request {
 
 struct ps_routine {
     const char *name;
-    uint16_t calls[2];                      /* 0xB35 is B(35h) */
+    uint32_t calls[2];                      /* 0xB35 is B(35h) */
     uint32_t (*serve)(ps_request *request); /* returns v0 */
     uint32_t cycles;                        /* beyond its instructions, and what `serve` adds */
-    bool calls_out;
+    uint32_t at; /* if its place matters. Else the A calls are in ROM, and the rest in RAM */
     /* In the language of kernel_assembler.c; without it, a trap and a return. With neither this nor
      * `serve`, the kernel lacks the call. */
     const char *code;
-    uint32_t at;   /* if its place matters. Else the A calls are in ROM, and the rest in RAM */
+    bool calls_out;
     bool is_fatal; /* it only stops the run, and does so for the same call in a BIOS too */
 };
 
@@ -201,6 +201,10 @@ bool ps_disc_has_failed(ps_request *request);
 void ps_start_cards(ps_request *request);
 /* With ps_call_out, waits until the kernel has found that a port has no card. */
 uint32_t ps_await_card(ps_request *request, uint32_t port);
+
+/* kernel_font.c */
+void ps_make_fonts(ps *board);
+uint32_t ps_find_glyph(ps_request *request);
 
 /* kernel_system.c */
 /* Sets up the kernel's RAM. The region is the letter that ends a BIOS's version. */

@@ -1,8 +1,14 @@
 /* What a program prints. Each line becomes one of the run's messages. */
 #include "machines/playstation/kernel.h"
 
-/* For each letter: through putchar to a console that throws it away, and through printf first. */
-enum { LETTER_CYCLES = 200, FORMAT_CYCLES = 20 * PS_ROM_STEP, DIGIT_CYCLES = 14 * PS_ROM_STEP };
+/* For each letter: in a driver that throws it away, through putchar and write, and through printf.
+ */
+enum {
+    LETTER_CYCLES = 130,
+    PUT_CYCLES = 600,
+    FORMAT_CYCLES = 20 * PS_ROM_STEP,
+    DIGIT_CYCLES = 14 * PS_ROM_STEP
+};
 enum { PRINTF = 0xA3F, PUTS = 0xB3F, PUTCHAR = 0xB3D, WRITE = 0xB35, STANDARD_OUTPUT = 1 };
 enum { TAB_STOP = 8, LONGEST_NUMBER = 12 };
 
@@ -37,13 +43,16 @@ void ps_print(ps_request *request, const char *text, size_t length)
     ps *board = request->board;
     request->cycles += length * LETTER_CYCLES;
     for (const char *letter = text; letter < text + length; letter++) {
-        if (*letter == '\n') {
+        bool *is_escaping = &board->state.console.is_escaping;
+        if (*letter == '\033' || (*is_escaping && *letter >= ' ')) {
+            *is_escaping = *letter < '@' || *letter == '[';
+        } else if (*letter == '\n' || *letter == '\r') {
             end_line(board);
         } else if (*letter == '\t') {
             do
                 add_letter(board, ' ');
             while (board->state.console.length % TAB_STOP);
-        } else if (*letter && *letter != '\r') {
+        } else if (*letter) {
             add_letter(board, *letter);
         }
     }
@@ -87,6 +96,7 @@ static void put(output *out, char letter)
     if (out->count < sizeof out->text)
         out->text[out->count] = letter;
     out->count++;
+    out->request->cycles += PUT_CYCLES;
     ps_print(out->request, &letter, 1);
 }
 

@@ -40,14 +40,15 @@ static uint32_t bytes_of(const char *code)
     return words * R3000_WORD;
 }
 
-static uint32_t entry_of(unsigned call)
+static uint32_t entry_of(const ps *board, unsigned call)
 {
-    return tables[(call >> 8) - FIRST_TABLE].address + (uint8_t)call * R3000_WORD;
+    uint32_t table = board->kernel.tables[(call >> 8) - FIRST_TABLE];
+    return (table + (uint8_t)call * R3000_WORD) % PS_RAM_BYTES & ~3U;
 }
 
 uint32_t ps_call_address(const ps *board, unsigned call)
 {
-    return ps_word(&board->state.memory[entry_of(call)]);
+    return ps_word(&board->state.memory[entry_of(board, call)]);
 }
 
 static const ps_placed_routine *named(const ps *board, const char *name)
@@ -97,12 +98,15 @@ static void enter_in_tables(ps *board)
 {
     const ps_placed_routine *routines = board->kernel.routines.items;
     uint8_t *memory = board->state.memory;
-    for (unsigned table = 0; table < TABLES; table++)
+    for (unsigned table = 0; table < TABLES; table++) {
+        board->kernel.tables[table] = tables[table].address;
         for (uint32_t i = 0; i < tables[table].entries; i++)
             ps_put_word(&memory[tables[table].address + i * R3000_WORD], routines[table].address);
+    }
     for (size_t i = 0; i < board->kernel.routines.count; i++)
         for (unsigned j = 0; j < 2 && routines[i].routine->calls[j]; j++)
-            ps_put_word(&memory[entry_of(routines[i].routine->calls[j])], routines[i].address);
+            ps_put_word(&memory[entry_of(board, routines[i].routine->calls[j])],
+                        routines[i].address);
 }
 
 bool ps_make_kernel(ps *board, rt_heap *heap, rt_error *error)

@@ -101,7 +101,9 @@ static uint32_t find_byte(ps_request *request)
 
 static uint32_t string_length(ps_request *request)
 {
-    return length_of(request, request->a[0]);
+    uint32_t length = length_of(request, request->a[0]);
+    request->cycles += (uint64_t)length * (SCAN_CYCLES / 2);
+    return length;
 }
 
 /* Copies up to `most` letters, and returns how many. */

@@ -17,7 +17,7 @@ enum { CARD_READY = 1, CARD_READING = 2, CARD_WRITING = 4, CARD_ASKING = 8, CARD
 enum { LAST_CARD_SECTOR = 0x400, TIME_OUT = 0x100 };
 
 /* Five bytes from the pad at 250 kHz, the pauses around them, and giving up on port 2. */
-enum { PAD_CYCLES = 9000, CARD_CYCLES = 3000 };
+enum { PAD_CYCLES = 12000, CARD_CYCLES = 3000 };
 
 /* Distances from B(5Bh) that libraries know. */
 enum { ACKNOWLEDGES = 0x62C, SETS_OUTPUT = 0x7A0, ENABLES = 0x884, DISABLES = 0x894 };

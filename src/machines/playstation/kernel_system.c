@@ -1,7 +1,7 @@
 /* Starting the kernel, and its calls for running programs and for knowing the console. */
 #include "machines/playstation/kernel.h"
 
-enum { KERNEL_MEMORY_BYTES = 0x2000, CHAINS_BYTES = 32, FLUSH_CYCLES = 5000 };
+enum { KERNEL_MEMORY_BYTES = 0x2000, CHAINS_BYTES = 32, FLUSH_CYCLES = 8000 };
 enum { OPEN = 0xB32, READ = 0xB34, CLOSE = 0xB36, LOAD = 0xA42, EXEC = 0xA43 };
 
 /* A PS-EXE's header from 0x10, as Load gives it. */
@@ -10,13 +10,6 @@ enum { HEADER_STACK = 0x20, SECTOR_BUFFER = 0xA000 };
 
 /* In the ROM. */
 enum { DATE = 0x100, MAKER = 0x108, VERSION = 0x7FF32, REGION = 0x7FF52 };
-enum {
-    LETTERS = 0x66000,
-    KANJI = 0x69D68,
-    GLYPHS_END = 0x7F8DE,
-    GLYPH_ROWS = 15,
-    GLYPH_BYTES = 30
-};
 
 static void make_table(ps_request *request, uint32_t table, uint32_t bytes)
 {
@@ -47,7 +40,6 @@ static uint32_t configure(ps_request *request)
     return ps_start_disc(request);
 }
 
-/* The fonts are Sony's, so each of our glyphs is an empty box. */
 static void fill_rom(ps *board, char region)
 {
     static const char maker[] = "Rastertime";
@@ -56,13 +48,7 @@ static void fill_rom(ps *board, char region)
     memcpy(&board->rom[MAKER], maker, sizeof maker);
     memcpy(&board->rom[VERSION], maker, sizeof maker);
     board->rom[REGION] = (uint8_t)region;
-    for (uint32_t at = LETTERS + GLYPH_BYTES; at < GLYPHS_END; at += 2) {
-        uint32_t row = (at - LETTERS) / 2 % GLYPH_ROWS;
-        bool is_edge = row == 1 || row == GLYPH_ROWS - 2;
-        bool is_blank = row == 0 || row == GLYPH_ROWS - 1;
-        board->rom[at] = is_blank ? 0 : is_edge ? 0x3F : 0x20;
-        board->rom[at + 1] = is_blank ? 0 : is_edge ? 0xFC : 0x04;
-    }
+    ps_make_fonts(board);
 }
 
 void ps_start_kernel(ps *board, uint32_t threads, uint32_t events, uint32_t stack, char region)
@@ -213,17 +199,6 @@ static uint32_t system_information(ps_request *request)
                                       : 0;
 }
 
-static uint32_t glyph_of(ps_request *request)
-{
-    enum { SPACE = 0x8140, LAST_LETTER = 0x84BE, FIRST_KANJI = 0x889F, LAST_KANJI = 0x9872 };
-    uint16_t code = (uint16_t)request->a[0];
-    bool is_letter = code >= SPACE && code <= LAST_LETTER;
-    if (!is_letter && (code < FIRST_KANJI || code > LAST_KANJI))
-        return PS_FAILED;
-    return PS_UNCACHED + PS_ROM +
-           (!is_letter ? KANJI : LETTERS + (code == SPACE ? 0 : GLYPH_BYTES));
-}
-
 const ps_routine ps_system_routines[] = {
     {"end", .serve = end_program},
     {"exit", {0xB38, 0xA06}, .serve = halt, .is_fatal = true},
@@ -251,7 +226,7 @@ const ps_routine ps_system_routines[] = {
              "sw t2,0(a1); li t0,configuration; lw t1,4(t0); nop; jr ra; sw t1,0(a0);"},
     {"SetMem", {0xA9F}, set_memory, .cycles = 1000 * PS_ROM_STEP},
     {"GetSystemInfo", {0xAB4}, system_information, .cycles = 10 * PS_ROM_STEP},
-    {"Krom2RawAdd", {0xB51}, glyph_of, .cycles = 100},
+    {"Krom2RawAdd", {0xB51}, ps_find_glyph, .cycles = 100},
     {"Krom2Offset", .calls = {0xB53}},
     {"GetC0Table", {0xB56}, .code = "jr ra; li v0,c_table;"},
     {"GetB0Table", {0xB57}, .code = "jr ra; li v0,b_table;"},
