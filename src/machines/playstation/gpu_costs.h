@@ -21,7 +21,7 @@ enum {
     PS_COST_TRIANGLE_ROW = 2 * PS_CYCLE,
     PS_COST_TEXTURE_MISS = 8500,
     PS_COST_COPIED_PIXEL = 1372,
-    PS_COST_UPLOADED_WORD = 1745,
+    PS_COST_UPLOADED_WORD = 1088, /* the bus's pace; the gaps between blocks make it 0.85 a pixel */
     PS_COST_DOWNLOADED_WORD = 2255,
     /* Guesses. */
     PS_COST_COMMAND = 8 * PS_CYCLE,

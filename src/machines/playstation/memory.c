@@ -62,7 +62,8 @@ static unsigned delay_register(uint32_t physical)
                                                   : NO_DELAY;
 }
 
-/* By psx-spx's formula. `shift` is where the register has the delay for this direction. */
+/* By psx-spx's formula, its first access fitted to ps1-tests. `shift` is where the register has the
+ * delay for this direction. */
 static unsigned access_cycles(const ps_state *state, uint32_t physical, unsigned bytes,
                               unsigned shift)
 {
@@ -75,7 +76,7 @@ static unsigned access_cycles(const ps_state *state, uint32_t physical, unsigned
     int floating = delay & FLOATS ? (int)(common >> 8 & 15) : 0;
     int least = delay & STROBES_LATE ? (int)(common >> 12 & 15) : 0;
     int access = (int)(delay >> shift & 15) + 2;
-    int first = RT_MAX(access + floating + 1, least + 6);
+    int first = RT_MAX(access + floating + 1 + least, least + 6);
     int further = RT_MAX(access + floating + recovery, least + 2);
     unsigned transfers = delay & IS_WIDE ? (bytes + 1) / 2 : bytes;
     return BUS_LEAD_CYCLES + (unsigned)first + (transfers - 1) * (unsigned)further;
