@@ -249,8 +249,8 @@ class Vectrex(Browsing, VectrexTest):
         self.assertIn("50.0 Hz · vectors 4", text("#map .headline"))
         self.assertIn("late-timer: differs\nstalling-shift: the same", text("#map label"))
         self.assertIn("Gap 12, needs 14", text("#findings"))
-        scale = do("property", ".beam", "clientHeight") / 600
-        side, halo = ({"x": 240 * scale + across, "y": 292 * scale} for across in (0, -2))
+        scale = do("property", ".beam", "clientHeight") / 640
+        side, halo = ({"x": 256 * scale + across, "y": 312 * scale} for across in (0, -2))
         do("click", "label:has-text('Findings')")
         red, green, _ = do("pixel", ".beam", halo)[:3]
         self.assertGreater(red, 2 * green)

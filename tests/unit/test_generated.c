@@ -107,6 +107,7 @@ static const piece vectrex_pieces[] = {
     PIECE("\xCC\x00?\xDD\x00\x0C\x00"),                          /* both ports at once */
     PIECE("\x86?\x97\x01\xCC\x04\x01\x97\x00\xD7\x00"),          /* brightness */
     PIECE("\x86?\x97\x0A\x86\x44\x95\x0D\x27\xFC"),              /* shift, and wait for that */
+    PIECE("\xCC\x04\x7F\xDD\x00\x86?\x97\x0A\x3D\x3D\x0F\x05"),  /* a bright pattern */
     PIECE("\x86\xCC\x97\x0C\x86\xCE\x97\x0C"),                   /* zero */
     PIECE("\x86?\x97\x0B"),                                      /* ACR */
     PIECE("\x86?\x97\x0C"),                                      /* PCR */

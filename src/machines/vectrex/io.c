@@ -80,8 +80,11 @@ static inline void settle_ramp(vectrex *board)
 }
 
 /* Whether the program has asked for light, though the shift register may not have got to it. */
-static inline bool wants_light(const via *chip)
+static inline bool wants_light(vectrex_state *state)
 {
+    via *chip = &state->via;
+    if (chip->edges_left)
+        via_catch_up(chip, state->now);
     return chip->acr & VIA_SHIFTS_OUT && chip->edges_left ? chip->shift : via_cb2(chip);
 }
 
@@ -90,7 +93,7 @@ static inline void note_blanking(vectrex_state *state)
     vectrex_ramp *ramp = &state->ramp;
     rt_cycle gap = state->now - ramp->started;
     if (gap <= ramp->scale + 1ULL)
-        ramp->is_lit = wants_light(&state->via) || (ramp->is_lit && gap > LATE_BLANK_CYCLES);
+        ramp->is_lit = wants_light(state) || (ramp->is_lit && gap > LATE_BLANK_CYCLES);
 }
 
 static inline void note_poll(vectrex *board)
@@ -114,7 +117,7 @@ static inline void start_timed_ramp(vectrex *board)
     if (now < beam->ramp_from || now >= beam->ramp_until)
         beam->ramp_from = now + chip->t1_lag + VECTREX_RAMP_BEGINS;
     beam->ramp_until = now + chip->t1_lag + chip->t1_latch + VECTREX_RAMP_ENDS;
-    state->ramp = (vectrex_ramp){now, chip->t1_latch, true, true, wants_light(chip), true};
+    state->ramp = (vectrex_ramp){now, chip->t1_latch, true, true, wants_light(state), true};
     state->rules.ramp_started = state->rules.ramp_padded_from = beam->is_zeroed ? 0 : now;
 }
 
@@ -128,7 +131,7 @@ static void follow_ramp(vectrex *board)
     bool is_on = beam->ramp_from <= state->now && beam->ramp_until == RT_NEVER;
     if (is_on && !was_on) {
         settle_ramp(board);
-        state->ramp = (vectrex_ramp){state->now, UINT32_MAX, .is_lit = wants_light(&state->via)};
+        state->ramp = (vectrex_ramp){state->now, UINT32_MAX, .is_lit = wants_light(state)};
     } else if (was_on && !is_on) {
         vectrex_count_ramp(board);
         state->ramp.scale = 0;

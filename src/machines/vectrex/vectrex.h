@@ -8,7 +8,7 @@
 #include "machines/watch.h"
 
 enum { VECTREX_HZ = 1500000, VECTREX_FIELD_CYCLES = 30000 };
-enum { VECTREX_PICTURE_WIDTH = 480, VECTREX_PICTURE_HEIGHT = 600 };
+enum { VECTREX_PICTURE_WIDTH = 512, VECTREX_PICTURE_HEIGHT = 640 };
 
 /* Addresses. */
 enum {
