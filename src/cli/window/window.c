@@ -4,7 +4,7 @@
 #include "cli/window/controls.h"
 #include "cli/window/meter.h"
 
-enum { LEAST_WIDTH = 600, FAST_FORWARD = 8, NOTICE_MS = 1500 };
+enum { LEAST_SIDE = 600, FAST_FORWARD = 8, NOTICE_MS = 1500 };
 
 /* In seconds. A host that falls further behind than this does not try to catch up. */
 static const double longest_lag = 0.1;
@@ -171,7 +171,8 @@ static bool run_window(player *at, rt_error *error)
 static bool open_window(player *at, rt_error *error)
 {
     const rt_game_view *view = rt_view_game(at->game);
-    int scale = (LEAST_WIDTH + (int)view->width - 1) / (int)view->width;
+    int side = (int)SDL_max(view->width, view->height);
+    int scale = (LEAST_SIDE + side - 1) / side;
     char title[256];
     SDL_snprintf(title, sizeof title, "%s (%s) - Rastertime", at->options.program, view->model);
     SDL_SetMainReady();
