@@ -57,6 +57,35 @@ class Waits(C64Test):
                 self.assert_a_frame_a_pass(run)
                 self.assertAlmostEqual(run["frames"]["cost"]["median"], 5200, delta=400)
 
+    def test_a_poll_of_the_requests_sees_a_collision_when_it_comes(self):
+        """run_game holds it to what it does with no shortcuts."""
+        source = """
+main    sei
+        lda #$ff
+        ldx #63
+-       sta $2000, x
+        dex
+        bpl -
+        lda #$80
+        sta $07f8
+        sta $07f9
+        ldx #3
+-       sta $d000, x
+        dex
+        bpl -
+        lda #3
+        sta $d015
+loop    lda $d019
+        and #4
+        beq loop
+        +work 30
+        lda $d01e
+        lda #4
+        sta $d019
+        jsr passed
+        jmp loop"""
+        self.assert_a_frame_a_pass(self.profile(source))
+
     def test_a_handler_that_spans_the_end_of_the_field_still_starts_one_frame(self):
         source = TICKED.format(30).replace("250, ticker", "290, long")
         run = self.profile(source + "long +enter\n +work 20\n inc tick\n +leave")

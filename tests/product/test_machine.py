@@ -51,10 +51,12 @@ class Cartridges(ProductTest):
                     jr nz, 1$
             3$:     jr 3$"""
         rom = bytearray(self.build(source, BANKED).read_bytes())
-        rom[BANK - 2 : BANK] = b"\x00\x3e"
+        rom[BANK - 1] = 0x3E
+        rom[BANK - 2] = 0
         for bank in 1, 2:
             switch = bytes([0x3E, 3 - bank, 0xEA, 0x00, 0x20, 0x3E, bank, 0xC9])
             code = bytes([bank, 0xC9]).ljust(0x10) + switch
-            rom[bank * BANK : bank * BANK + len(code)] = code
+            start, end = bank * BANK, bank * BANK + len(code)
+            rom[start:end] = code
         self.write("game.gb", bytes(rom))
         self.assertEqual(calls(self.run_game(fields=10), "passed"), 40)

@@ -295,7 +295,8 @@ class Rules(SamTest):
         self.assertEqual(writers(crash)[0], self.address_of("guilty"))
 
     def test_a_bad_vector_has_the_stack_that_it_interrupted(self):
-        source = "main: call arm\narm: ld a, $20\n ld i, a\n im 2\n ld hl, $2800\n ld ($20FF), hl\n ei\n halt\n"
+        source = "main: call arm\narm: ld a, $20\n ld i, a\n im 2\n"
+        source += " ld hl, $2800\n ld ($20FF), hl\n ei\n halt\n"
         self.assertEqual(self.profile(source, status=3)["findings"][0]["stack"][0], "arm")
 
     def test_a_port_in_a_trail_is_named_as_one(self):
@@ -306,7 +307,8 @@ class Rules(SamTest):
 
     def test_a_read_of_the_rom_that_is_not_there(self):
         source = "main: ld a, {}\n out (LMPR), a\n ld a, ($F000)\n ei\nagain: halt\n jr again"
-        self.check(source.format("$61"), source.format("$21"), ("uninitialised-read", "no-rom", "warning"))
+        expected = "uninitialised-read", "no-rom", "warning"
+        self.check(source.format("$61"), source.format("$21"), expected)
 
     def test_a_poll_for_a_row_that_never_comes(self):
         source = "main:\n" + ROW + " ld b, 0\n djnz $\n jr main"
@@ -314,11 +316,13 @@ class Rules(SamTest):
 
     def test_a_poll_that_is_interrupted_across_its_row(self):
         handler = "handler: push bc\n ld b, 80\n djnz $\n pop bc\n ei\n ret"
-        source = "main: ld a, 50\n out (LINE), a\n ei\nagain: ld b, 0\n djnz $\n" + ROW + " jr again\n" + handler
+        source = "main: ld a, 50\n out (LINE), a\n ei\nagain: ld b, 0\n djnz $\n"
+        source += ROW + " jr again\n" + handler
         self.check(source.format(51), source.format(100), ("missed-line", "interrupted", "error"))
 
     def test_a_poll_that_is_reached_after_its_row(self):
-        source = "main:\n" + ROW.format(20).replace("row", "first") + " ld b, 0\n djnz $\n djnz $\n" + ROW + " jr main"
+        source = "main:\n" + ROW.format(20).replace("row", "first") + " ld b, 0\n djnz $\n"
+        source += " djnz $\n" + ROW + " jr main"
         self.check(source.format(40), source.format(100), ("missed-line", "late", "error"))
 
     def test_a_routine_in_two_pages_is_typical_in_both(self):

@@ -36,10 +36,19 @@ static uint8_t read_cia(c64 *board, unsigned chip, unsigned reg)
     return value;
 }
 
+/* The raster's request is booked in a slot, but a collision's cannot be foreseen. */
+static bool may_request_unannounced(const c64_vic *vic)
+{
+    unsigned hits = VIC_ON_SPRITE_HIT | VIC_ON_GRAPHICS_HIT;
+    return (vic->registers[VIC_SPRITE_ENABLE] | vic->fetching | vic->showing | vic->drawing) &&
+           (vic->registers[VIC_REQUESTS] & hits) != hits;
+}
+
 static uint8_t read_vic(c64 *board, uint16_t address)
 {
     unsigned reg = address % VIC_MIRROR;
-    rt_spin_spoil(&board->spin);
+    if (reg != VIC_REQUESTS || may_request_unannounced(&board->state->vic))
+        rt_spin_spoil(&board->spin);
     if (reg == VIC_RASTER || reg == VIC_CONTROL_1)
         return vic_peek(board, reg, c64_raster_at(board, board->state->now));
     uint8_t value = vic_read(board, reg);

@@ -36,6 +36,7 @@ static void update_line(c64 *board, rt_cycle time)
 void vic_request(c64 *board, unsigned sources, rt_cycle time)
 {
     board->state->vic.registers[VIC_REQUESTS] |= sources;
+    rt_spin_spoil(&board->spin);
     update_line(board, time);
 }
 
