@@ -2,14 +2,15 @@
 #
 #   LEVEL         the Tiled map
 #   LEVEL_FLAGS   options for `rastertime-art sam-level`
-#   LEVEL_ART     the files that the level is also made from
+#   LEVEL_ART     files that it is also made from, if they are not in LEVEL_FLAGS or the map's folder
 #   ART           that command
 #
 # The file is the game's 32K, the scroller's code from $E000 to $E6FF, and then the level.
 ART ?= rastertime-art
 
 $(OUT)/$(GAME).sbt: | $(OUT)/level.bin
-$(OUT)/level.bin: $(LEVEL) $(LEVEL_ART) | $(OUT)/.
+$(OUT)/level.bin: $(LEVEL) $(LEVEL_ART) $(firstword $(MAKEFILE_LIST)) \
+    $(wildcard $(LEVEL_FLAGS) $(addprefix $(dir $(LEVEL)),*.png *.tsx *.tsj)) | $(OUT)/.
 	$(ART) sam-level $(LEVEL) $@ $(LEVEL_FLAGS)
 
 DEPENDS += $(OUT)/level.bin

@@ -4,7 +4,8 @@ PROCESSOR := z80
 ASSEMBLER := sdasz80
 LAYOUT ?= --code-loc 0x70 --data-loc 0x6000
 STACK ?= 0x8000
-package = makebin -p $(1).ihx $(1).sbt
+package = $(call require,$(1),$$(grep -c 'DEF _kit_draw_level ' $(1).noi) == 0,the scroller needs a LEVEL) && \
+    makebin -p $(1).ihx $(1).sbt
 include $(KIT)/sdcc.mk
 ifdef LEVEL
 include $(KIT)/sam/level.mk
