@@ -222,6 +222,7 @@ class Discs(DeviceTest):
         for sheet in (
             "\ufeff" + SHEET.replace("\n", "\r\n"),
             'REM made by a tool\nTITLE "A game"\n' + SHEET.lower().replace(" 01", " 1").rstrip(),
+            SHEET.replace("disc.bin", "build/disc.bin"),
             SHEET.replace("disc.bin", "C:\\Games\\DISC.BIN"),
             SHEET.replace('"disc.bin"', "My Game.bin").replace("  ", "\t"),
         ):

@@ -39,6 +39,17 @@ static const char *path_within_folder(char *path)
     return name;
 }
 
+/* mkpsxiso writes the path from where it was run, though the file lies beside the sheet. */
+static const char *find_file(const sheet *cue, const char *name)
+{
+    uint64_t size = 0;
+    rt_error ignored;
+    const char *path = rt_find_within(cue->heap, cue->lines.path, name);
+    if (path && rt_file_size(path, &size, &ignored))
+        return path;
+    return rt_find_within(cue->heap, cue->lines.path, rt_base_name(name));
+}
+
 /* Leaves only the samples of a WAVE file. */
 static bool find_samples(sheet *cue)
 {
@@ -69,8 +80,7 @@ static bool read_file_line(sheet *cue, rt_error *error)
         return RT_FAIL_LINE(&cue->lines, error,
                             "expected FILE \"NAME\" BINARY, or WAVE; convert other kinds to those");
     *kind = 0;
-    const char *path = rt_find_within(cue->heap, cue->lines.path,
-                                      path_within_folder(rt_rest_of_line(&cue->lines)));
+    const char *path = find_file(cue, path_within_folder(rt_rest_of_line(&cue->lines)));
     ps_disc *disc = cue->disc;
     if (!path || disc->file_count == PS_MAX_TRACKS)
         return RT_FAIL_LINE(&cue->lines, error, "a sheet names up to %d files, in its own folder",
