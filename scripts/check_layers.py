@@ -20,9 +20,13 @@ OTHER_HEADERS: dict[str, str | tuple[str, ...]] = {
     "SDL.h": "cli/window/",
     "zlib.h": ("report/", "run/", "machines/sam/disk.c"),
     "dirent.h": "core/host.c",
+    "fcntl.h": "core/host.c",
+    "io.h": "core/host.c",
     "pthread.h": "core/host.c",
     "stdatomic.h": "core/host.c",
+    "sys/mman.h": "core/host.c",
     "sys/stat.h": "core/host.c",
+    "windows.h": "core/host.c",
     "unistd.h": ("core/host.c", "cli/launcher/"),
 }
 
