@@ -303,13 +303,20 @@ static ps_transfer start_transfer(ps_gpu *gpu, ps_work_kind kind, const uint32_t
     return (ps_transfer){.box = box, .words_left = (ps_pixels_in(box) + 1) / 2};
 }
 
+/* An upload is always a job of its own, for the drawing area may take in the textures too. */
+static void part_upload(ps_gpu *gpu)
+{
+    gpu->job_open_until = 0;
+    part_if_outside(gpu, ps_unwrapped(gpu->upload.box));
+    if (ps_pixels_in(gpu->upload.box) >= LARGE)
+        ps_backlog_close(&gpu->backlog);
+}
+
 static void start_upload(ps_gpu *gpu, const uint32_t *words, rt_cycle now)
 {
     gpu->upload = start_transfer(gpu, PS_WORK_UPLOAD, words, now);
     gpu->is_midway = true;
-    part_if_outside(gpu, ps_unwrapped(gpu->upload.box));
-    if (ps_pixels_in(gpu->upload.box) >= LARGE)
-        ps_backlog_close(&gpu->backlog);
+    part_upload(gpu);
 }
 
 /* Passes on as much of a row as has come. */
@@ -332,9 +339,7 @@ static void end_upload(ps_gpu *gpu)
 {
     gpu->upload.words_left = 0;
     gpu->is_midway = false;
-    part_if_outside(gpu, ps_unwrapped(gpu->upload.box));
-    if (ps_pixels_in(gpu->upload.box) >= LARGE)
-        ps_backlog_close(&gpu->backlog);
+    part_upload(gpu);
 }
 
 /* Returns the words that it has taken. */
