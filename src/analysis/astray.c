@@ -121,7 +121,7 @@ static bool weigh(search *in, const rt_cursor *at)
     rt_straying *found = in->found;
     bool was_in_wreck = in->is_in_wreck;
     /* A delay slot is part of its jump. */
-    if (moment->registers.after_slot)
+    if (moment->registers.in_slot)
         return true;
     if (was_in_wreck && (is_filler(moment) || moment->flow == RT_FLOW_STOP)) {
         found->code = *at;

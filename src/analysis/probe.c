@@ -13,6 +13,7 @@ enum {
     NEAR_STEPS = 24, /* so that two ways to one wait, of much the same length, both see it */
     DETOUR_STEPS = 16,
     PARTS_STEPS = 16,
+    COMPANION_STEPS = 6, /* from one gate to the other */
     PASSES = 4,
     KEPT_WORDS = 8, /* that it may change, off the stack and the pad apart: a seed and a count */
     MOST_BRANCHES = 16,
@@ -21,7 +22,7 @@ enum {
 };
 
 /* What a value is made from: RT_INPUT_ bits, and these. */
-enum { OUTSIDE = 0x1F, FROM_MEMORY = 0x20, VARYING = 0x40 };
+enum { OUTSIDE = 0x1F, FROM_MEMORY = 0x20, VARYING = 0x40, OWN_READ = 0x80 };
 
 typedef struct taint {
     uint8_t from;
@@ -37,6 +38,7 @@ typedef struct walk {
     taint helpers;   /* the steady conditions that helpers branched on */
     uint32_t return_address;
     bool in_helper;
+    unsigned inner_steps; /* as it passed the gate of another wait, or 0 */
     unsigned own_steps, steps, kept_words;
 } walk;
 
@@ -91,7 +93,9 @@ static taint taint_of_read(const probe *test, const walk *path, const rt_access 
     if (is_stored && (on_stack || path->stored >> access->store & 1))
         return result;
     uint8_t from = on_stack ? 0 : access->cell.input;
-    mix(&result, (taint){from || !access->cell.is_ram ? from : FROM_MEMORY, access->address});
+    if (!from && access->cell.is_ram)
+        from = FROM_MEMORY | (on_stack || path->in_helper ? 0 : OWN_READ);
+    mix(&result, (taint){from, access->address});
     return result;
 }
 
@@ -134,12 +138,14 @@ static void note_own_step(probe *test, const rt_step *step)
         loop->halts[loop->halt_count++] = step->code.location;
 }
 
-/* A line's number may be read in two parts, each with its own branch. */
-static bool may_absorb(probe *test, const walk *path, const rt_step *other)
+/* A line's number may be read in two parts, and one loop may wait for two things. Each has its own
+ * branch. */
+static bool may_absorb(probe *test, walk *path, const rt_step *other)
 {
     bool is_same = test->loop->inner == RT_NOWHERE || test->loop->inner == other->code.location;
     test->loop->inner = other->code.location;
-    return is_same && !path->in_helper && path->steps <= PARTS_STEPS &&
+    path->inner_steps = path->steps;
+    return is_same && !path->in_helper &&
            !(test->marks[other->code.location] & rt_mark_stay(other->taken));
 }
 
@@ -157,6 +163,8 @@ static bool take_step(probe *test, walk *path, rt_force force, rt_step *step)
     }
     /* A loop that holds another wait is not itself one, unless the two share out one condition. */
     if (is_other_gate && !may_absorb(test, path, step))
+        return false;
+    if (path->inner_steps && path->steps > RT_MAX(PARTS_STEPS, path->inner_steps + COMPANION_STEPS))
         return false;
     test->halts |= step->flow == RT_FLOW_HALT;
     if (path->in_helper) {
@@ -197,7 +205,8 @@ static bool add_exit(probe *test, rt_location location, bool taken, taint condit
 static taint condition_of(const walk *path, const rt_step *step)
 {
     taint condition = taint_of(path, step->reads);
-    return condition.from & (OUTSIDE | VARYING) || !path->helpers.from ? condition : path->helpers;
+    return condition.from & (OUTSIDE | VARYING | OWN_READ) || !path->helpers.from ? condition
+                                                                                  : path->helpers;
 }
 
 static bool comes_round(probe *test, walk *path, uint32_t flipped);
@@ -283,7 +292,7 @@ static bool run_passes(probe *test, walk *path, rt_force force, rt_step *gate)
     for (unsigned pass = 0; pass < PASSES; pass++) {
         rt_trace last = path->trace;
         test->exploring = pass == PASSES - 1 && may_be_waiting(test, path, gate);
-        path->own_steps = path->steps = path->kept_words = path->stored = 0;
+        path->own_steps = path->steps = path->inner_steps = path->kept_words = path->stored = 0;
         path->helpers = (taint){0, 0};
         if (!take_step(test, path, force, gate))
             return false;
@@ -333,6 +342,11 @@ static bool is_second_part(const probe *test, const walk *path, const rt_step *g
            (condition_of(path, gate).from & OUTSIDE) == RT_INPUT_LINE;
 }
 
+static bool is_companion(const probe *test, const walk *path, const rt_step *gate)
+{
+    return gate->conditional && !test->halts && path->steps <= path->inner_steps + COMPANION_STEPS;
+}
+
 rt_verdict rt_probe(const rt_trace *trace, const uint8_t *marks, bool taken, rt_loop *loop)
 {
     walk path = {.trace = *trace};
@@ -346,13 +360,18 @@ rt_verdict rt_probe(const rt_trace *trace, const uint8_t *marks, bool taken, rt_
                   .spinning = true};
     rt_step gate;
     *loop = (rt_loop){.polled = RT_NOWHERE, .lowest = RT_NOWHERE, .inner = RT_NOWHERE};
-    if (!run_passes(&test, &path, taken ? RT_FORCE_TAKEN : RT_FORCE_NOT_TAKEN, &gate) ||
-        (loop->inner != RT_NOWHERE && !is_second_part(&test, &path, &gate))) {
-        loop->lowest = test.next_wait;
-        return test.next_wait == RT_NOWHERE        ? RT_NOT_A_WAIT
-               : test.steps_to_wait <= GUARD_STEPS ? RT_LEADS_TO_WAIT
-                                                   : RT_NEARS_WAIT;
+    bool comes_back = run_passes(&test, &path, taken ? RT_FORCE_TAKEN : RT_FORCE_NOT_TAKEN, &gate);
+    if (comes_back && loop->inner != RT_NOWHERE && !is_second_part(&test, &path, &gate)) {
+        uint8_t from = condition_of(&path, &gate).from;
+        comes_back = loop->has_companion =
+            is_companion(&test, &path, &gate) && from && !(from & RT_INPUT_PLAYER);
     }
+    loop->next_wait = test.next_wait;
+    loop->otherwise = test.next_wait == RT_NOWHERE        ? RT_NOT_A_WAIT
+                      : test.steps_to_wait <= GUARD_STEPS ? RT_LEADS_TO_WAIT
+                                                          : RT_NEARS_WAIT;
+    if (!comes_back)
+        return loop->otherwise;
     if (gate.conditional)
         return judge_gate(&test, &path, &gate);
     bool is_empty = path.steps <= ENDLESS_STEPS && !(test.halts && test.stores);

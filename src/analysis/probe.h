@@ -19,26 +19,30 @@ typedef struct rt_exit {
     bool on_input; /* not on a count */
 } rt_exit;
 
+typedef enum rt_verdict {
+    RT_NOT_A_WAIT,
+    RT_WAIT,
+    RT_WAIT_IF_WRITTEN, /* it reads memory that no handler has written so far */
+    RT_LEADS_TO_WAIT,   /* at `loop->next_wait` */
+    RT_NEARS_WAIT,      /* the same, by a few steps more than a guard takes */
+} rt_verdict;
+
 typedef struct rt_loop {
     uint8_t inputs; /* 0 if it has no way out */
     uint32_t polled_address;
     rt_location polled;          /* the input that its gate reads, or RT_NOWHERE */
     rt_location lowest, highest; /* of its own instructions */
     rt_location inner;           /* the gate of a wait that it goes through, or RT_NOWHERE */
-    uint32_t pass_cycles;        /* of the processor */
-    bool is_long;                /* it does more in a pass than look at its input */
+    bool has_companion;          /* that wait is for something else, in the same loop */
+    rt_location
+        next_wait; /* a halt or a known gate that the branch leads straight to, or RT_NOWHERE */
+    rt_verdict otherwise; /* what the branch is, if it is no gate */
+    uint32_t pass_cycles; /* of the processor */
+    bool is_long;         /* it does more in a pass than look at its input */
     unsigned exit_count, halt_count;
     rt_exit exits[RT_MAX_EXITS];
     rt_location halts[RT_MAX_HALTS];
 } rt_loop;
-
-typedef enum rt_verdict {
-    RT_NOT_A_WAIT,
-    RT_WAIT,
-    RT_WAIT_IF_WRITTEN, /* it reads memory that no handler has written so far */
-    RT_LEADS_TO_WAIT,   /* at `loop->lowest`: a halt, or the gate of a known wait */
-    RT_NEARS_WAIT,      /* the same, by a few steps more than a guard takes */
-} rt_verdict;
 
 /* `trace` stands at the branch, which stays in the loop by being taken if `taken`. */
 rt_verdict rt_probe(const rt_trace *trace, const uint8_t *marks, bool taken, rt_loop *loop);

@@ -6,6 +6,7 @@
 enum {
     WAIT_MARKS = RT_MARK_STAY | RT_MARK_STAY_TAKEN | RT_MARK_LEAVE | RT_MARK_LEAVE_TAKEN,
     LONGEST_RETRY_DELAY = 256,
+    COMPANION_CYCLES = 24, /* that testing a second condition takes */
 };
 
 static uint8_t *mark_at(const rt_program *program, rt_location location)
@@ -196,7 +197,7 @@ static void add_loop(rt_program *program, rt_location gate, bool taken, const rt
     /* A flag that follows the beam is polled for video memory far more often than for the frame.
      * Such a wait has to show that it is long. */
     bool may_end_frames = !loop->inputs || loop->inputs & ~(RT_INPUT_STATUS | RT_INPUT_DEVICE);
-    uint32_t site = loop->inner != RT_NOWHERE
+    uint32_t site = loop->inner != RT_NOWHERE && !loop->has_companion
                         ? absorb(program, loop)
                         : add_site(program, (rt_site){RT_SITE_LOOP, gate, *loop,
                                                       .may_end_frames = may_end_frames});
@@ -251,20 +252,43 @@ static void retry_later(rt_program *program, rt_location location, const rt_loop
     put_off(retry, field);
 }
 
-bool rt_handler_writes(const rt_program *program, uint32_t address)
+static uint8_t input_at(const rt_program *program, uint32_t address)
 {
     rt_trace trace;
     program->machine->type->trace(program->machine, &trace);
-    return trace.peek(trace.machine, address).input == RT_INPUT_HANDLER;
+    return trace.peek(trace.machine, address).input;
+}
+
+bool rt_handler_writes(const rt_program *program, uint32_t address)
+{
+    return input_at(program, address) == RT_INPUT_HANDLER;
+}
+
+/* A loop that was found before any handler had written what it polls may be for a device after all.
+ */
+static void find_device_waits(rt_program *program)
+{
+    for (size_t i = 0; i < program->sites.count; i++) {
+        rt_site *site = &program->sites.items[i];
+        if (site->kind != RT_SITE_LOOP || site->loop.inputs != RT_INPUT_HANDLER ||
+            site->loop.polled == RT_NOWHERE ||
+            input_at(program, site->loop.polled_address) != RT_INPUT_DEVICE)
+            continue;
+        site->loop.inputs = RT_INPUT_DEVICE;
+        site->may_end_frames = false;
+        program->learnt_late = true;
+    }
 }
 
 void rt_renew_probes(rt_program *program, uint32_t field)
 {
+    if (program->machine->type->has_device_handlers)
+        find_device_waits(program);
     for (size_t i = 0; i < program->retries.count; i++) {
         rt_retry *retry = &program->retries.items[i];
         if (retry->field != field)
             continue;
-        if (retry->is_costly && !rt_handler_writes(program, retry->polled_address))
+        if (retry->is_costly && !input_at(program, retry->polled_address))
             put_off(retry, field);
         else
             *mark_at(program, retry->location) &= ~RT_MARK_SEEN;
@@ -280,9 +304,20 @@ static rt_verdict probe_way(const rt_program *program, const rt_trace *trace, bo
                             rt_loop *loop)
 {
     rt_verdict verdict = rt_probe(trace, program->machine->observer->marks, taken, loop);
-    bool holds_other = verdict == RT_WAIT && loop->inner != RT_NOWHERE &&
-                       !follows_beam(&program->sites.items[edge_at(program, loop->inner) / 2].loop);
-    return holds_other ? RT_NOT_A_WAIT : verdict;
+    if ((verdict != RT_WAIT && verdict != RT_WAIT_IF_WRITTEN) || loop->inner == RT_NOWHERE)
+        return verdict;
+    const rt_loop *inner = &program->sites.items[edge_at(program, loop->inner) / 2].loop;
+    if (!loop->has_companion)
+        return verdict == RT_WAIT && !follows_beam(inner) ? RT_NOT_A_WAIT : verdict;
+    if (loop->polled != RT_NOWHERE && !input_at(program, loop->polled_address))
+        verdict = RT_WAIT_IF_WRITTEN;
+    /* One of the two is for a device, and the loop does nothing else. */
+    bool is_pair =
+        verdict == RT_WAIT_IF_WRITTEN
+            ? inner->inputs != RT_INPUT_DEVICE && program->machine->type->has_device_handlers
+            : (inner->inputs == RT_INPUT_DEVICE) != (loop->inputs == RT_INPUT_DEVICE);
+    return is_pair && loop->pass_cycles <= inner->pass_cycles + COMPANION_CYCLES ? verdict
+                                                                                 : loop->otherwise;
 }
 
 static void probe_branch(rt_program *program, const rt_instruction *branch, uint32_t field)
@@ -314,13 +349,13 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
             retry_later(program, branch->location, &loop, field);
             return;
         }
-        if (verdict == RT_LEADS_TO_WAIT && may_be_frame_wait(program, loop.lowest)) {
+        if (verdict == RT_LEADS_TO_WAIT && may_be_frame_wait(program, loop.next_wait)) {
             ways_to_wait++;
             waits_if_taken = taken;
-            reached = loop.lowest;
+            reached = loop.next_wait;
         }
         if (verdict == RT_NEARS_WAIT)
-            neared = loop.lowest;
+            neared = loop.next_wait;
     }
     /* A branch back to a wait closes a loop; it does not choose whether to wait. */
     if (branch->conditional && ways_to_wait == 1 && neared != reached &&

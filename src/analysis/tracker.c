@@ -306,6 +306,14 @@ static inline void steal(rt_tracker *tracker, const rt_event *event)
     charge(tracker, child, event->cycle + event->value);
 }
 
+static inline void count_up(rt_tracker *tracker, unsigned kind, uint32_t amount)
+{
+    if (!amount)
+        return;
+    path_of(tracker, tracker->top)->counts[kind] += amount;
+    tracker->counts[kind] += amount;
+}
+
 static void note_suspect(rt_tracker *tracker, uint32_t clock)
 {
     size_t slot = rt_hash(clock) % RT_SUSPECTS;
@@ -368,10 +376,7 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
                     (rt_work){event->location, event->stack, event->value});
         tracker->has_work = true;
         break;
-    case RT_EVENT_COUNT:
-        path_of(tracker, tracker->top)->counts[event->detail] += event->value;
-        tracker->counts[event->detail] += event->value;
-        break;
+
     default:
         rt_on_field(tracker);
         tracker->period = event->value;
@@ -384,6 +389,11 @@ void rt_track_events(void *context, const rt_event *events, size_t count)
     for (const rt_event *event = events; event < events + count; event++) {
         if (tracker->top->kind == RT_WAITING && stays_in_wait(tracker, event))
             continue;
+        if (event->kind == RT_EVENT_COUNT) {
+            count_up(tracker, event->detail, event->value);
+            count_up(tracker, event->detail + 1U, event->stack);
+            continue;
+        }
         charge(tracker, tracker->top->path, event->cycle);
         if (event->kind == RT_EVENT_CALL)
             call(tracker, event);

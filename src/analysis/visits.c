@@ -266,7 +266,9 @@ static void pass_guard(rt_tracker *tracker, uint32_t guard, const rt_event *even
 
 void rt_on_leave(rt_tracker *tracker, const rt_event *event)
 {
-    if (is_within_wait(tracker, event))
+    if (is_within_wait(tracker, event) ||
+        (tracker->top->kind == RT_WAITING && site_of(tracker, tracker->top)->loop.has_companion &&
+         site_of(tracker, tracker->top)->loop.inner == event->location))
         return;
     uint32_t edge = edge_of(tracker, event);
     if (tracker->program->sites.items[edge / 2].kind == RT_SITE_GUARD) {

@@ -68,7 +68,8 @@ typedef enum rt_event_kind {
     RT_EVENT_FAULT,   /* number `value`, now or, if `detail`, at the last SUSPECT */
     RT_EVENT_FIELD,   /* a field ends; `value` is the period that the program has set for the next,
                          or 0 */
-    RT_EVENT_COUNT,   /* `value` more of count `detail` go to the running call path */
+    RT_EVENT_COUNT,   /* `value` more of count `detail`, and `stack` more of the next, go to the
+                         running call path */
     RT_EVENT_WORK, /* the device has been given `location` things of kind `detail` to do, which come
                       to `stack` pixels and `value` cycles */
 } rt_event_kind;

@@ -26,8 +26,7 @@ static inline rt_register_set rt_register_bit(unsigned index)
 
 typedef struct rt_registers {
     uint32_t pc;
-    /* In a delay slot, where control goes after it; else 0. */
-    uint32_t after_slot;
+    uint32_t in_slot, after_slot; /* whether it is in a delay slot, and where control then goes */
     uint32_t values[RT_MAX_REGISTERS];
 } rt_registers;
 
@@ -126,7 +125,7 @@ static inline uint32_t rt_address_after(const rt_cpu *cpu, uint32_t address, uns
 /* Where control is bound for, past any delay slot. */
 static inline uint32_t rt_bound_for(const rt_registers *registers)
 {
-    return registers->after_slot ? registers->after_slot : registers->pc;
+    return registers->in_slot ? registers->after_slot : registers->pc;
 }
 
 typedef enum rt_use { RT_UNUSED, RT_MAYBE_USED, RT_USED } rt_use;

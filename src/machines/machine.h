@@ -107,6 +107,9 @@ struct rt_machine_type {
     unsigned model_count;
     const char *const *buttons; /* in the order of their bits, then NULL */
     const char *sources[RT_MAX_SOURCES];
+    /* Memory that only the handlers of devices write is RT_INPUT_DEVICE, and not RT_INPUT_HANDLER.
+     */
+    bool has_device_handlers;
     bool has_fixed_vectors; /* each source has its own, which a program cannot move */
     const char *thieves[RT_MAX_THIEVES];
     rt_count_kind counts[RT_MAX_COUNTS];

@@ -133,7 +133,7 @@ typedef enum r3000_form {
 typedef struct r3000_op {
     uint8_t kind, target, a, b;
     uint32_t value; /* a number, an offset in bytes, or a command */
-    uint16_t time;
+    uint16_t time, handler;
     uint8_t other; /* the number of a coprocessor's register, or of an absent coprocessor */
     uint8_t form, index, overlap;
 } r3000_op;

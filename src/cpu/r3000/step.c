@@ -57,6 +57,7 @@ static bool bus_branch(r3000_bus *bus, const r3000_op *op, bool holds)
 void r3000_export(const r3000 *cpu, rt_registers *registers)
 {
     registers->pc = cpu->pc;
+    registers->in_slot = cpu->in_slot;
     registers->after_slot = cpu->in_slot ? r3000_following(cpu) : 0;
     memcpy(registers->values, cpu->r, R3000_REGISTERS * sizeof *cpu->r);
 }
@@ -83,8 +84,8 @@ static void run_step(rt_trace *trace, rt_force force, rt_step *step)
 {
     const rt_registers *registers = &trace->registers;
     r3000 cpu = {.pc = registers->pc,
-                 .in_slot = registers->after_slot,
-                 .slot_taken = registers->after_slot,
+                 .in_slot = registers->in_slot,
+                 .slot_taken = registers->in_slot,
                  .jump_target = registers->after_slot,
                  .control[R3000_SR] = R3000_SR_GTE};
     memcpy(cpu.r, registers->values, R3000_REGISTERS * sizeof *cpu.r);

@@ -29,8 +29,10 @@ static inline unsigned ps_load_stall(unsigned cycles, unsigned overlap)
 /* Kinds of operation beyond the processor's. */
 enum {
     PS_OP_MARK = R3000_KINDS,
+    PS_OP_SUM,  /* of both registers and the value */
     PS_OP_KEEP, /* notes the value that a block's last instruction is about to load over */
     PS_OP_END,  /* of a block with no branch */
+    PS_OP_KINDS
 };
 
 typedef struct ps_block ps_block;
@@ -63,6 +65,7 @@ typedef struct ps_blocks {
     uint64_t revision;
     uint32_t observer_revision;
     bool are_stale;
+    ps_block *running;
     rt_cycle fetch_start, fetch_end; /* of the last fetch that took any time */
     uint32_t *starts;                /* by word of location: where in `space` a block is, or 0 */
     uint8_t *space;

@@ -1,4 +1,5 @@
-/* The processor's bus, for both of its loops. Define PS_CAREFUL before including it.
+/* The processor's bus, for both of its loops. Define PS_CAREFUL before including it. The fast
+ * loop's reaches only plain memory, and fails for the rest.
  *
  * An instruction begins at `start` plus its own `time`. A stall that its block did not foresee
  * moves `start` on. */
@@ -9,7 +10,6 @@
 
 typedef struct r3000_bus {
     ps *board;
-    const ps_block *block;
     rt_cycle start;
 } r3000_bus;
 
@@ -23,7 +23,7 @@ RT_INLINE rt_cycle time_of(const r3000_bus *bus, const r3000_op *op)
 
 RT_INLINE uint32_t address_of(const r3000_bus *bus, const r3000_op *op)
 {
-    return bus->block->address + op->index * R3000_WORD;
+    return bus->board->blocks.running->address + op->index * R3000_WORD;
 }
 
 RT_INLINE ps *call_out(const r3000_bus *bus, const r3000_op *op)
@@ -60,12 +60,14 @@ RT_INLINE r3000_outcome bus_load(r3000_bus *bus, const r3000_op *op, uint32_t ad
         take_back_stall(bus, op);
         return R3000_DONE;
     }
+    if (!PS_CAREFUL)
+        return R3000_DATA_BUS_ERROR;
     ps_reading reading;
     r3000_outcome outcome = ps_load(call_out(bus, op), address, bytes, op->overlap, &reading);
     if (outcome != R3000_DONE)
         return outcome;
-    if (PS_CAREFUL && bus->board->pass.is_watching)
-        ps_watch_load(bus->board, op, address, &reading);
+    if (bus->board->pass.is_watching)
+        ps_watch_load(bus->board, op, address, bytes, &reading);
     if (op->form == R3000_FORM_MERGE)
         ps_shorten_merge(bus->board, op);
     come_back(bus, op);
@@ -90,12 +92,14 @@ RT_INLINE r3000_outcome bus_store(r3000_bus *bus, const r3000_op *op, uint32_t a
                 ps_queue_store(&board->state, address, time_of(bus, op), PS_RAM_STORE_CYCLES);
         return R3000_DONE;
     }
+    if (!PS_CAREFUL)
+        return R3000_DATA_BUS_ERROR;
     if (address % alignment) {
         board->state.cpu.control[R3000_BAD_ADDRESS] = address;
         return R3000_BAD_STORE_ADDRESS;
     }
-    if (PS_CAREFUL && board->pass.is_watching)
-        ps_watch_store(board, op, address);
+    if (board->pass.is_watching)
+        ps_watch_store(board, op, address, bytes);
     r3000_outcome outcome = ps_store(call_out(bus, op), address, bytes, value);
     come_back(bus, op);
     return outcome;

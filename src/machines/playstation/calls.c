@@ -18,17 +18,17 @@ static ps_call *known_call(ps_calls *calls, uint32_t depth)
 void ps_report_counts(ps *board, rt_cycle cycle)
 {
     ps_state *state = &board->state;
-    bool is_waiting = rt_watch_level(&state->watch)->waiting;
-    for (unsigned kind = 0; kind < PS_PROCESSOR_COUNTS; kind++) {
-        if (state->counts[kind] <= 0)
-            continue;
-        if (!is_waiting)
-            rt_emit(board->machine.observer, (rt_event){.kind = RT_EVENT_COUNT,
-                                                        .cycle = cycle,
-                                                        .value = (uint32_t)state->counts[kind],
-                                                        .detail = (uint8_t)kind});
-        state->counts[kind] = 0;
-    }
+    int64_t *counts = state->counts;
+    /* A block's stalls are added as it ends, and what it has saved of them before that. */
+    if (counts[PS_COUNT_STALLS] <= 0)
+        return;
+    if (!rt_watch_level(&state->watch)->waiting)
+        rt_emit(board->machine.observer, (rt_event){.kind = RT_EVENT_COUNT,
+                                                    .cycle = cycle,
+                                                    .detail = PS_COUNT_MISSES,
+                                                    .value = (uint32_t)counts[PS_COUNT_MISSES],
+                                                    .stack = (uint32_t)counts[PS_COUNT_STALLS]});
+    counts[PS_COUNT_MISSES] = counts[PS_COUNT_STALLS] = 0;
 }
 
 static void report(ps *board, rt_event_kind kind, uint32_t value)

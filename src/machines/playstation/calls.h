@@ -20,7 +20,8 @@ typedef struct ps_call {
 
 typedef struct ps_calls {
     uint32_t depth;
-    uint32_t wait_depth; /* of the function whose loop last went round a wait */
+    uint32_t wait_depth;   /* of the function whose loop last went round a wait... */
+    rt_location wait_gate; /* ...at this gate */
     ps_call list[PS_KEPT_CALLS];
 } ps_calls;
 

@@ -15,9 +15,15 @@ void ps_on_mark(ps *board, const r3000_op *op, rt_location location)
                           location, ps_stack(&state->calls), *ps_bytes_at(board, location),
                           r3000_branches(&state->cpu, &next, op->kind)};
     ps_report_counts(board, arrival.cycle);
+    rt_level *level = rt_watch_level(&state->watch);
+    bool was_waiting = level->waiting;
     rt_passage passage = rt_pass_mark(&board->machine, &arrival);
     ps_note_marks(board);
-    if (passage == RT_LEAVES)
+    /* A loop that waits for two things gets past one gate on its way round to the other. */
+    if (passage == RT_LEAVES && was_waiting && location != state->calls.wait_gate &&
+        board->machine.observer->marks[location] & (RT_MARK_STAY | RT_MARK_STAY_TAKEN))
+        level->waiting = true;
+    else if (passage == RT_LEAVES)
         ps_leave_wait(board);
     else if (passage == RT_STAYS)
         ps_stay(board, location);
@@ -31,7 +37,7 @@ static unsigned stalls_before(const ps_block *block, unsigned index)
 
 static void stop_at(ps *board, const r3000_bus *bus, unsigned index)
 {
-    const ps_block *block = bus->block;
+    const ps_block *block = board->blocks.running;
     board->state.now =
         bus->start + (index == block->count ? block->cycles : block->plain[index].time);
     board->state.counts[PS_COUNT_STALLS] += stalls_before(block, index);
@@ -58,7 +64,8 @@ void ps_resume_carefully(ps *board, ps_block *block, unsigned index, bool is_pas
 {
     ps_state *state = &board->state;
     r3000 *cpu = &state->cpu;
-    r3000_bus bus = {board, block, state->now - block->plain[index].time};
+    r3000_bus bus = {board, state->now - block->plain[index].time};
+    board->blocks.running = block;
     bool taken = false;
     do {
         const r3000_op *plain = &block->plain[index];
@@ -83,6 +90,14 @@ void ps_resume_carefully(ps *board, ps_block *block, unsigned index, bool is_pas
     stop_at(board, &bus, index);
     if (taken && index == block->count && block->flow > RT_FLOW_JUMP)
         ps_follow(board, block->flow, block->ends[false]);
+}
+
+bool ps_try_op(ps *board, const r3000_op *op)
+{
+    r3000_bus bus = {board, board->state.now - op->time};
+    r3000_outcome outcome = r3000_execute(&board->state.cpu, &bus, op, op->kind);
+    board->state.now = time_of(&bus, op);
+    return outcome == R3000_DONE;
 }
 
 void ps_run_carefully(ps *board, ps_block *block)

@@ -25,7 +25,15 @@ static void restored(rt_machine *machine)
 
 static void settle(rt_machine *machine)
 {
-    ps_backlog_empty(&((ps *)machine)->state.gpu.backlog);
+    ps_state *state = &((ps *)machine)->state;
+    r3000 *cpu = &state->cpu;
+    ps_backlog_empty(&state->gpu.backlog);
+    cpu->r[R3000_SINK] = cpu->r[R3000_SPARE] = 0;
+    cpu->late_value = cpu->late_register ? cpu->late_value : 0;
+    cpu->jump_target = cpu->in_slot ? cpu->jump_target : 0;
+    state->queue_empty = RT_MAX(state->queue_empty, state->now);
+    for (unsigned unit = 0; unit < R3000_UNITS; unit++)
+        state->ready[unit] = RT_MAX(state->ready[unit], state->now);
 }
 
 /* As the BIOS leaves them. */
@@ -179,6 +187,7 @@ const rt_machine_type ps_machine_type = {
                 [PS_SOURCE_PAD] = "pad",
                 [PS_SOURCE_SPU] = "SPU",
                 [PS_SOURCE_OTHER] = "other"},
+    .has_device_handlers = true,
     .thieves = {"DMA"},
     .counts = {[PS_COUNT_MISSES] = {"cache_misses", "cache misses"},
                [PS_COUNT_STALLS] = {"memory_stalls", "memory stall cycles"}},

@@ -1,28 +1,155 @@
-/* The fast loop. */
+/* The fast loop.
+ *
+ * Each operation has a handler, which ends by calling the next one's; an optimising compiler makes
+ * that a jump. A host can predict only so many such jumps, so common operations also run in pairs.
+ * Without the optimiser the calls nest, until the deadline. */
 #define PS_CAREFUL 0
 #include "machines/playstation/bus.h"
 
-/* Ways out of a block, besides the processor's. */
-enum { WATCHED = R3000_TAKEN + 1 };
+typedef void handler(ps *board, const r3000_op *op, rt_cycle start);
 
-RT_INLINE unsigned pass_mark(r3000_bus *bus, const r3000_op *op)
+enum { NO_KIND = PS_OP_KINDS };
+
+/* What may come second in a pair. Those that may come first lead the list. */
+#define SECONDS(X, first)                                                                          \
+    X(first, PS_OP_SUM)                                                                            \
+    X(first, R3000_LW)                                                                             \
+    X(first, R3000_SW)                                                                             \
+    X(first, R3000_SLL)                                                                            \
+    X(first, R3000_SRA)                                                                            \
+    X(first, R3000_LH)                                                                             \
+    X(first, R3000_LHU)                                                                            \
+    X(first, R3000_LBU)                                                                            \
+    X(first, R3000_SH)                                                                             \
+    X(first, R3000_ANDI)                                                                           \
+    X(first, R3000_SUBU)                                                                           \
+    X(first, R3000_SLT)                                                                            \
+    X(first, R3000_BEQ)                                                                            \
+    X(first, R3000_BNE)
+#define PAIRS(X)                                                                                   \
+    SECONDS(X, PS_OP_SUM)                                                                          \
+    SECONDS(X, R3000_LW)                                                                           \
+    SECONDS(X, R3000_SW)                                                                           \
+    SECONDS(X, R3000_SLL)                                                                          \
+    SECONDS(X, R3000_SRA)                                                                          \
+    SECONDS(X, R3000_LH)                                                                           \
+    SECONDS(X, R3000_LHU)                                                                          \
+    SECONDS(X, R3000_LBU)                                                                          \
+    SECONDS(X, R3000_SH)                                                                           \
+    SECONDS(X, R3000_ANDI)                                                                         \
+    SECONDS(X, R3000_SUBU)                                                                         \
+    SECONDS(X, R3000_SLT)
+
+enum {
+    LAST_SINGLE = PS_OP_KINDS - 1,
+#define PAIR_NUMBER(first, second) PAIR_##first##_##second,
+    PAIRS(PAIR_NUMBER) HANDLERS
+};
+
+static handler *const handlers[HANDLERS];
+
+RT_INLINE void go_on(ps *board, const r3000_op *op, rt_cycle start)
 {
-    ps *board = call_out(bus, op);
-    ps_on_mark(board, &bus->block->plain[op->index], ps_location(board->instruction));
-    come_back(bus, op);
-    return board->pass.is_watching ? WATCHED : R3000_DONE;
+    handlers[op->handler](board, op, start);
 }
 
-RT_INLINE unsigned perform(r3000 *cpu, r3000_bus *bus, const r3000_op *op)
+RT_INLINE void enter(ps *board, ps_block *block, rt_cycle start)
 {
-    switch (op->kind) {
-#define R3000_OP(name, mnemonic, group, code, form)                                                \
-    case R3000_##name:                                                                             \
-        return r3000_execute(cpu, bus, op, R3000_##name);
-#include "cpu/r3000/opcodes.def"
-#undef R3000_OP
-    case PS_OP_MARK:
-        return pass_mark(bus, op);
+    board->blocks.running = block;
+    board->state.cpu.late_register = R3000_ZERO;
+    go_on(board, block->quick, start);
+}
+
+static void fetch_and_enter(ps *board, ps_block *block)
+{
+    if (block->ready != board->blocks.epoch) {
+        if (block->needs_care || block->revision != board->blocks.revision)
+            return;
+        ps_fetch(board, block);
+    }
+    enter(board, block, board->state.now);
+}
+
+/* The block at the program counter, if it has been made and can come straight after this one. */
+static ps_block *link(ps *board, ps_block *block, bool taken)
+{
+    uint32_t address = board->state.cpu.pc;
+    rt_location location = address & NOT_RAM ? ps_location(address) : address % PS_RAM_BYTES;
+    ps_block *next = ps_known_block(&board->blocks, location, address);
+    if (!next || ps_minds_late_load(next, block->late_register))
+        return NULL;
+    return block->next[taken] = next;
+}
+
+/* Leaves the state as it is between blocks, and goes on if it can. */
+static RT_NOINLINE void change_block(ps *board, bool taken, rt_cycle now, uint32_t address)
+{
+    ps_block *block = board->blocks.running;
+    board->state.cpu.pc = address;
+    board->state.now = now;
+    if (taken && block->flow > RT_FLOW_JUMP)
+        ps_follow(board, block->flow, block->ends[false]);
+    if (now >= board->deadline)
+        return;
+    ps_block *next = block->next[taken];
+    if (!next || next->address != address)
+        next = link(board, block, taken);
+    if (next)
+        fetch_and_enter(board, next);
+}
+
+RT_INLINE void end_block(ps *board, rt_cycle start, unsigned kind, bool taken)
+{
+    const ps_block *block = board->blocks.running;
+    ps_block *next = block->next[taken];
+    bool is_computed = kind == R3000_JR || kind == R3000_JALR;
+    bool is_plain = !taken || (!is_computed && block->flow <= RT_FLOW_JUMP);
+    rt_cycle now = start + block->cycles;
+    board->state.counts[PS_COUNT_STALLS] += block->stalls;
+    if (RT_LIKELY(is_plain && next && next->ready == board->blocks.epoch && now < board->deadline))
+        enter(board, next, now);
+    else
+        change_block(board, taken, now,
+                     is_computed ? board->state.cpu.jump_target : block->ends[taken]);
+}
+
+/* The careful loop takes over at an instruction that has changed nothing. */
+static void hand_over(ps *board, unsigned index, rt_cycle start)
+{
+    ps_block *block = board->blocks.running;
+    board->state.cpu.pc = block->address + index * R3000_WORD;
+    board->state.cpu.late_register = R3000_ZERO;
+    board->state.now = start + block->plain[index].time;
+    ps_resume_carefully(board, block, index, true);
+}
+
+/* For what is not plain memory, and for exceptions. */
+static RT_NOINLINE void run_slowly(ps *board, const r3000_op *op, rt_cycle start)
+{
+    const r3000_op *plain = board->blocks.running->plain;
+    call_out(&(r3000_bus){board, start}, op);
+    if (ps_try_op(board, op))
+        go_on(board, op + 1, board->state.now - op->time);
+    else
+        hand_over(board, op->index - (op->index && r3000_has_slot(&plain[op->index - 1])), start);
+}
+
+static void pass_mark(ps *board, const r3000_op *op, rt_cycle start)
+{
+    const ps_block *block = board->blocks.running;
+    call_out(&(r3000_bus){board, start}, op);
+    ps_on_mark(board, &block->plain[op->index], ps_location(board->instruction));
+    if (board->pass.is_watching)
+        hand_over(board, op->index, board->state.now - op->time);
+    else
+        go_on(board, op + 1, board->state.now - op->time);
+}
+
+RT_INLINE r3000_outcome perform(r3000 *cpu, r3000_bus *bus, const r3000_op *op, unsigned kind)
+{
+    switch (kind) {
+    case PS_OP_SUM:
+        return r3000_set(cpu, op, cpu->r[op->a] + cpu->r[op->b] + op->value);
     case PS_OP_KEEP:
         cpu->late_register = op->a;
         cpu->late_value = cpu->r[op->a];
@@ -30,69 +157,61 @@ RT_INLINE unsigned perform(r3000 *cpu, r3000_bus *bus, const r3000_op *op)
     case PS_OP_END:
         return R3000_NOT_TAKEN;
     default:
-        RT_UNREACHABLE();
+        return r3000_execute(cpu, bus, op, kind);
     }
 }
 
-/* The instruction has changed nothing, and the careful loop runs it again. */
-static void hand_over(ps *board, ps_block *block, rt_cycle start, const r3000_op *op,
-                      bool is_watched)
+RT_INLINE void run(ps *board, const r3000_op *op, rt_cycle start, unsigned first, unsigned second)
 {
-    unsigned index = op->index;
-    index -= !is_watched && index && r3000_has_slot(&block->plain[index - 1]);
-    board->state.cpu.pc = block->address + index * R3000_WORD;
-    board->state.cpu.late_register = R3000_ZERO;
-    board->state.now = start + block->plain[index].time;
-    ps_resume_carefully(board, block, index, true);
+    r3000_bus bus = {board, start};
+    r3000_outcome outcome = perform(&board->state.cpu, &bus, op, first);
+    if (second != NO_KIND && RT_LIKELY(outcome == R3000_DONE))
+        outcome = perform(&board->state.cpu, &bus, ++op, second);
+    if (RT_LIKELY(outcome == R3000_DONE))
+        go_on(board, op + 1, bus.start);
+    else if (outcome == R3000_TAKEN)
+        end_block(board, bus.start, first, true);
+    else if (outcome == R3000_NOT_TAKEN)
+        end_block(board, bus.start, first, false);
+    else
+        run_slowly(board, op, bus.start);
 }
 
-/* The block at the program counter, if it has been made and can come straight after this one. */
-static RT_NOINLINE ps_block *link(ps *board, ps_block *block, bool taken)
+#define HANDLER(first, second)                                                                     \
+    static void run_##first##_##second(ps *board, const r3000_op *op, rt_cycle start)              \
+    {                                                                                              \
+        run(board, op, start, first, second);                                                      \
+    }
+#define R3000_OP(name, mnemonic, group, code, form) HANDLER(R3000_##name, NO_KIND)
+#include "cpu/r3000/opcodes.def"
+#undef R3000_OP
+HANDLER(PS_OP_SUM, NO_KIND)
+HANDLER(PS_OP_KEEP, NO_KIND)
+HANDLER(PS_OP_END, NO_KIND)
+PAIRS(HANDLER)
+
+static handler *const handlers[HANDLERS] = {
+#define R3000_OP(name, mnemonic, group, code, form) run_R3000_##name##_NO_KIND,
+#include "cpu/r3000/opcodes.def"
+#undef R3000_OP
+    [PS_OP_MARK] = pass_mark,
+    [PS_OP_SUM] = run_PS_OP_SUM_NO_KIND,
+    [PS_OP_KEEP] = run_PS_OP_KEEP_NO_KIND,
+    [PS_OP_END] = run_PS_OP_END_NO_KIND,
+#define PAIR_HANDLER(first, second) [PAIR_##first##_##second] = run_##first##_##second,
+    PAIRS(PAIR_HANDLER)};
+
+void ps_choose_handlers(r3000_op *ops, const r3000_op *last)
 {
-    uint32_t address = board->state.cpu.pc;
-    rt_location location = address & NOT_RAM ? ps_location(address) : address % PS_RAM_BYTES;
-    ps_block *next = ps_known_block(&board->blocks, location, address);
-    if (next && ps_minds_late_load(next, block->late_register))
-        return NULL;
-    return block->next[taken] = next;
+#define PAIR_ENTRY(first, second) [first][second] = PAIR_##first##_##second,
+    static const uint16_t pairs[PS_OP_KINDS][PS_OP_KINDS] = {PAIRS(PAIR_ENTRY)};
+    for (r3000_op *op = ops; op <= last; op++) {
+        unsigned pair = op < last ? pairs[op->kind][op[1].kind] : 0;
+        op->handler = (uint16_t)(pair ? pair : op->kind);
+    }
 }
 
 void ps_run_fast(ps *board, ps_block *block)
 {
-    ps_state *state = &board->state;
-    r3000 *cpu = &state->cpu;
-    r3000_bus bus = {board, block, state->now};
-    for (;;) {
-        if (RT_UNLIKELY(block->ready != board->blocks.epoch)) {
-            if (block->needs_care || block->revision != board->blocks.revision)
-                return;
-            ps_fetch(board, block);
-            bus.start = state->now;
-        }
-        cpu->late_register = R3000_ZERO;
-        const r3000_op *op = block->quick;
-        unsigned outcome = R3000_DONE;
-        while ((outcome = perform(cpu, &bus, op)) == R3000_DONE)
-            op++;
-        if (RT_UNLIKELY(outcome != R3000_TAKEN && outcome != R3000_NOT_TAKEN)) {
-            hand_over(board, block, bus.start, op, outcome == WATCHED);
-            return;
-        }
-        bool taken = outcome == R3000_TAKEN;
-        uint32_t address = op->form >= R3000_FORM_JUMP_TO ? cpu->jump_target : block->ends[taken];
-        cpu->pc = address;
-        state->now = bus.start += block->cycles;
-        state->counts[PS_COUNT_STALLS] += block->stalls;
-        if (taken && block->flow > RT_FLOW_JUMP)
-            ps_follow(board, block->flow, block->ends[false]);
-        if (RT_UNLIKELY(bus.start >= board->deadline))
-            return;
-        ps_block *next = block->next[taken];
-        if (RT_UNLIKELY(!next || next->address != address)) {
-            next = link(board, block, taken);
-            if (!next)
-                return;
-        }
-        bus.block = block = next;
-    }
+    fetch_and_enter(board, block);
 }

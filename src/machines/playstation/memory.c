@@ -132,6 +132,7 @@ r3000_outcome ps_load(ps *board, uint32_t address, unsigned bytes, unsigned over
         memcpy(&reading->value, memory, bytes);
     } else {
         ps_run_events(board);
+        board->accessed = state->now;
         if (!read_elsewhere(board, address, bytes, false, reading))
             return R3000_DATA_BUS_ERROR;
         reading->value &= UINT32_MAX >> (32 - 8 * bytes);

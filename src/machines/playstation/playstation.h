@@ -163,6 +163,7 @@ typedef struct ps {
     rt_machine machine;
     rt_cycle deadline;    /* the processor leaves its loop after the block that reaches this */
     uint32_t instruction; /* the address of the one that has called out of that loop */
+    rt_cycle accessed;    /* when a load last reached a register */
     uint8_t concerns;     /* the flags that a store looks into now */
     bool field_is_over;
     bool is_booting;
@@ -295,9 +296,13 @@ const char *ps_run_field(ps *board);
 
 /* execute.c. Runs blocks until the deadline, or until one needs care. */
 void ps_run_fast(ps *board, ps_block *block);
+/* Gives each of a block's quick operations its handler. */
+void ps_choose_handlers(r3000_op *ops, const r3000_op *last);
 /* careful.c. Runs one block, or the rest of one. */
 void ps_run_carefully(ps *board, ps_block *block);
 void ps_resume_carefully(ps *board, ps_block *block, unsigned index, bool is_past_mark);
+/* Runs an operation that is not a branch, in full. False if it would raise an exception. */
+bool ps_try_op(ps *board, const r3000_op *op);
 /* Call with the next instruction marked. */
 void ps_on_mark(ps *board, const r3000_op *op, rt_location location);
 

@@ -68,7 +68,8 @@ static r3000_op *add_op(const ps_block *block, r3000_op *end, const r3000_op *op
     return end;
 }
 
-static void list_ops(ps_block *block)
+/* Returns the last. */
+static r3000_op *list_ops(ps_block *block)
 {
     r3000_op *end = block->quick;
     for (const r3000_op *op = block->plain; op < block->plain + block->count; op++) {
@@ -84,10 +85,23 @@ static void list_ops(ps_block *block)
             *end++ = (r3000_op){.kind = R3000_ADDIU, .target = R3000_SPARE, .a = (uint8_t)changed};
         branch.a = branch.a == changed ? R3000_SPARE : branch.a;
         branch.b = branch.b == changed ? R3000_SPARE : branch.b;
-        *add_op(block, end, op + 1) = branch;
-        return;
+        end = add_op(block, end, op + 1);
+        *end = branch;
+        return end;
     }
     *end = (r3000_op){.kind = PS_OP_END};
+    return end;
+}
+
+/* Most instructions are sums of one kind or another. */
+static void unify_sum(r3000_op *op)
+{
+    bool is_move =
+        (op->kind == R3000_OR && (!op->a || !op->b)) || (op->kind == R3000_ORI && !op->a);
+    if (!is_move && op->kind != R3000_ADDU && op->kind != R3000_ADDIU && op->kind != R3000_LUI)
+        return;
+    op->value = op->kind == R3000_OR || op->kind == R3000_ADDU ? 0 : op->value;
+    op->kind = PS_OP_SUM;
 }
 
 void ps_quicken(ps *board, ps_block *block)
@@ -105,5 +119,8 @@ void ps_quicken(ps *board, ps_block *block)
     if (block->needs_care || (was_listed && marked == block->marked))
         return;
     block->marked = marked;
-    list_ops(block);
+    r3000_op *last = list_ops(block);
+    for (r3000_op *op = block->quick; op < last; op++)
+        unify_sum(op);
+    ps_choose_handlers(block->quick, last);
 }

@@ -1,6 +1,9 @@
 /* The run loop. */
 #include "machines/playstation/playstation.h"
 
+/* The fast loop comes back at least this often, which bounds the depth of its calls. */
+enum { LONGEST_RUN_CYCLES = 1024 };
+
 void ps_run_events(ps *board)
 {
     rt_slots *slots = &board->state.slots;
@@ -56,7 +59,7 @@ void ps_step(ps *board)
     ps_note_marks(board);
     if (r3000_takes_interrupt(&state->cpu))
         ps_take_interrupt(board);
-    board->deadline = state->slots.next;
+    board->deadline = RT_MIN(state->slots.next, state->now + LONGEST_RUN_CYCLES);
     do
         run_blocks(board);
     while (state->now < board->deadline);
