@@ -15,9 +15,9 @@ typedef struct ps_kept_reading {
     uint64_t ticks;           /* that the counter had ever counted */
     uint32_t address, caller; /* of the instruction; both 0 if there is none */
     uint32_t resets, noticed; /* as they then stood */
-    uint16_t value;
-    uint8_t
-        followed; /* a bit for each place whose reading has been followed since it was spoiled */
+    uint32_t value;
+    /* A bit for each place whose reading has been followed since this one was spoiled. */
+    uint32_t followed;
 } ps_kept_reading;
 
 typedef struct ps_counter_watch {

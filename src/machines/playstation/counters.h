@@ -14,7 +14,7 @@ enum { PS_COUNTER_VALUE = 0, PS_COUNTER_MODE = 4, PS_COUNTER_TARGET = 8, PS_COUN
 /* What the counters see of the GPU. */
 typedef struct ps_scan {
     ps_video video; /* as it was when this field began */
-    uint32_t dots;  /* in a line */
+    uint64_t dots;  /* in a line; so wide that no padding is copied into the state */
 } ps_scan;
 
 typedef struct ps_counter {
