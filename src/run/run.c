@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { SHORTEST_INTERVAL = 128 };
+enum { SHORTEST_INTERVAL = 128, MOST_SNAPSHOT_BYTES = 96 << 20 };
 
 const rt_machine_type *rt_choose_machine(const rt_file *file, const char *name, rt_error *error)
 {
@@ -68,8 +68,9 @@ static void *sparse_copy(rt_heap *heap, const uint8_t *bytes, size_t size)
 
 rt_snapshot *rt_take_snapshot(rt_run *run)
 {
-    if (run->field == run->interval * RT_MAX_SNAPSHOTS) {
-        for (size_t i = 1; i < RT_MAX_SNAPSHOTS / 2; i++) {
+    size_t kept = RT_MIN(RT_MAX_SNAPSHOTS, MOST_SNAPSHOT_BYTES / run->machine->state_size) / 2;
+    if (run->field == run->interval * kept * 2) {
+        for (size_t i = 1; i < kept; i++) {
             rt_snapshot spare = run->snapshots[i];
             run->snapshots[i] = run->snapshots[2 * i];
             run->snapshots[2 * i] = spare;

@@ -26,7 +26,7 @@ def routine(name, code):
 
 class Frames(PlayStationTest):
     def test_a_spike_is_named_with_its_line(self):
-        spike = "void spike(void) {\nfor (volatile int i = 0; i < 40000; i++);\n}\n"
+        spike = "void spike(void) {\nfor (volatile int i = 0; i < 30000; i++);\n}\n"
         run = self.profile(loop("work(100000); if (frame == 9) spike(); vsync();", spike))
         self.assertEqual(run["timing"], "modelled")
         self.assertEqual((run["frames"]["late"], run["frames"]["dropped"]), (1, 1))

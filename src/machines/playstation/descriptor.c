@@ -31,7 +31,8 @@ static void settle(rt_machine *machine)
     cpu->r[R3000_SINK] = cpu->r[R3000_SPARE] = 0;
     cpu->late_value = cpu->late_register ? cpu->late_value : 0;
     cpu->jump_target = cpu->in_slot ? cpu->jump_target : 0;
-    state->queue_empty = RT_MAX(state->queue_empty, state->now);
+    if (state->queue_empty + PS_SETTLE_CYCLES < state->now)
+        state->queue_empty = state->now - PS_SETTLE_CYCLES;
     for (unsigned unit = 0; unit < R3000_UNITS; unit++)
         state->ready[unit] = RT_MAX(state->ready[unit], state->now);
 }
