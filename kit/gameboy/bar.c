@@ -10,7 +10,7 @@ static unsigned char kit_is_borrowed;
 static unsigned kit_swap(unsigned colour)
 {
     unsigned char shades;
-    if (HAS_COLOUR())
+    if (kit_has_colour())
         return kit_swap_backdrop(colour);
     KIT_MASK();
     shades = BGP;
@@ -23,7 +23,7 @@ void kit_bar(unsigned char colour)
 {
     static const unsigned colours[] = {0,    RED,        GREEN,        RED | GREEN,
                                        BLUE, RED | BLUE, GREEN | BLUE, RED | GREEN | BLUE};
-    unsigned next = HAS_COLOUR() ? colours[(unsigned char)(colour >> 2) & 7] : colour & SHADE;
+    unsigned next = kit_has_colour() ? colours[(unsigned char)(colour >> 2) & 7] : colour & SHADE;
     unsigned old = kit_swap(next);
     if (!kit_is_borrowed || old != kit_bar_colour)
         kit_games_colour = old;

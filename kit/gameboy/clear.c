@@ -17,7 +17,7 @@ void kit_clear_screen(void)
             continue;
         LCDC = 0;
     }
-    if (HAS_COLOUR()) {
+    if (kit_has_colour()) {
         VBK = 1;
         memset(VRAM, 0, VRAM_BYTES);
         VBK = 0;

@@ -54,6 +54,7 @@ kit_dispatch::
         reti
 
         .area _DATA
+        .ds 160                 ; kit_objects, which DMA needs at the start of a page
 _kit_on_vblank:: .ds 2
 _kit_on_stat:: .ds 2
 _kit_on_timer:: .ds 2

@@ -13,7 +13,6 @@
 #define BGP KIT_REGISTER(0xFF47)
 #define WY KIT_REGISTER(0xFF4A)
 #define WX KIT_REGISTER(0xFF4B)
-#define KEY1 KIT_REGISTER(0xFF4D)
 #define VBK KIT_REGISTER(0xFF4F)
 #define BCPS KIT_REGISTER(0xFF68)
 #define BCPD KIT_REGISTER(0xFF69)
@@ -29,8 +28,15 @@ enum {
 enum { STAT_MODE = 3, MODE_VBLANK = 1, VBLANK_INTERRUPT = 1, PALETTE_STEPS = 0x80 };
 enum { FIRST_BLANK_LINE = 144, LINES = 154 };
 
-/* KEY1 is there only while a Game Boy Color runs a cartridge that was made for it. */
-#define HAS_COLOUR() (KEY1 != 0xFF)
+/* access.s */
+void kit_trust_stat(void);
+void kit_enter(kit_access access);
+void kit_enter_vblank(kit_access access);
+void kit_leave(kit_access access);
+
+/* column.s. The height is not 0. */
+void kit_write_column(kit_access access, unsigned to, const unsigned char *from,
+                      unsigned char height, unsigned stride);
 
 /* unlocked.s. Each waits until the display lets go, and leaves interrupts enabled. */
 void kit_store_in_vram(unsigned address, unsigned char value);

@@ -5,6 +5,8 @@
 #ifndef KIT_MACHINE_H
 #define KIT_MACHINE_H
 
+#include "video.h"
+
 #define KIT_GAMEBOY 1
 
 #define KIT_REGISTER(address) (*(volatile unsigned char *)(address))
