@@ -75,7 +75,7 @@ void rt_summarise_device(const rt_measurement *measured, rt_run_result *result)
         return;
     const rt_frame_list *frames = rt_measured_frames(measured);
     size_t count = frames->list.count;
-    count -= count > 1 && frames->list.items[count - 1].is_last;
+    count -= count > 1 && frames->list.items[count - 1].unfinished;
     rt_heap *scratch = rt_heap_child(measured->heap);
     survey in = {result->model, frames, count, RT_NEW(scratch, uint32_t, count)};
     rt_device_result *device = &result->device;
