@@ -127,7 +127,7 @@ r3000_outcome ps_load(ps *board, uint32_t address, unsigned bytes, unsigned over
         empty_queue(state);
     if (location < PS_RAM_BYTES)
         state->now += ps_await_store(state, address, state->now);
-    if (memory) {
+    if (location < PS_AT_IO || memory) {
         *reading = ps_steady(0);
         memcpy(&reading->value, memory, bytes);
     } else {
@@ -231,7 +231,7 @@ rt_cell ps_peek(void *machine, uint32_t address)
     ps *board = machine;
     rt_cell cell = {.location = ps_location(address)};
     const uint8_t *memory = ps_bytes_at(board, cell.location);
-    if (memory) {
+    if (cell.location < PS_AT_IO || memory) {
         uint8_t flags = board->flags[cell.location / R3000_WORD];
         cell.value = *memory;
         cell.is_ram = cell.location < PS_AT_IO;
