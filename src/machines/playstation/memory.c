@@ -44,11 +44,16 @@ uint32_t ps_address_of(rt_location location)
                                        : PS_UNCACHED + PS_ROM + location - PS_AT_ROM;
 }
 
+static bool is_memory(rt_location location)
+{
+    return location < PS_AT_IO || location - PS_AT_ROM < (uint32_t)PS_ROM_BYTES;
+}
+
 const uint8_t *ps_bytes_at(const ps *board, rt_location location)
 {
     if (location < PS_AT_IO)
         return &board->state.memory[location];
-    return location - PS_AT_ROM < (uint32_t)PS_ROM_BYTES ? &board->rom[location - PS_AT_ROM] : NULL;
+    return is_memory(location) ? &board->rom[location - PS_AT_ROM] : NULL;
 }
 
 static unsigned delay_register(uint32_t physical)
@@ -127,7 +132,7 @@ r3000_outcome ps_load(ps *board, uint32_t address, unsigned bytes, unsigned over
         empty_queue(state);
     if (location < PS_RAM_BYTES)
         state->now += ps_await_store(state, address, state->now);
-    if (location < PS_AT_IO || memory) {
+    if (is_memory(location)) {
         *reading = ps_steady(0);
         memcpy(&reading->value, memory, bytes);
     } else {
@@ -231,7 +236,7 @@ rt_cell ps_peek(void *machine, uint32_t address)
     ps *board = machine;
     rt_cell cell = {.location = ps_location(address)};
     const uint8_t *memory = ps_bytes_at(board, cell.location);
-    if (cell.location < PS_AT_IO || memory) {
+    if (is_memory(cell.location)) {
         uint8_t flags = board->flags[cell.location / R3000_WORD];
         cell.value = *memory;
         cell.is_ram = cell.location < PS_AT_IO;
