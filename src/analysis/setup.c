@@ -144,10 +144,10 @@ bool rt_start_subject(rt_heap *heap, const rt_setup *setup, const rt_model *mode
                       rt_subject *subject, rt_error *error)
 {
     const rt_options *options = setup->options;
+    const char *program = setup->media.executable ? setup->media.executable : options->program;
     rt_run *run = subject->run = rt_start_run(heap, setup->type, &setup->media, model, error);
     if (!run || (setup->state.bytes && !rt_load_state(run, &setup->state, error)) ||
-        !rt_load_symbols(heap, run->machine, options->program, options->symbols, &subject->symbols,
-                         error) ||
+        !rt_load_symbols(heap, run->machine, program, options->symbols, &subject->symbols, error) ||
         !rt_load_input(run->machine, &subject->symbols, options->input, &run->input, error) ||
         !length_of_run(options, run, &subject->fields, error))
         return false;

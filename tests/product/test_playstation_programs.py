@@ -61,7 +61,8 @@ class Calls(KernelTest):
                 copy_text(text, "one,two");
                 append(text, ",,three");
                 move(text + 1, text, 3);
-                print("%s %d %d %s\n", text, length(text), compare("a", "c"), find_text(text, "th"));
+                print("%s %d %d %s\n",
+                      text, length(text), compare("a", "c"), find_text(text, "th"));
                 for (int each = token(text, ","); each; each = token(0, ","))
                     print("<%s>", each);
                 print("\n%d %d %d\n", to_int(" -017"), to_long("0x1F", numbers, 10), to_int("12a"));
@@ -210,7 +211,8 @@ class Calls(KernelTest):
             r"""
             int nothing(void) { return 0; }
             int send(u32 *file, int way) { return blanks += way == 2 ? file[3] : 0; }
-            void *driver[20] = {"tty", (void *)3, (void *)1, "SIO", nothing, nothing, send, nothing};
+            void *driver[20] = {"tty", (void *)3, (void *)1, "SIO",
+                                nothing, nothing, send, nothing};
             void main(void) {
                 close(0), close(1), DelDrv("tty"), AddDrv(driver);
                 open("tty:", 1), open("tty:", 2);
@@ -360,7 +362,7 @@ class Formats(KernelTest):
             self.assert_refused([self.write("bad", data)], "bad", phrase)
 
     def make_yaroze(self):
-        """An ECOFF, its script and data, and a combined executable whose library has libps's CRC."""
+        """An ECOFF, its script and data, and a combined executable with libps's CRC."""
         code = self.assemble(
             "jal 0x80010400; jal 0x80010400 + 8;" + printing("data %x") + "b 9b", 0x80140000
         )
@@ -391,6 +393,14 @@ class Formats(KernelTest):
             self.assert_kept(name)
         self.write("Data/Map.Dat", b"\1\0\0\0")
         self.assert_refused(["MAIN", "--state", "state"], "another build of the game")
+
+    def test_a_script_leads_to_its_programs_symbols(self):
+        self.build('void main(void) { print("up\\n"); }')
+        (self.folder / "game").mkdir()
+        for name in "game.elf", "game.exe":
+            (self.folder / name).rename(self.folder / "game" / name)
+        run = self.run_of(self.write("start.txt", "local load game\\game.exe\n"))
+        self.assertEqual((said(run), calls(run, "main")), (["up"], 1))
 
     def test_a_bad_script_is_refused_by_its_line(self):
         for line, phrase in (

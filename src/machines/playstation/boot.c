@@ -10,6 +10,7 @@ bool ps_gather(rt_heap *heap, rt_media *media, rt_error *error)
     ps_program *program = RT_NEW(heap, ps_program, 1);
     if (!ps_read_program(heap, media, program, error))
         return false;
+    media->executable = program->executable;
     for (size_t i = 0; i < program->files.count; i++)
         *RT_PUSH(heap, media->companions) = program->files.items[i];
     for (unsigned i = 0; i < program->disc.file_count; i++)

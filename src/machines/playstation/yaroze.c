@@ -11,7 +11,6 @@ typedef struct script {
     rt_lines lines;
     const rt_file *given; /* the executable that stands for the one it names, or NULL */
     size_t loaded_bytes;
-    bool has_program;
 } script;
 
 static bool open_script(script *reading, const rt_file *file, rt_error *error)
@@ -100,7 +99,7 @@ static bool load_programs(script *reading, rt_error *error)
             return false;
         if (!ps_read_executable(reading->program, &file, error))
             return false;
-        reading->has_program = true;
+        reading->program->executable = file.path;
     }
     return true;
 }
@@ -136,7 +135,7 @@ static bool run_script(script *reading, const rt_file *file, rt_error *error)
         if (!run_command(reading, rt_same_word(word, "local") ? rt_next_word(lines) : "", error))
             return false;
     }
-    return reading->has_program ||
+    return reading->program->executable ||
            RT_FAIL(error, "%s: it loads no program, for it has no `local load FILE`", file->path);
 }
 
