@@ -229,6 +229,7 @@ class Calls(KernelTest):
             u32 list[] = {0x03FFFFFF, 0x020000FF, 0x00400040, 0x00400040};
             void main(void) {
                 unsigned char *glyph = (void *)Krom2RawAdd(0x8273); /* T */
+                print("%d\n", glyph - (unsigned char *)Krom2RawAdd(0x8140));
                 for (int i = 0; i < 15 * 16; i++)
                     dots[i / 16][i % 16] = glyph[i / 8] << i % 8 & 0x80 ? 0x03E0 : 0;
                 GP1 = 0, GP1 = 0x08000001, GP1 = 0x03000000;
@@ -237,7 +238,8 @@ class Calls(KernelTest):
                 GPU_dw(160, 100, 16, 15, dots);
             }"""
         )
-        self.result("--screenshot", "shot.png", fields=3)
+        run = self.result("--screenshot", "shot.png", fields=3)["runs"][0]
+        self.assertEqual(said(run), [str((94 + 53 + 10 + 19) * 30)])
         with Image.open(self.folder / "shot.png") as shot:
             areas = {colour: count for count, colour in shot.convert("RGB").getcolors()}
         red, green = (max(n for c, n in areas.items() if c[i] > 200) for i in (0, 1))

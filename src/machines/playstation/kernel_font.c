@@ -76,54 +76,52 @@ static unsigned dots_of(unsigned letter, unsigned row, unsigned scale)
     return dots << (scale + 1);
 }
 
+/* Libraries work out a glyph's place for themselves, so it is where the original has it: the signs
+ * that JIS X 0208 assigns follow each other, with no gaps. The codes are Shift JIS. */
+static const struct {
+    uint16_t code, glyph;
+    const char *letters;
+} runs[] = {{0x8140, 0, " ,.,.\177:;?!\177\177\177`\177^\177_"},
+            {0x815B, 27, "---/\\~\177|\177\177''\"\"()[][]{}"},
+            {0x817B, 59, "+-"},
+            {0x8181, 64, "=\177<>"},
+            {0x8190, 79, "$\177\177%#&*@"},
+            {0x824F, 147, "0123456789"},
+            {0x8260, 157, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"},
+            {0x8281, 183, "abcdefghijklmnopqrstuvwxyz"}};
+
+static void draw_wide(uint8_t *glyph, unsigned letter)
+{
+    for (unsigned row = 0; row < ROWS; row++) {
+        *glyph++ = (uint8_t)(dots_of(letter, row, 2) >> 8);
+        *glyph++ = (uint8_t)dots_of(letter, row, 2);
+    }
+}
+
 void ps_make_fonts(ps *board)
 {
     uint8_t *rom = board->rom;
-    for (unsigned letter = ' '; letter <= BOX; letter++) {
-        for (unsigned row = 0; row < ROWS; row++) {
-            uint8_t *wide = &rom[WIDE + (letter - ' ') * WIDE_BYTES + 2 * row];
-            wide[0] = (uint8_t)(dots_of(letter, row, 2) >> 8);
-            wide[1] = (uint8_t)dots_of(letter, row, 2);
-            if (letter != ' ')
-                rom[NARROW + (letter - '!') * ROWS + row] = (uint8_t)dots_of(letter, row, 1);
-        }
-    }
-    for (uint32_t at = WIDE + (BOX - ' ' + 1) * WIDE_BYTES; at < WIDE_END; at++)
+    draw_wide(&rom[WIDE], BOX);
+    for (uint32_t at = WIDE + WIDE_BYTES; at < WIDE_END; at++)
         rom[at] = rom[at - WIDE_BYTES];
-}
-
-static unsigned letter_of(uint16_t code)
-{
-    static const struct {
-        uint16_t first;
-        const char *letters;
-    } runs[] = {{0x8140, " ,.,."},
-                {0x8146, ":;?!"},
-                {0x814D, "`"},
-                {0x814F, "^"},
-                {0x8151, "_"},
-                {0x815B, "---/\\~"},
-                {0x8162, "|"},
-                {0x8165, "''\"\"()[][]{}"},
-                {0x817B, "+-"},
-                {0x8181, "="},
-                {0x8183, "<>"},
-                {0x8190, "$"},
-                {0x8193, "%#&*@"},
-                {0x824F, "0123456789"},
-                {0x8260, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"},
-                {0x8281, "abcdefghijklmnopqrstuvwxyz"}};
     for (size_t i = 0; i < RT_COUNT(runs); i++)
-        if ((size_t)(code - runs[i].first) < strlen(runs[i].letters))
-            return (uint8_t)runs[i].letters[code - runs[i].first];
-    return BOX;
+        for (size_t j = 0; runs[i].letters[j]; j++)
+            draw_wide(&rom[WIDE + (runs[i].glyph + j) * WIDE_BYTES], (uint8_t)runs[i].letters[j]);
+    for (unsigned letter = '!'; letter < BOX; letter++)
+        for (unsigned row = 0; row < ROWS; row++)
+            rom[NARROW + (letter - '!') * ROWS + row] = (uint8_t)dots_of(letter, row, 1);
 }
 
 uint32_t ps_find_glyph(ps_request *request)
 {
     enum { SPACE = 0x8140, LAST_LETTER = 0x84BE, FIRST_KANJI = 0x889F, LAST_KANJI = 0x9872 };
-    uint16_t code = (uint16_t)request->a[0]; /* in Shift JIS */
+    enum { KANJI_GLYPH = 524 };
+    uint16_t code = (uint16_t)request->a[0];
+    uint32_t glyph = KANJI_GLYPH;
     if ((code < SPACE || code > LAST_LETTER) && (code < FIRST_KANJI || code > LAST_KANJI))
         return PS_FAILED;
-    return PS_UNCACHED + PS_ROM + WIDE + (letter_of(code) - ' ') * WIDE_BYTES;
+    for (size_t i = 0; i < RT_COUNT(runs); i++)
+        if ((size_t)(code - runs[i].code) < strlen(runs[i].letters))
+            glyph = runs[i].glyph + (uint32_t)(code - runs[i].code);
+    return PS_UNCACHED + PS_ROM + WIDE + glyph * WIDE_BYTES;
 }
