@@ -11,8 +11,11 @@ TEST_PACKAGES="$TEST_PACKAGES libsdl2-dev xvfb xdotool python3-junitparser valgr
 TEST_PACKAGES="$TEST_PACKAGES python3-pil chromium gcc-mipsel-linux-gnu"
 TEST_PACKAGES="$TEST_PACKAGES libretro-gambatte mame"
 BENCH_PACKAGES="python3 retroarch-dev libretro-gambatte"
+WINDOWS_PACKAGES="gcc cmake make pkgconf dpkg-dev gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32"
+DEB_PACKAGES="dpkg-dev file"
 LINT_PACKAGES="clang-format clang-tidy shellcheck flake8 mypy"
 export BUILD_PACKAGES WINDOW_PACKAGES DEMO_PACKAGES TEST_PACKAGES BENCH_PACKAGES LINT_PACKAGES
+export WINDOWS_PACKAGES DEB_PACKAGES
 
 # Debian's Python packages are for the system's own interpreter.
 if [ -z "${PYTHON:-}" ]; then
@@ -33,6 +36,8 @@ is_present() {
     open-roms) [ -d /usr/share/open-roms ] || ! command -v apt-get ;;
     libsdl2-dev) pkg-config --exists sdl2 ;;
     gcc-mipsel-linux-gnu) command -v mipsel-linux-gnu-gcc ;;
+    dpkg-dev) command -v dpkg-shlibdeps ;;
+    g*-mingw-w64-*) command -v "x86_64-w64-mingw32-${1%%-*}" ;;
     xvfb) command -v Xvfb ;;
     chromium) command -v "${CHROMIUM:-chromium}" ;;
     mame) command -v mame || [ -x /usr/games/mame ] ;;
