@@ -9,7 +9,7 @@ DEMO_PACKAGES="sdcc"
 TEST_PACKAGES="sdcc cc65 acme 64tass cc1541 pasmo libcmocka-dev python3 python3-jsonschema"
 TEST_PACKAGES="$TEST_PACKAGES libsdl2-dev xvfb xdotool python3-junitparser valgrind nodejs npm"
 TEST_PACKAGES="$TEST_PACKAGES python3-pil chromium gcc-mipsel-linux-gnu"
-TEST_PACKAGES="$TEST_PACKAGES libretro-gambatte mame"
+TEST_PACKAGES="$TEST_PACKAGES libretro-gambatte libretro-beetle-psx mame genisoimage"
 BENCH_PACKAGES="python3 retroarch-dev libretro-gambatte"
 WINDOWS_PACKAGES="gcc cmake make pkgconf dpkg-dev gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32"
 DEB_PACKAGES="dpkg-dev file"
@@ -50,6 +50,7 @@ is_present() {
     flake8 | mypy) "$PYTHON" -c "import $1" ;;
     retroarch-dev) find /usr/include /usr/local/include -name libretro.h | grep . ;;
     libretro-gambatte) find /usr/lib -name gambatte_libretro.so | grep . ;;
+    libretro-beetle-psx) find /usr/lib -name mednafen_psx_libretro.so | grep . ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
 }

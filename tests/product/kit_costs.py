@@ -14,7 +14,12 @@ PROGRAM = """
 #include "kit.h"
 volatile unsigned result;
 static void play(void) {{ for (;;) {{ kit_wait(); {each_frame}; }} }}
-void main(void) {{ kit_start(); {once}; play(); }}
+void main(void) {{
+#ifdef KIT_PLAYSTATION
+    kit_clear_screen(); /* or the instruments are not drawn */
+#endif
+    kit_start(); {once}; play();
+}}
 """
 RELEASE, DEBUG = ("RELEASE=1",), ()
 CALLS = "region", "lines_per_field", "lines_used", "seconds", "step"

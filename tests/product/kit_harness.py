@@ -5,6 +5,7 @@ A machine is one row of MACHINES. Every test of the shared calls runs on each.""
 import csv
 import functools
 import json
+import math
 import re
 import subprocess
 import tempfile
@@ -13,31 +14,36 @@ from pathlib import Path
 
 from c64_harness import OPEN_ROMS
 from harness import HERE, ROOT, ProductTest
+from PIL import Image
 
 KIT = ROOT / "kit"
 GUESTS = HERE / "kit"
 EXAMPLES = ("frame-loop", "overrun")
 PAL, NTSC, NO_REGION = range(3)
+# A frame's cost has the wait's own code in it too, and the handlers that ran while it waited.
+BAR_LINES = 3  # by which the bar's end may differ from the cost's
+ENTRY_LINES = 12  # from a frame's start to the bar's, at most
 
 
 @dataclass(frozen=True)
 class Model:
     region: int
     lines: int
-    picture_line: int  # of the picture's top row, from the start of a field
+    picture_line: int = 0  # of the picture's top row, from the start of a field
 
 
 @dataclass(frozen=True)
 class Machine:
     name: str
     extension: str
-    symbols: str  # the extension of a file with a name and a hexadecimal address on each line
+    symbols: str  # the extension of the file that has them
     options: tuple[str, ...]
     models: dict[str, Model]
-    bar_column: int  # of the picture
+    bar_column: int | None  # of the picture; None where the bar is a row of boxes
     rows_a_line: int = 1
     backdrop: tuple[int, int, int] = (0, 0, 0)  # where there is no bar
     word_bytes: int = 2
+    longest_field: float = 1  # of its models', over the first's
 
 
 MACHINES = (
@@ -59,8 +65,13 @@ MACHINES = (
         "sam", "sbt", "noi", ("--firmware", "none"), {"512k": Model(PAL, 312, 52)},
         bar_column=2, rows_a_line=2,
     ),
+    Machine(
+        "playstation", "exe", "elf", ("--firmware", "none"),
+        {"ntsc": Model(NTSC, 263), "pal": Model(PAL, 314)}, bar_column=None, word_bytes=4,
+        longest_field=1.2,
+    ),
 )  # fmt: skip
-GAMEBOY, C64, SAM = MACHINES[:3]
+GAMEBOY, C64, SAM, PLAYSTATION = MACHINES[:4]
 
 BUILDS = tempfile.TemporaryDirectory()
 
@@ -96,12 +107,25 @@ def machine_named(name):
 @functools.cache
 def addresses(program, extension):
     found = {}
-    for line in program.with_suffix(f".{extension}").read_text().splitlines():
+    path = program.with_suffix(f".{extension}")
+    is_elf = extension == "elf"
+    listing = (
+        subprocess.check_output(["mipsel-linux-gnu-nm", path]) if is_elf else path.read_bytes()
+    )
+    for line in listing.decode().splitlines():
         words = re.fullmatch(r"al (?P<at>\w+) \.(?P<name>\w+)", line)
         words = words or re.fullmatch(r"DEF (?P<name>\w+) (?P<at>\w+)", line)
+        words = words or re.fullmatch(r"\w*(?P<at>\w{8}) \w (?P<name>\w+)", line)
         if words:
             found[words["name"].removeprefix("_")] = int(words["at"], 16)
     return found
+
+
+def boxed_bar(path):
+    """The colours along the PlayStation's bar, row after row; 256 of them make a field."""
+    picture = Image.open(path).convert("RGB")
+    places = ((32 + x, 214 + 3 * row) for row in range(5) for x in range(256))
+    return [picture.getpixel((2 * x, 16 + 2 * y)) for x, y in places]
 
 
 class Memory:
@@ -158,6 +182,28 @@ class KitTest(ProductTest):
             with self.output(run, "rows.csv").open() as file:
                 run["rows"] = list(csv.DictReader(file))
         return runs
+
+    def assert_boxes_agree(self, run, field, lines):
+        """The boxes are those of the last frame to have ended, from its start to its end. It may
+        have ended on either side of the field's start."""
+        length = run["cycles_per_field"]
+        top = run["cycles"] - (run["fields"] - field) * length
+        work = [
+            [(int(row["cycle"]) + cycles - top) / length for cycles in (0, int(row["cost"]))]
+            for row in run["rows"]
+        ]
+        colours = boxed_bar(self.output(run, f"{field}.png"))
+        shown = [place / 256 for place, colour in enumerate(colours) if max(colour) > 128]
+        first, last = shown[0], shown[-1] + 1 / 256
+        self.assertEqual(len(shown), 256 * (last - first))
+        errors = []
+        for limit in -BAR_LINES / lines, BAR_LINES / lines:
+            start, end = max(each for each in work if each[1] < limit)
+            tick = math.floor(start + 0.5 / lines)
+            errors.append(((first + tick - start) * lines, (last + tick - end) * lines))
+        self.assertTrue(
+            any(-2 < start < ENTRY_LINES and abs(end) < BAR_LINES for start, end in errors), errors
+        )
 
     def assert_clean(self, run):
         faults = [each for each in run["findings"] if each["severity"] != "note"]

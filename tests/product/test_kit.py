@@ -7,17 +7,15 @@ from fractions import Fraction
 from harness import ROOT, calls, function, paused
 
 from kit_harness import (
-    C64, EXAMPLES, GAMEBOY, KIT, MACHINES, SAM, KitTest, addresses, build_example, build_guest,
-    make,
+    BAR_LINES, C64, ENTRY_LINES, EXAMPLES, GAMEBOY, KIT, MACHINES, PLAYSTATION, SAM, KitTest,
+    addresses, build_example, build_guest, make,
 )  # fmt: skip
 from PIL import Image
 
 RUN_ON, HOLD = 0, 1
 # The load lasts until the first of these fields, and the run until the second.
 LOADED, FIELDS = 45, 62
-# A frame's cost has the wait's own code in it too, and the handlers that ran while it waited.
-BAR_LINES = 3  # by which the bar's end may differ from the cost's
-ENTRY_LINES = 12  # from a frame's start to the bar's, at most
+MAIN_USING_BIG = "const char *kept; void main(void) { kept = big; }\n"
 
 
 def pokes(**values):
@@ -64,6 +62,8 @@ class LoopTest(KitTest):
     def assert_bar_agrees(self, machine, run, field):
         """The lines that have the bar's colour are those in which the profiler has work."""
         model = machine.models[run["model"]]
+        if machine.bar_column is None:
+            return self.assert_boxes_agree(run, field, model.lines)
         line_cycles = run["cycles_per_field"] / model.lines
         top = run["cycles"] - (run["fields"] - field) * run["cycles_per_field"]
         work = [
@@ -118,7 +118,7 @@ class LoopTest(KitTest):
     def test_no_tick_is_lost_as_the_load_creeps_over_the_budget(self):
         def check(machine):
             program, spins = self.loads(machine)
-            fields = round(40 * spins) + 20
+            fields = round((105 * machine.longest_field - 65) * spins) + 20
             for policy in RUN_ON, HOLD:
                 script = (
                     pokes(creep=1)
@@ -267,9 +267,10 @@ class MachineTest(KitTest):
         for machine, declaration, message in (
             (GAMEBOY, "char big[8000];", "the variables run into the stack"),
             (SAM, "char big[8000];", "the variables run into the stack"),
+            (PLAYSTATION, "char big[2000000];", "the variables run into the stack"),
             (SAM, "const char big[25000] = {1};", "the code runs into the variables"),
         ):
-            source = self.folder / self.write("big.c", declaration + "void main(void) {}\n")
+            source = self.folder / self.write("big.c", declaration + MAIN_USING_BIG)
             with self.assertRaisesRegex(AssertionError, message):
                 build_guest(machine, source)
 

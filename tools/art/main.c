@@ -8,7 +8,7 @@
 
 enum { EXIT_BAD_INPUT = 2 };
 
-static const art_command *const commands[] = {&art_sam_level};
+static const art_command *const commands[] = {&art_sam_level, &art_playstation_disc};
 
 typedef struct job {
     const art_command *command;

@@ -7,6 +7,9 @@ unsigned char pace, policy;
 
 void main(void)
 {
+#ifdef KIT_PLAYSTATION
+    SPIN(500); /* or its first frame would come before the first poke */
+#endif
     kit_clear_screen();
     kit_start();
     KIT_STATUS();
