@@ -258,11 +258,12 @@ class Calls(KernelTest):
 
     def test_a_list_that_was_never_built(self):
         source = (
-            'u32 table[2] = {%s}; void main(void) { send_list(table); GPU_cw(0); print("on"); }'
+            'u32 table[2] = {%s}; void main(void) { send_list(table); GPU_cw(0); print("%%x",'
+            " DICR); }"
         )
         run = self.profile(source % "0")
         found = [(finding["rule"], finding["cause"]) for finding in run["findings"]]
-        self.assertEqual((found, said(run)), ([("dma-race", "unbuilt")], ["on"]))
+        self.assertEqual((found, said(run)), ([("dma-race", "unbuilt")], ["0"]))
         self.assertEqual(self.profile(source % "0xFFFFFF")["findings"], [])
 
 

@@ -53,9 +53,9 @@ static void fill_rom(ps *board, char region)
 
 void ps_start_kernel(ps *board, uint32_t threads, uint32_t events, uint32_t stack, char region)
 {
-    /* Programs read the original's 3 through null pointers. Ours also ends a list of DMA's, which
-     * `dma-race` then reports. */
-    enum { GARBAGE = 0x800003, UNKNOWN_FLAGS = 0x68 };
+    /* The original has 3 at address 0, and programs that read it through a null pointer need it not
+     * to be 0. Ours ends a list of DMA's that leads there, which `dma-race` reports. */
+    enum { GARBAGE = 0xFFFFFF, UNKNOWN_FLAGS = 0x68 };
     ps_request request = {board, .a = {events, threads, stack}};
     fill_rom(board, region);
     configure(&request);
