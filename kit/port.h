@@ -53,6 +53,11 @@ const kit_timing *kit_timing_found(void);
 /* Lines since the last tick was due. */
 unsigned kit_lines_since_tick(void);
 
+#ifdef KIT_CHAIN_H
+/* Given links that are in order. `on_tick` may be null. */
+void kit_install_chain(const kit_link *on_tick, const kit_link *links, unsigned char count);
+#endif
+
 /* The status line, in capitals, digits, blanks and `%`. */
 enum { KIT_STATUS_LENGTH = 19 };
 extern char kit_status[KIT_STATUS_LENGTH + 1];

@@ -5,12 +5,23 @@
 #ifndef KIT_MACHINE_H
 #define KIT_MACHINE_H
 
+#ifndef __OSCAR64C__
+#include "chain.h"
+#endif
+
 #define KIT_C64 1
 
 #define KIT_REGISTER(address) (*(volatile unsigned char *)(address))
 
 enum { KIT_WHITE = 1, KIT_RED = 2, KIT_GREEN = 5, KIT_BLUE = 6, KIT_YELLOW = 7 };
-enum { KIT_TICK_LINE = 251 };
+
+/* A link's line is a raster line. */
+enum { KIT_FIRST_LINE = 1, KIT_LAST_LINE = 250, KIT_TICK_LINE = 251 };
+#define KIT_ROW(row) ((row) + 51)
+
+/* Leaves only RAM and the chips mapped, which takes the KERNAL's cycles out of every interrupt.
+ * Call it after kit_start, and then nothing that uses the KERNAL. */
+void kit_unmap_kernal(void);
 
 /* The border's colour where there is no bar; black at first. */
 extern unsigned char kit_border;

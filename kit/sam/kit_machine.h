@@ -6,6 +6,7 @@
 #ifndef KIT_MACHINE_H
 #define KIT_MACHINE_H
 
+#include "chain.h"
 #include "scroller.h"
 
 #define KIT_SAM 1
@@ -20,6 +21,10 @@ KIT_PORT(kit_border_port, 254);
 
 /* As the border's port has them, in BASIC's palette. */
 enum { KIT_BLUE = 1, KIT_RED = 2, KIT_GREEN = 4, KIT_YELLOW = 6, KIT_WHITE = 7 };
+
+/* A link's line is a row of the picture. */
+enum { KIT_FIRST_LINE = 0, KIT_LAST_LINE = 191, KIT_TICK_LINE = 255 };
+#define KIT_ROW(row) (row)
 
 /* What the border's port holds where there is no bar; 0 at first. */
 extern unsigned char kit_border;
