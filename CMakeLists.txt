@@ -6,6 +6,7 @@ option(RASTERTIME_TESTS "Build the tests" OFF)
 option(RASTERTIME_BENCH "Build the benchmark's host for libretro cores" OFF)
 option(RASTERTIME_STRICT "Treat warnings as errors" OFF)
 option(RASTERTIME_SANITIZE "Build with ASan and UBSan" OFF)
+option(RASTERTIME_FUZZ "Build the fuzz targets with Clang's libFuzzer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -25,6 +26,9 @@ if(RASTERTIME_SANITIZE)
   add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(RASTERTIME_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # The slow path of a bus crosses several files, and is worth inlining across them.
 include(CheckIPOSupported)
@@ -43,7 +47,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/(window/|launcher/)?[^/]*$")
 set_source_files_properties(src/core/host.c src/cli/launcher/launcher.c PROPERTIES
-                            COMPILE_DEFINITIONS _POSIX_C_SOURCE=200809L)
+                            COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
 
 # A state file is refused unless these sources are as they were when it was saved.
 file(GLOB_RECURSE state_sources CONFIGURE_DEPENDS src/machines/* src/cpu/* src/core/* src/run/state.c)

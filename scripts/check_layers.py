@@ -8,8 +8,8 @@ SOURCE = Path(__file__).resolve().parent.parent / "src"
 LAYERS = ["cli", "report", "analysis", "run", "symbols", "machines", "cpu", "core"]
 PUBLIC = "rastertime/rastertime.h"
 C11_HEADERS = set(
-    "assert ctype errno inttypes limits math setjmp stdarg stdbool stddef stdint stdio stdlib "
-    "string time".split()
+    "assert ctype errno inttypes limits math setjmp signal stdarg stdbool stddef stdint stdio "
+    "stdlib string time".split()
 )
 OTHER_HEADERS: dict[str, str | tuple[str, ...]] = {
     "jansson.h": ("report/", "symbols/"),

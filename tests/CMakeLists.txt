@@ -10,6 +10,16 @@ foreach(source ${unit_tests})
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
+# product/test_fuzz.py runs it.
+add_executable(fuzz fuzz/target.c)
+target_include_directories(fuzz PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fuzz PRIVATE librastertime)
+if(RASTERTIME_FUZZ)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  target_sources(fuzz PRIVATE fuzz/driver.c)
+endif()
+
 file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py)
 # The browser runs none of our C, and test_html.py has the sanitizers watch the pages being written.
 # Nor do the other emulators.

@@ -5,6 +5,7 @@
 #ifndef RASTERTIME_H
 #define RASTERTIME_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -70,6 +71,9 @@ typedef struct rt_options {
     bool fingerprints;    /* keep what tells rt_compare whether two runs played the same game */
     rt_outputs outputs;
     const char *mapped_functions; /* names, with commas: the page maps the worst frame of each */
+    /* Once this is not 0, as a signal's handler may make it, runs end and their result is partial.
+     */
+    const volatile sig_atomic_t *interrupted;
 } rt_options;
 
 typedef enum rt_option_kind { RT_NO_OPTION, RT_FLAG_OPTION, RT_VALUE_OPTION } rt_option_kind;
@@ -90,6 +94,8 @@ size_t rt_result_runs(const rt_result *result);
 const char *rt_result_model(const rt_result *result, size_t run);
 /* Why the run ended before its last field, or NULL if it did not. */
 const char *rt_result_stopped(const rt_result *result, size_t run);
+/* Whether that was because it was interrupted. */
+bool rt_result_is_partial(const rt_result *result, size_t run);
 /* Whether `path` names a file that the result was made from, and so must not be written. */
 bool rt_result_uses_file(const rt_result *result, const char *path);
 
@@ -107,8 +113,8 @@ bool rt_write_export(const rt_result *result, size_t run, rt_export_format forma
 bool rt_write_rules(FILE *out);
 
 /* Writes the outputs that the result was made with, and its script's screenshots. With several
- * runs, each file but the JSON and the page has its model before the extension. No input is
- * overwritten. */
+ * runs, each file but the JSON and the page has its model before the extension. Each is written
+ * whole or not at all, and no input is overwritten. */
 bool rt_save_outputs(const rt_result *result, const rt_outputs *outputs, rt_error *error);
 
 /* Checks: the scenarios of a rastertime.ini, run on all cores and held to its limits. */
@@ -118,6 +124,7 @@ typedef struct rt_check_options {
     const char *path;
     const char *only; /* names of scenarios, with commas; NULL for all */
     const char *html; /* the path of the page that rt_save_check is to write, or NULL */
+    const volatile sig_atomic_t *interrupted; /* as in rt_options; a partial run fails */
 } rt_check_options;
 
 /* Returns NULL, and says why, on bad input. A limit that fails is not an error. */
@@ -129,6 +136,8 @@ bool rt_write_check(const rt_check *check, rt_text_style style, FILE *out);
 bool rt_save_check(const rt_check *check, const char *junit, const char *markdown, rt_error *error);
 /* A first rastertime.ini, for the options that gave this result. */
 bool rt_write_first_check(const rt_options *options, const rt_result *result, FILE *out);
+bool rt_save_first_check(const rt_options *options, const rt_result *result, const char *path,
+                         rt_error *error);
 
 /* Comparisons of two builds. */
 typedef struct rt_comparison rt_comparison;
@@ -187,6 +196,8 @@ bool rt_write_firmware(FILE *out, rt_error *error);
 
 /* Whether a stream is a terminal that takes colours and a progress line. */
 bool rt_is_terminal(FILE *stream);
+/* Has Ctrl-C call a handler, without breaking off a read or a write. */
+void rt_catch_interrupts(void (*handler)(int number));
 
 #ifdef __cplusplus
 }

@@ -202,6 +202,7 @@ static rt_options options_for(const rt_check *check, const rt_scenario *scenario
 {
     rt_options options = scenario->options;
     options.outputs.html = check->options.html ? check->options.html : options.outputs.html;
+    options.interrupted = check->options.interrupted;
     options.mapped_functions = "";
     for (size_t i = 0; i < scenario->limits.count; i++)
         if (scenario->limits.items[i].kind == RT_LIMIT_FUNCTION)

@@ -92,8 +92,11 @@ bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap 
                    rt_run_result *result, rt_error *error)
 {
     const rt_outputs *outputs = &options->outputs;
-    if (!add_asked_details(measured, options->frames, heap, result, error) ||
-        (options->function && !add_listings(measured, options->function, heap, result, error)))
+    bool is_found =
+        add_asked_details(measured, options->frames, heap, result, error) &&
+        (!options->function || add_listings(measured, options->function, heap, result, error));
+    /* A partial run may not have got as far as what was asked for. */
+    if (!is_found && !result->is_partial)
         return false;
     if (options->watch && !rt_list_writers(measured, options->watch, heap, result, error))
         return false;

@@ -68,16 +68,30 @@ static uint32_t allowance(const rt_measurement *measured, uint32_t fields)
     return likely_fields(run, fields) / (measured->program->takeovers.count ? CHEAP_SHARE : 1);
 }
 
-/* False if it was cut short; its fields are then added to `*wasted`. */
-static bool run_pass(rt_measurement *measured, uint32_t fields, uint32_t *wasted,
-                     const rt_options *options)
+/* What one pass hands on to the next. */
+typedef struct course {
+    uint32_t fields;
+    uint32_t wasted; /* in passes that were cut short */
+    bool is_interrupted;
+} course;
+
+/* False if it was cut short. An interruption makes the run as long as it has got, so that its
+ * figures are those of a run that was meant to end there. */
+static bool run_pass(rt_measurement *measured, course *plan, const rt_options *options)
 {
     rt_run *run = measured->run;
+    uint32_t fields = plan->fields;
     while (run->field < fields && rt_measure_field(measured)) {
+        if (options->interrupted && *options->interrupted && !plan->is_interrupted &&
+            run->field < fields) {
+            plan->is_interrupted = true;
+            fields = plan->fields = run->field;
+        }
         if (run->field % READ_EVERY)
             continue;
-        if (measured->program->learnt_late && *wasted + run->field < allowance(measured, fields)) {
-            *wasted += run->field;
+        if (measured->program->learnt_late &&
+            plan->wasted + run->field < allowance(measured, fields)) {
+            plan->wasted += run->field;
             return false;
         }
         if (options->progress && run->field % PROGRESS_EVERY == 0)
@@ -116,16 +130,17 @@ static void check_last_wait(rt_measurement *measured)
 rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields,
                            const rt_options *options)
 {
-    uint32_t wasted = 0;
+    course plan = {.fields = fields};
     for (unsigned passes = 0;;) {
         rt_measurement *measured = rt_start_pass(run, program);
-        if (run_pass(measured, fields, &wasted, options)) {
+        if (run_pass(measured, &plan, options)) {
             if (program->declared != RT_NOWHERE && program->declared_site == RT_NONE &&
                 !measured->tracker.any_chosen) {
                 rt_declare_wait(program);
             } else if (!program->learnt_late || ++passes == MOST_WHOLE_PASSES) {
                 rt_finish_frames(&measured->frames, run->field);
                 check_last_wait(measured);
+                measured->is_partial = plan.is_interrupted;
                 return measured;
             }
         }

@@ -16,6 +16,7 @@ typedef struct rt_measurement {
     rt_frame_clock clock;
     unsigned ticks; /* of the script's clock, at the start of the next field */
     rt_frames frames;
+    bool is_partial;             /* the run was interrupted */
     RT_ARRAY(uint64_t) by_entry; /* pairs of entry and function, in order */
 } rt_measurement;
 

@@ -143,6 +143,11 @@ const char *rt_result_stopped(const rt_result *result, size_t run)
     return result->runs.items[run].stopped;
 }
 
+bool rt_result_is_partial(const rt_result *result, size_t run)
+{
+    return result->runs.items[run].is_partial;
+}
+
 bool rt_result_uses_file(const rt_result *result, const char *path)
 {
     return rt_is_among_files(path, result->paths.items, result->paths.count);

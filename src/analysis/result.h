@@ -353,6 +353,7 @@ typedef struct rt_run_result {
     const rt_machine_type *type;
     const rt_model *model; /* with the period of most frames, if the program sets that */
     const char *stopped;
+    bool is_partial; /* it stopped because it was interrupted */
     uint32_t fields;
     rt_cycle first_cycle, cycles;
     const char *unmet_wait; /* the script's, as the run ended; or NULL */

@@ -363,11 +363,14 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
 {
     const rt_run *run = measured->run;
     rt_frames *frames = &measured->frames;
-    const char *stopped = run->stopped ? run->stopped : run->input.failure;
+    const char *stopped = measured->is_partial ? "it was interrupted, so this report is partial"
+                          : run->stopped       ? run->stopped
+                                               : run->input.failure;
     const rt_condition *wait = stopped ? NULL : rt_pending_wait(&run->input);
     *result = (rt_run_result){.type = run->machine->type,
                               .model = run->machine->model,
                               .stopped = stopped ? rt_printable(heap, stopped) : NULL,
+                              .is_partial = measured->is_partial,
                               .unmet_wait = wait ? rt_printable(heap, wait->text) : NULL,
                               .first_cycle = run->first_cycle,
                               .fields = run->field,

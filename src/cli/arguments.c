@@ -54,7 +54,7 @@ const char *const help_text[] = {
     "  diff   --max-regression P%   fail if cost rises by more, or drops rise at all\n",
 
     "Exit status: 0 done; 1 a limit failed; 2 bad usage or input; 3 the program crashed or needs\n"
-    "what is lacking.\n",
+    "what is lacking; 130 Ctrl-C ended it, and the report is partial.\n",
     NULL};
 
 enum {

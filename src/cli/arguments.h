@@ -25,7 +25,7 @@ typedef struct arguments {
     char **words; /* as they were given */
 } arguments;
 
-enum { EXIT_LIMIT_FAILED = 1, EXIT_BAD_INPUT, EXIT_STOPPED };
+enum { EXIT_LIMIT_FAILED = 1, EXIT_BAD_INPUT, EXIT_STOPPED, EXIT_INTERRUPTED = 130 };
 
 extern const char *const help_text[];
 

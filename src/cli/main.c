@@ -1,6 +1,7 @@
 /* The `rastertime` command. */
 #include "cli/arguments.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +13,27 @@ static const char default_check[] = "rastertime.ini";
 static int complain(const char *what, const char *why, int status)
 {
     fflush(stdout);
-    fprintf(stderr, "rastertime: %s%s%s\n", what, why ? ": " : "", why ? why : "");
+    fputs("rastertime: ", stderr);
+    for (; *what; what++)
+        fputc(iscntrl((unsigned char)*what) ? '?' : *what, stderr);
+    fprintf(stderr, "%s%s\n", why ? ": " : "", why ? why : "");
     return status;
+}
+
+/* A signal's handler can reach nothing else. */
+static volatile sig_atomic_t interrupted;
+
+/* The first Ctrl-C ends the runs, and a later one the command. Tools that pass the signal on send
+ * it twice at once, so one that comes within about a second is the same one. */
+static void on_interrupt(int number)
+{
+    enum { MINUTE = 60 };
+    (void)number;
+    sig_atomic_t second = (sig_atomic_t)(time(NULL) % MINUTE) + 1;
+    if (interrupted && (second - interrupted + MINUTE) % MINUTE > 1)
+        _Exit(EXIT_INTERRUPTED);
+    interrupted = interrupted ? interrupted : second;
+    rt_catch_interrupts(on_interrupt);
 }
 
 static int refuse(const rt_error *error)
@@ -93,7 +113,7 @@ static int run(const arguments *parsed, rt_error *error)
 static int check(const arguments *parsed, rt_error *error)
 {
     rt_check_options options = {parsed->files[0] ? parsed->files[0] : default_check, parsed->only,
-                                parsed->options.outputs.html};
+                                parsed->options.outputs.html, &interrupted};
     rt_check *done = rt_run_check(&options, error);
     if (!done)
         return refuse(error);
@@ -122,19 +142,21 @@ static int diff(const arguments *parsed, rt_error *error)
 
 bool claim_file(const char *path, bool force, rt_error *error)
 {
-    FILE *file = fopen(path, force ? "ab" : "wbx");
-    if (file)
-        return fclose(file) == 0;
-    return FAIL(error, "%s: %s", path,
+    FILE *file = fopen(path, "wbx");
+    if (file && fclose(file) == 0 && remove(path) == 0)
+        return true;
+    return (errno == EEXIST && force) ||
+           FAIL(error, "%s: %s", path,
                 errno == EEXIST ? "already exists; --force writes over it" : strerror(errno));
 }
 
-static int write_first_check(const rt_options *options, const rt_result *result)
+static int write_first_check(const rt_options *options, const rt_result *result, rt_error *error)
 {
-    FILE *out = fopen(default_check, "wb");
-    bool written = out && rt_write_first_check(options, result, out);
-    if (!out || fclose(out) != 0 || !written)
-        return complain(default_check, strerror(errno), EXIT_BAD_INPUT);
+    if (interrupted)
+        return complain(default_check, "not written, for the run was interrupted",
+                        EXIT_INTERRUPTED);
+    if (!rt_save_first_check(options, result, default_check, error))
+        return refuse(error);
     printf("Wrote %s. `rastertime check` runs it.\n", default_check);
     return EXIT_SUCCESS;
 }
@@ -146,7 +168,7 @@ static int init(const arguments *parsed, rt_error *error)
     options.input = options.input ? options.input : "auto";
     rt_result *result = profile(options, error);
     int status = result && claim_file(default_check, parsed->force, error)
-                     ? write_first_check(&options, result)
+                     ? write_first_check(&options, result, error)
                      : refuse(error);
     rt_result_free(result);
     return status;
@@ -208,8 +230,13 @@ int main(int argc, char **argv)
     if (!parse_arguments(argc, argv, &parsed, &error))
         return refuse(&error);
     parsed.words = argv;
+    /* The window takes Ctrl-C as it does its own closing. */
+    if (parsed.command != COMMAND_PLAY) {
+        parsed.options.interrupted = &interrupted;
+        rt_catch_interrupts(on_interrupt);
+    }
     int status = commands[parsed.command](&parsed, &error);
     if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
+        return interrupted && status != EXIT_BAD_INPUT ? EXIT_INTERRUPTED : status;
     return complain("standard output", strerror(errno), EXIT_BAD_INPUT);
 }

@@ -7,7 +7,8 @@
 
 void rt_set_error(rt_error *error, const char *format, ...) RT_PRINTF(2, 3);
 
-/* Replaces whatever a terminal would obey, in text that came from a user's file. */
+/* Replaces whatever a terminal would obey, or that is not UTF-8, in text that came from a user's
+ * file. */
 void rt_make_printable(char *text);
 
 /* Sets the message and is false, for `return RT_FAIL(error, ...)`. */

@@ -66,10 +66,24 @@ static const char *spelling_in(rt_heap *heap, const char *folder, const char *na
     return found;
 }
 
+/* Whether a file exists, and is not below a folder once links are followed. */
+static bool leads_outside(rt_heap *heap, const char *folder, const char *path)
+{
+    char top[FILENAME_MAX];
+    char real[FILENAME_MAX];
+    if (!rt_real_path(path, real) || !rt_real_path(rt_format(heap, "%s.", folder), top))
+        return false;
+    size_t length = strlen(rt_portable_path(top));
+    length -= top[length - 1] == '/';
+    return strncmp(rt_portable_path(real), top, length) != 0 ||
+           (real[length] && real[length] != '/');
+}
+
 const char *rt_find_within(rt_heap *heap, const char *file, const char *path)
 {
     enum { LONGEST_PATH = 1024 };
-    const char *found = rt_path_beside(heap, file, "");
+    const char *folder = rt_path_beside(heap, file, "");
+    const char *found = folder;
     if (*path == '/' || *path == '\\' || (*path && path[1] == ':') || strlen(path) > LONGEST_PATH)
         return NULL;
     while (*path) {
@@ -81,7 +95,7 @@ const char *rt_find_within(rt_heap *heap, const char *file, const char *path)
         found = rt_format(heap, "%s%s%s", found, spelling_in(heap, found, name), *path ? "/" : "");
         path += strspn(path, "/\\");
     }
-    return found;
+    return leads_outside(heap, folder, found) ? NULL : found;
 }
 
 bool rt_same_word(const char *a, const char *b)

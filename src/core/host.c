@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,15 +83,103 @@ bool rt_map_file(rt_heap *heap, const char *path, const uint8_t **bytes, size_t 
     return *bytes || RT_FAIL(error, "%s: could not be mapped into memory", path);
 }
 
+#ifdef _WIN32
+bool rt_real_path(const char *path, char real[FILENAME_MAX])
+{
+    return access(path, F_OK) == 0 && _fullpath(real, path, FILENAME_MAX);
+}
+
+/* Windows has no inode numbers. */
+bool rt_same_file(const char *a, const char *b)
+{
+    char first[FILENAME_MAX];
+    char second[FILENAME_MAX];
+    return rt_real_path(a, first) && rt_real_path(b, second) && _stricmp(first, second) == 0;
+}
+
+bool rt_is_stream(const char *path)
+{
+    static const char devices[] = "\\\\.\\";
+    char real[FILENAME_MAX];
+    return _fullpath(real, path, sizeof real) && strncmp(real, devices, strlen(devices)) == 0;
+}
+
+static FILE *create_file(const char *path, const char *target)
+{
+    (void)target;
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, S_IREAD | S_IWRITE);
+    return file < 0 ? NULL : fdopen(file, "wb");
+}
+
+bool rt_replace_file(const char *path, const char *target)
+{
+    errno = EACCES;
+    return MoveFileExA(path, target, MOVEFILE_REPLACE_EXISTING);
+}
+
+void rt_catch_interrupts(void (*handler)(int number))
+{
+    signal(SIGINT, handler);
+}
+#else
+bool rt_real_path(const char *path, char real[FILENAME_MAX])
+{
+    char *found = realpath(path, NULL);
+    bool fits = found && snprintf(real, FILENAME_MAX, "%s", found) < FILENAME_MAX;
+    free(found);
+    return fits;
+}
+
+static bool is_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 bool rt_same_file(const char *a, const char *b)
 {
     struct stat first;
     struct stat second;
-    if (stat(a, &first) != 0 || stat(b, &second) != 0)
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && is_same(&first, &second);
+}
+
+bool rt_is_stream(const char *path)
+{
+    struct stat status;
+    struct stat standard;
+    if (stat(path, &status) != 0)
         return false;
-    /* Windows has no inode numbers. */
-    return first.st_ino ? first.st_dev == second.st_dev && first.st_ino == second.st_ino
-                        : strcmp(a, b) == 0;
+    for (int file = STDOUT_FILENO; file <= STDERR_FILENO; file++)
+        if (fstat(file, &standard) == 0 && is_same(&status, &standard))
+            return true;
+    return !S_ISREG(status.st_mode);
+}
+
+static FILE *create_file(const char *path, const char *target)
+{
+    struct stat status;
+    FILE *stream = fopen(path, "wbx");
+    if (stream && stat(target, &status) == 0)
+        fchmod(fileno(stream), status.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    return stream;
+}
+
+bool rt_replace_file(const char *path, const char *target)
+{
+    return rename(path, target) == 0;
+}
+
+/* A job that a shell has put in the background ignores Ctrl-C, and goes on doing so. */
+void rt_catch_interrupts(void (*handler)(int number))
+{
+    struct sigaction action;
+    if (sigaction(SIGINT, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+        sigaction(SIGINT, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+}
+#endif
+
+FILE *rt_create_file(const char *path, const char *target)
+{
+    return access(target, W_OK) == 0 || errno == ENOENT ? create_file(path, target) : NULL;
 }
 
 bool rt_is_among_files(const char *path, const char *const *others, size_t count)

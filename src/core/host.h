@@ -9,12 +9,20 @@ bool rt_file_size(const char *path, uint64_t *size, rt_error *error);
 /* Shows a file in memory without reading it, for as long as the heap lives. An empty file fails. */
 bool rt_map_file(rt_heap *heap, const char *path, const uint8_t **bytes, size_t *size,
                  rt_error *error);
+/* From the root, through any links. False if there is no such file. */
+bool rt_real_path(const char *path, char real[FILENAME_MAX]);
 bool rt_same_file(const char *a, const char *b);
 bool rt_is_among_files(const char *path, const char *const *others, size_t count);
 /* The paths in a folder, in order, then NULL. Of anything else, its own path. */
 const char *const *rt_list_files(rt_heap *heap, const char *path);
 /* With the folders above it. A failure shows when the folder is used. */
 void rt_make_folders(rt_heap *heap, const char *path);
+
+/* Whether a path leads to other than an ordinary file, or to standard output or error. */
+bool rt_is_stream(const char *path);
+/* A new file that is to replace `target`, whose permissions it takes. Both these set errno. */
+FILE *rt_create_file(const char *path, const char *target);
+bool rt_replace_file(const char *path, const char *target);
 
 /* Each is NULL if there is none. */
 const char *rt_home_folder(void);

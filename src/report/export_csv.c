@@ -14,7 +14,7 @@ static void escape_csv(char character, FILE *out)
 /* An apostrophe keeps a spreadsheet from taking it for a formula. */
 static void write_name(const char *name, FILE *out)
 {
-    fputs(strchr("=+-@", *name) ? "\"'" : "\"", out);
+    fputs(strspn(name + strspn(name, " "), "=+-@") ? "\"'" : "\"", out);
     rt_write_escaped(name, escape_csv, out);
     fputc('"', out);
 }

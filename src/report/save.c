@@ -1,10 +1,10 @@
 /* Writing outputs to their files, and never over an input. */
 #include "analysis/game.h"
 #include "core/host.h"
+#include "core/output.h"
 #include "report/html.h"
 #include "report/outcomes.h"
 
-#include <errno.h>
 #include <png.h>
 #include <string.h>
 
@@ -34,6 +34,7 @@ typedef struct saver {
     const char *model;     /* to put in each name, or NULL */
     rt_error *error;
     char path[FILENAME_MAX];
+    rt_output output;
     FILE *out;
 } saver;
 
@@ -48,18 +49,14 @@ static bool start_file(saver *to, const char *path)
     if (is_input)
         return RT_FAIL(to->error, "%s: this is an input of the run, and will not be overwritten",
                        to->path);
-    to->out = fopen(to->path, "wb");
-    return to->out || RT_FAIL(to->error, "%s: %s", to->path, strerror(errno));
-}
-
-static bool finish_file(saver *to, bool is_written)
-{
-    return (fclose(to->out) == 0 && is_written) ||
-           RT_FAIL(to->error, "%s: %s", to->path, strerror(errno));
+    bool is_started = rt_start_output(&to->output, to->path, to->error);
+    to->out = to->output.stream;
+    return is_started;
 }
 
 /* Does nothing if the path is NULL. `writing` writes to `(to)->out`, and is true if it could. */
-#define SAVE(to, path, writing) (!(path) || (start_file(to, path) && finish_file(to, writing)))
+#define SAVE(to, path, writing)                                                                    \
+    (!(path) || (start_file(to, path) && rt_finish_output(&(to)->output, writing, (to)->error)))
 
 /* One that fails does not keep the others from being written. */
 static bool save_run(saver *to, const rt_result *result, size_t index, const rt_outputs *outputs)
@@ -105,6 +102,13 @@ bool rt_save_check(const rt_check *check, const char *junit, const char *markdow
     for (size_t i = 0; i < check->scenarios.count; i++)
         saved &= save_result(&to, &check->results[i], &check->scenarios.items[i].options.outputs);
     return saved;
+}
+
+bool rt_save_first_check(const rt_options *options, const rt_result *result, const char *path,
+                         rt_error *error)
+{
+    saver to = {result, 1, .error = error};
+    return SAVE(&to, path, rt_write_first_check(options, result, to.out));
 }
 
 bool rt_save_comparison(const rt_comparison *comparison, rt_error *error)

@@ -2,9 +2,9 @@
 #include "run/firmware.h"
 
 #include "core/host.h"
+#include "core/output.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -167,10 +167,8 @@ static bool keep(const errand *task, const rt_machine_type *type, const candidat
     const char *path = rt_format(task->heap, "%s/%s-%08x.bin", store,
                                  type->firmware.parts[found->part].name, found->crc);
     rt_make_folders(task->heap, store);
-    FILE *out = fopen(path, "wb");
-    bool written = out && fwrite(found->file.bytes, found->file.size, 1, out) == 1;
-    if (!out || fclose(out) != 0 || !written)
-        return RT_FAIL(error, "%s: %s", path, strerror(errno));
+    if (!rt_write_file(path, found->file.bytes, found->file.size, error))
+        return false;
     fprintf(task->out, "%s: added %s\n", type->name, found->title);
     return true;
 }

@@ -38,6 +38,56 @@ CHAIN = [
 ]
 
 
+# Each of these takes the address of every name.
+def psyq_map(at):
+    values = {**at, "_text_org": at["draw"], "a_length": at["work"] & 0xFFFFF}
+    rows = "".join(f" {value:08X} {name}\r\n" for name, value in values.items())
+    return (
+        "\r\n    Start     Stop   Length      Obj Group            Section name\r\n"
+        " 80010000 800107FF 00000800 80010000 text             .text\r\n\r\n"
+        f"Program entry point : 00000000\r\n\r\n  Address  Names alphabetically\r\n{rows}\r\n"
+        f"  Address  Names in address order\r\n{rows}"
+    )
+
+
+def psyq_sym(at):
+    def chunk(value, kind, body=b"", *texts):
+        counted = b"".join(bytes([len(text)]) + text for text in texts)
+        return struct.pack("<IB", value, kind) + body + counted
+
+    draw, work = at["draw"], at["work"]
+    content = b"MND\1" + bytes(4) + chunk(work, 2, b"", b"work")
+    content += chunk(at["main"], 2, b"", b"main")
+    content += chunk(0, 0x96, bytes(8) + struct.pack("<HI", 1, 9), b"", b"row")
+    content += chunk(draw, 0x8C, bytes(20), b"C:\\GAME\\DRAW.C", b"draw")
+    content += chunk(work, 0x88, struct.pack("<I", 40), b"C:\\GAME\\DRAW.C")
+    content += chunk(draw - 4, 0x80) + chunk(draw, 0x82, b"\7") + chunk(draw + 8, 0x8A)
+    return content
+
+
+def ecoff(at):
+    def symbol(string, name, kind, storage):
+        return struct.pack("<3I", string, at[name], kind | storage << 6)
+
+    # Line 3 for two instructions, then 300 lines on for sixteen.
+    lines = b"\x01\x8f\x01\x2c"
+    tables = {
+        12: lines,
+        28: struct.pack("<2I32x3I", 0, 0, 3, 303, 0),
+        36: symbol(7, "draw", 14, 1),
+        60: b"game.c\0draw\0",
+        68: b"main\0work\0",
+        76: struct.pack("<6I16x2H20x2I", 0, 0, 0, 12, 0, 1, 0, 1, 0, len(lines)),
+        92: bytes(4) + symbol(0, "main", 6, 1) + bytes(4) + symbol(5, "work", 1, 5),
+    }
+    content = bytearray(struct.pack("<2H2I8xH94x", 0x162, 0, 0, 20, 0x7009))
+    struct.pack_into("<I12xI", content, 20 + 72, 1, 2)
+    for field, table in tables.items():
+        struct.pack_into("<I", content, 20 + field, len(content))
+        content += table
+    return bytes(content)
+
+
 class LinkedTest(PlayStationTest):
     def setUp(self):
         super().setUp()
@@ -175,11 +225,13 @@ class Maps(LinkedTest):
         at = self.at
         self.assert_read(
             "game.map",
-            f"**GLOBALS**\r\n{at['work']:x}  *ABS*      {at['work']:x} work\r\n"
-            "**LINK EDITOR MEMORY MAP**\r\n.text    80010000   bd0     0 2**4 load alloc\r\n"
-            f"         {at['main']:x} 00000000 zero =.\r\n"
-            "         .text    80010000   9d0   9d0 2**4  ecoff-littlemips main.o\r\n"
-            f"         {at['main']:x}   main\r\n         {at['draw']:x}   draw(void (*)(int))\r\n",
+            (
+                f"**GLOBALS**\r\n{at['work']:x}  *ABS*      {at['work']:x} work\r\n**LINK EDITOR"
+                " MEMORY MAP**\r\n.text    80010000   bd0     0 2**4 load alloc\r\n        "
+                f" {at['main']:x} 00000000 zero =.\r\n         .text    80010000   9d0   9d0 2**4 "
+                f" ecoff-littlemips main.o\r\n         {at['main']:x}   main\r\n        "
+                f" {at['draw']:x}   draw(void (*)(int))\r\n"
+            ),
         )
 
     def test_the_listing_of_nm(self):
@@ -190,28 +242,10 @@ class Maps(LinkedTest):
         self.assert_refused(["game.exe"], "game.map:2:")
 
     def test_a_psyq_map_and_its_sizes_that_look_like_addresses(self):
-        values = {**self.at, "_text_org": self.at["draw"], "a_length": self.at["work"] & 0xFFFFF}
-        rows = "".join(f" {value:08X} {name}\r\n" for name, value in values.items())
-        self.assert_read(
-            "game.map",
-            "\r\n    Start     Stop   Length      Obj Group            Section name\r\n"
-            " 80010000 800107FF 00000800 80010000 text             .text\r\n\r\n"
-            f"Program entry point : 00000000\r\n\r\n  Address  Names alphabetically\r\n{rows}\r\n"
-            f"  Address  Names in address order\r\n{rows}",
-        )
+        self.assert_read("game.map", psyq_map(self.at))
 
     def test_a_psyq_sym(self):
-        def chunk(value, kind, body=b"", *texts):
-            counted = b"".join(bytes([len(text)]) + text for text in texts)
-            return struct.pack("<IB", value, kind) + body + counted
-
-        draw, work = self.at["draw"], self.at["work"]
-        content = b"MND\1" + bytes(4) + chunk(work, 2, b"", b"work")
-        content += chunk(self.at["main"], 2, b"", b"main")
-        content += chunk(0, 0x96, bytes(8) + struct.pack("<HI", 1, 9), b"", b"row")
-        content += chunk(draw, 0x8C, bytes(20), b"C:\\GAME\\DRAW.C", b"draw")
-        content += chunk(work, 0x88, struct.pack("<I", 40), b"C:\\GAME\\DRAW.C")
-        content += chunk(draw - 4, 0x80) + chunk(draw, 0x82, b"\7") + chunk(draw + 8, 0x8A)
+        content = psyq_sym(self.at)
         run = self.assert_read("game.sym", content)
         self.assertEqual([function(run, name)["line"] for name in ("work", "draw")], [40, 48])
         self.assertEqual(function(run, "draw")["file"], "DRAW.C")
@@ -219,29 +253,11 @@ class Maps(LinkedTest):
         self.assert_refused(["game.exe"], "game.sym: is cut short")
 
     def test_an_ecoff_with_lines_and_a_library_of_absolute_symbols(self):
-        def symbol(string, name, kind, storage):
-            return struct.pack("<3I", string, self.at[name], kind | storage << 6)
-
-        # Line 3 for two instructions, then 300 lines on for sixteen.
-        lines = b"\x01\x8f\x01\x2c"
-        tables = {
-            12: lines,
-            28: struct.pack("<2I32x3I", 0, 0, 3, 303, 0),
-            36: symbol(7, "draw", 14, 1),
-            60: b"game.c\0draw\0",
-            68: b"main\0work\0",
-            76: struct.pack("<6I16x2H20x2I", 0, 0, 0, 12, 0, 1, 0, 1, 0, len(lines)),
-            92: bytes(4) + symbol(0, "main", 6, 1) + bytes(4) + symbol(5, "work", 1, 5),
-        }
-        content = bytearray(struct.pack("<2H2I8xH94x", 0x162, 0, 0, 20, 0x7009))
-        struct.pack_into("<I12xI", content, 20 + 72, 1, 2)
-        for field, table in tables.items():
-            struct.pack_into("<I", content, 20 + field, len(content))
-            content += table
-        self.assert_read("game.ecoff", bytes(content))
+        content = ecoff(self.at)
+        self.assert_read("game.ecoff", content)
         listed = self.run_of("--function", "draw")["listings"][0]["instructions"]
         self.assertEqual([each["line"] for each in listed[:4]], [3, 3, 303, 303])
-        self.write("game.ecoff", bytes(content[:-5]))
+        self.write("game.ecoff", content[:-5])
         self.assert_refused(["game.exe"], "game.ecoff: is cut short")
 
 

@@ -1,6 +1,7 @@
 /* Properties that hold of any program, tried on seeded random ones: shortcuts and replay change
  * nothing, and every cycle and field is accounted for. */
 #include "generated_playstation.h"
+#include "invariants.h"
 #include "unit.h"
 
 #include "analysis/measurement.h"
@@ -244,32 +245,11 @@ static outcome measure(rt_heap *heap, const rt_media *media, bool shortcuts)
     return seen;
 }
 
-static void check_sums(const rt_run_result *result)
+static const char *json_of_run(rt_heap *heap, rt_run_result *run)
 {
-    uint64_t by_kind = 0;
-    uint64_t by_path = 0;
-    uint32_t fields = result->frames + result->dropped;
-    for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
-        by_kind += result->time[kind];
-    for (size_t i = 0; i < result->paths.count; i++)
-        by_path += result->paths.items[i].self;
-    for (size_t i = 0; i < result->pauses.count; i++)
-        fields += result->pauses.items[i].fields;
-    assert_int_equal(by_kind, result->cycles);
-    assert_int_equal(by_path, result->cycles);
-    assert_int_equal(fields, result->fields);
-}
-
-static char *json_of(rt_heap *heap, rt_run_result *run)
-{
-    rt_result result = {.program = "", .firmware = "", .runs = {run, 1, 1}};
-    FILE *out = tmpfile();
-    assert_true(out && rt_write_json(&result, out));
-    size_t size = (size_t)ftell(out);
-    char *text = RT_NEW(heap, char, size + 1);
-    rewind(out);
-    assert_int_equal(fread(text, 1, size, out), size);
-    fclose(out);
+    const char *text =
+        json_of(heap, &(rt_result){.program = "", .firmware = "", .runs = {run, 1, 1}});
+    assert_non_null(text);
     return text;
 }
 
@@ -283,9 +263,9 @@ static void check_programs(rt_media (*generate)(rt_heap *heap, uint32_t seed))
         print_message("seed %u\n", seed);
         outcome fast = measure(heap, &media, true);
         outcome slow = measure(heap, &media, false);
-        check_sums(&fast.result);
+        assert_string_equal(wrong_sum(&fast.result), "");
         assert_int_equal(fast.memory, slow.memory);
-        assert_string_equal(json_of(heap, &fast.result), json_of(heap, &slow.result));
+        assert_string_equal(json_of_run(heap, &fast.result), json_of_run(heap, &slow.result));
         rt_seek(fast.run, 0);
         rt_seek(fast.run, fast.result.fields);
         assert_int_equal(hash_machine(fast.run->machine), fast.memory);

@@ -82,9 +82,11 @@ static bool read_file_line(sheet *cue, rt_error *error)
     *kind = 0;
     const char *path = find_file(cue, path_within_folder(rt_rest_of_line(&cue->lines)));
     ps_disc *disc = cue->disc;
-    if (!path || disc->file_count == PS_MAX_TRACKS)
-        return RT_FAIL_LINE(&cue->lines, error, "a sheet names up to %d files, in its own folder",
-                            PS_MAX_TRACKS);
+    if (!path)
+        return RT_FAIL_LINE(&cue->lines, error,
+                            "that file leads outside the sheet's folder; copy it there");
+    if (disc->file_count == PS_MAX_TRACKS)
+        return RT_FAIL_LINE(&cue->lines, error, "a sheet names up to %d files", PS_MAX_TRACKS);
     rt_error cause;
     if (!rt_map_file(cue->heap, path, &cue->file, &cue->file_size, &cause))
         return RT_FAIL_LINE(&cue->lines, error, "%s; a sheet's files must be in its folder",

@@ -165,7 +165,7 @@ bool ps_read_with_script(ps_program *program, const rt_file *file, rt_error *err
     uint64_t size = 0;
     rt_error ignored;
     rt_file beside;
-    if (!rt_file_size(path, &size, &ignored) || size > LARGEST_SCRIPT ||
+    if (!path || !rt_file_size(path, &size, &ignored) || size > LARGEST_SCRIPT ||
         !rt_read_file(program->heap, path, &beside, &ignored) || !loads_given(&reading, &beside))
         return ps_read_executable(program, file, error);
     *RT_PUSH(program->heap, program->files) = beside;
