@@ -12,11 +12,7 @@ void kit_clear_screen(void)
 {
     static const unsigned char greys[] = {0xFF, 0x7F, 0xB5, 0x56, 0x4A, 0x29, 0x00, 0x00};
     unsigned char index;
-    if (LCDC & LCDC_ON) {
-        while (LY != FIRST_BLANK_LINE + 1)
-            continue;
-        LCDC = 0;
-    }
+    kit_lcd_off(KIT_POLLED);
     if (kit_has_colour()) {
         VBK = 1;
         memset(VRAM, 0, VRAM_BYTES);

@@ -48,7 +48,7 @@ void kit_change_display(kit_access access, unsigned char off, unsigned char on)
     kit_leave(access);
 }
 
-void kit_scroll(kit_access access, unsigned char x, unsigned char y)
+void kit_move_background(kit_access access, unsigned char x, unsigned char y)
 {
     kit_enter(access);
     SCX = x;

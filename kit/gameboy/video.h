@@ -1,7 +1,7 @@
 /* The Game Boy's video hardware. Include kit.h, not this. docs/kit-gameboy.md is the manual.
  *
  *     KIT_WITH_LCD_OFF(access) kit_write_tiles(access, 0, tiles, TILE_COUNT);
- *     KIT_IN_VBLANK(access) kit_scroll(access, x, y);
+ *     KIT_IN_VBLANK(access) kit_move_background(access, x, y);
  *     kit_write_tiles(KIT_POLLED, 5, spark, 1);
  *
  * The display locks its memory while it draws, and a write is then lost. So every write takes an
@@ -105,7 +105,7 @@ void kit_change_display(kit_access access, unsigned char off, unsigned char on);
     (KIT_REGISTER(0xFF40) & KIT_BACKGROUND_HIGH_MAP ? KIT_HIGH_MAP : KIT_LOW_MAP)
 #define kit_window_map() (KIT_REGISTER(0xFF40) & KIT_WINDOW_HIGH_MAP ? KIT_HIGH_MAP : KIT_LOW_MAP)
 
-void kit_scroll(kit_access access, unsigned char x, unsigned char y);
+void kit_move_background(kit_access access, unsigned char x, unsigned char y);
 /* In pixels from the screen's top left. */
 void kit_move_window(kit_access access, unsigned char x, unsigned char y);
 

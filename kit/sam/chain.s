@@ -11,7 +11,6 @@
 ROWS = 192
 LINE_BIT = 0
 FRAME_BIT = 3
-SOURCES = 0x1F
 
 ; The scroller enters it after the first two instructions.
 _kit_chain_interrupt::
@@ -26,13 +25,20 @@ _kit_chain_interrupt::
         jr z, 2$
         bit LINE_BIT, a
         jr z, 1$
-        or #~SOURCES
-        inc a
-        jr nz, 9$               ; MIDI or the mouse
+
+; Neither: the status has gone, or it is MIDI or the mouse. In a border nothing tells which, so the
+; first line is left to find a missed frame. In the picture, whatever is due runs.
         ld a, #>HPEN
         in a, (#<HPEN)
         cp #ROWS
-        jr nc, 2$
+        jr nc, 9$
+        ld c, a
+        ld a, (hl)
+        inc a
+        jr nz, 3$
+        ld a, (_kit_first_row)
+        cp c
+        jr nz, 9$
 
 ; A line. After the last link the first line was armed again, in case the frame's request was missed.
 1$:     ld a, (hl)
@@ -71,7 +77,7 @@ _kit_chain_interrupt::
         jr z, 4$
 5$:     ld a, (hl)
         jr 7$
-6$:     ld a, (kit_first_line)
+6$:     ld a, (_kit_first_row)
 7$:     out (LINE), a
         ld (_kit_next_link), hl
 9$:     pop iy
@@ -94,7 +100,7 @@ kit_begin_field:
         add hl, de
         call kit_run_handler
         ld a, (hl)
-        ld (kit_first_line), a
+        ld (_kit_first_row), a
         ret
 
 ; Runs the link at HL, and steps past it.
@@ -112,4 +118,4 @@ kit_run_handler:
         ret
 
         .area _DATA
-kit_first_line: .ds 1
+_kit_first_row:: .ds 1

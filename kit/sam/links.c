@@ -17,6 +17,7 @@ kit_table kit_tables[2];
 /* Offsets in kit_tables. They are bytes, so that no interrupt can split a store. */
 volatile unsigned char kit_newest_table, kit_running_table;
 const kit_entry *kit_next_link;
+extern unsigned char kit_first_row;
 
 void kit_chain_interrupt(void);
 
@@ -56,6 +57,7 @@ void kit_install_chain(const kit_link *on_tick, const kit_link *links, unsigned 
     if (!kit_next_link) {
         kit_next_link = entry;
         kit_running_table = kit_newest_table;
+        kit_first_row = KIT_TICK_LINE;
         kit_has_line_interrupt = 1;
         kit_line_port = KIT_TICK_LINE;
         __asm__("di");

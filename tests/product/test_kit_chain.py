@@ -2,12 +2,15 @@
 
 import functools
 import json
+import random
 import shutil
 
+from art_harness import ART, sheet_of, tmx
 from c64_harness import OPEN_ROMS
 from harness import ROOT
 from kit_emulators import mame_c64, mame_sam
 from kit_harness import C64, SAM, KitTest, Memory, addresses, build_example, build_guest
+from test_kit_scroller import random_rows, varied_tiles
 
 NONE, SHORT_MASKS, LONG_MASKS, STRANGER, SLOW_HANDLER = range(5)
 HALF_OF_OSCAR64 = 90
@@ -60,6 +63,18 @@ class ChainTest(KitTest):
     def test_a_link_follows_a_handler_that_overran_its_line(self):
         for _, memory in self.runs(SLOW_HANDLER):
             self.assertGreater(memory["late"], FIELDS / 4)
+
+    def test_it_runs_while_the_sams_scroller_draws(self):
+        dice = random.Random(1)
+        tiles = varied_tiles(dice)
+        sheet_of(tiles).save(self.folder / "tiles.png")
+        self.write("level.tmx", tmx(random_rows(dice, tiles, 21)))
+        level = f"ART={ART}", f"LEVEL={self.folder / 'level.tmx'}", "LEVEL_FLAGS=--quiet"
+        program = build_guest(SAM, "chain.c", "FLAGS=-DSCROLLING", *level)
+        (run,) = self.play(SAM, program, FIELDS, "at 200 poke word ticks = 0")
+        self.assertEqual((run["memory"]()["wrong"], run["memory"]()["ticks"]), (0, FIELDS - 200))
+        drawing = [row for row in run["interrupts"] if row["handler"] == "kit_bank_interrupt"]
+        self.assertGreater(sum(row["count"] for row in drawing), 200)
 
     def test_it_keeps_its_order_in_mame(self):
         for machine, emulator, model in (C64, mame_c64, "ntsc"), (SAM, mame_sam, "512k"):

@@ -208,7 +208,7 @@ int main(void)
     for (;;) {
         KIT_IN_VBLANK(access)
         {
-            kit_scroll(access, camera, 0);
+            kit_move_background(access, camera, 0);
             kit_send_objects(access);
         }
         KIT_ZONE("mountains");

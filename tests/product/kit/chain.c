@@ -131,11 +131,20 @@ void main(void)
     MARK_MEMORY();
     kit_set_chain(even, 4);
     try_bad_chains();
+#ifdef SCROLLING
+    kit_open_level(0);
+#endif
     for (;;) {
         /* The compiler's own memory is in use when the handlers come. */
         chance = chance * 25173U + 13849U;
         sums += (chance >> 8) * 3 / 3 != chance >> 8;
+#ifdef SCROLLING
+        kit_wait();
+        kit_show_level();
+        kit_scroll(kit_ticks & 32 ? -1 : 1);
+#else
         SPIN(chance >> 7);
+#endif
         make_trouble(chance >> 12);
         if (chance & 0x100)
             kit_set_chain(odd, 3);

@@ -43,7 +43,7 @@ static void crowd_the_lines(void)
         kit_objects[index].x = 9 + index % 10 * 8;
     }
     kit_send_objects(KIT_POLLED);
-    kit_scroll(KIT_POLLED, 7, 0);
+    kit_move_background(KIT_POLLED, 7, 0);
     kit_move_window(KIT_POLLED, 120, 0);
     kit_show(KIT_POLLED, KIT_OBJECTS | KIT_TALL_OBJECTS | KIT_WINDOW);
 }

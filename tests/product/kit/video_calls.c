@@ -70,7 +70,7 @@ static void try_stopping_dma(void)
 
 static void try_registers(unsigned char seed)
 {
-    WRITE(kit_scroll(access, seed, 2));
+    WRITE(kit_move_background(access, seed, 2));
     WRITE(kit_move_window(access, seed, 4));
     WRITE(kit_set_shades(access, KIT_SECOND_OBJECT_SHADES, seed));
     WRITE(kit_change_display(access, 0x7F, seed));
@@ -95,6 +95,12 @@ static void try_registers(unsigned char seed)
         KIT_REGISTER(0xFF6A) = index;
         expect(0xFF6B, seed + index);
     }
+}
+
+static void take_all_of_vblank(void)
+{
+    while (LY >= 144)
+        continue;
 }
 
 static void try_scopes(void)
@@ -123,6 +129,11 @@ static void try_scopes(void)
     KIT_IN_VBLANK(access) kit_fill(access, AREA, 3, 8);
     wrong += kit_policy != KIT_RUN_ON;
 
+    kit_set_handler(kit_on_vblank, take_all_of_vblank);
+    kit_send_objects(KIT_POLLED);
+    kit_clear_screen();
+    kit_set_handler(kit_on_vblank, 0);
+
     /* A masked access leaves interrupts disabled, though a tick is due. */
     KIT_MASK();
     entered = kit_ticks;
@@ -131,7 +142,7 @@ static void try_scopes(void)
     kit_set_object(KIT_POLLED | KIT_MASKED, 0, kit_objects);
     kit_send_objects(KIT_POLLED | KIT_MASKED);
     kit_set_colours(KIT_POLLED | KIT_MASKED, 0, (const unsigned *)source, 4);
-    kit_scroll(KIT_POLLED | KIT_MASKED, 0, 0);
+    kit_move_background(KIT_POLLED | KIT_MASKED, 0, 0);
     wrong += entered != kit_ticks;
     KIT_UNMASK();
 }
