@@ -129,6 +129,10 @@ void main(void)
     kit_unmap_kernal();
 #endif
     MARK_MEMORY();
+    /* An empty chain still ticks. */
+    wrong += !kit_set_chain(0, 0);
+    while (kit_frames < 3)
+        kit_wait();
     kit_set_chain(even, 4);
     try_bad_chains();
 #ifdef SCROLLING
