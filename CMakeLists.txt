@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
-project(rastertime C)
+file(STRINGS include/rastertime/rastertime.h version REGEX "define RT_VERSION")
+string(REGEX MATCH "[0-9.]+" version ${version})
+project(rastertime VERSION ${version} LANGUAGES C
+        DESCRIPTION "Frame profiler for games on old consoles and computers")
 
 option(RASTERTIME_WINDOW "Build `play`, if SDL2 is there" ON)
 option(RASTERTIME_TESTS "Build the tests" OFF)
@@ -32,7 +35,7 @@ endif()
 
 # The slow path of a bus crosses several files, and is worth inlining across them.
 include(CheckIPOSupported)
-check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+check_ipo_supported(RESULT can_link_whole)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
@@ -77,6 +80,10 @@ target_compile_options(librastertime PRIVATE
 add_executable(rastertime ${cli_sources})
 target_include_directories(rastertime PRIVATE src)
 target_link_libraries(rastertime PRIVATE librastertime)
+set_target_properties(librastertime rastertime PROPERTIES
+                      INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_link_whole})
+# No other program is worth an optimised link of its own.
+add_link_options($<$<C_COMPILER_ID:GNU>:-fno-lto>)
 if(RASTERTIME_WINDOW)
   pkg_check_modules(SDL2 IMPORTED_TARGET sdl2>=2.0.9)
 endif()
@@ -87,9 +94,7 @@ if(RASTERTIME_WINDOW AND SDL2_FOUND)
     set(with_window rastertime-play)
     add_executable(rastertime-play ${cli_sources})
     target_include_directories(rastertime-play PRIVATE src)
-    # It runs at the machine's own speed, and is not worth a second optimised link.
-    target_link_libraries(rastertime-play PRIVATE librastertime $<$<C_COMPILER_ID:GNU>:-fno-lto>)
-    target_compile_options(rastertime-play PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-lto>)
+    target_link_libraries(rastertime-play PRIVATE librastertime)
     target_compile_definitions(rastertime PRIVATE RT_HAS_WINDOW)
     target_sources(rastertime PRIVATE src/cli/launcher/launcher.c)
     add_dependencies(rastertime rastertime-play)
@@ -100,6 +105,15 @@ if(RASTERTIME_WINDOW AND SDL2_FOUND)
 endif()
 
 add_subdirectory(tools/art)
+if(WIN32)
+  target_compile_definitions(librastertime PRIVATE __USE_MINGW_ANSI_STDIO)
+  foreach(command rastertime rastertime-art)
+    target_sources(${command} PRIVATE cmake/windows.rc)
+    target_compile_definitions(${command} PRIVATE __USE_MINGW_ANSI_STDIO SDL_MAIN_HANDLED)
+    target_link_options(${command} PRIVATE -mconsole -s -Wl,--stack,8388608)
+  endforeach()
+endif()
+include(cmake/install.cmake)
 if(RASTERTIME_TESTS)
   enable_testing()
   add_subdirectory(tests)

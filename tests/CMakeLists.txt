@@ -22,9 +22,9 @@ endif()
 
 file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py)
 # The browser runs none of our C, and test_html.py has the sanitizers watch the pages being written.
-# Nor do the other emulators.
+# Nor do the other emulators, and a sanitized library is not for installing.
 if(RASTERTIME_SANITIZE)
-  list(FILTER product_tests EXCLUDE REGEX "test_kit_emulators|test_browser")
+  list(FILTER product_tests EXCLUDE REGEX "test_install|test_kit_emulators|test_browser")
 endif()
 foreach(source ${product_tests})
   get_filename_component(name ${source} NAME_WE)

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(profile C)
+find_package(rastertime REQUIRED)
+add_executable(profile profile.c)
+target_link_libraries(profile PRIVATE rastertime::rastertime)
