@@ -85,14 +85,18 @@ unsigned kit_step(void);
 
 /* The profiler reports what follows as `[name]`, up to the function's next zone, wait or return.
  * The name is a string literal. A marker is a routine that only returns, with the name after it. */
+#ifdef KIT_CALL_MARKER
+#define KIT_ZONE(name) KIT_CALL_MARKER("RtZone:" name)
+#else
 #define KIT_ZONE(name)                                                                             \
     do {                                                                                           \
         static const struct {                                                                      \
             KIT_CODE_UNIT code[8 / sizeof(KIT_CODE_UNIT)];                                         \
-            char text[sizeof("RtZone") + sizeof(name)];                                                     \
+            char text[sizeof("RtZone") + sizeof(name)];                                            \
         } kit_marker = {{KIT_RETURN_CODE}, "RtZone:" name};                                        \
         KIT_CALL(kit_marker);                                                                      \
     } while (0)
+#endif
 #define KIT_ZONE_END(nothing) kit_end_zone()
 
 #define kit_wait(nothing) (kit_end_zone(), kit_measured_wait())

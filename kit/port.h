@@ -8,7 +8,8 @@
  *   KIT_WHITE, KIT_RED, KIT_GREEN, KIT_BLUE, KIT_YELLOW
  *   kit_bar(colour), kit_end_bar(), kit_clear_screen()      functions or macros
  *   KIT_CODE_UNIT, KIT_RETURN_CODE     up to eight bytes of code that return, and their type
- *   KIT_CALL(object)                   calls a constant object directly, as a routine */
+ *   KIT_CALL(object)                   calls a constant object directly, as a routine
+ *   KIT_CALL_MARKER(text)              or, in place of those, the whole call of a zone's marker */
 #ifndef KIT_PORT_H
 #define KIT_PORT_H
 

@@ -22,6 +22,7 @@ typedef struct listing {
     rt_lines lines;
     rt_place place;
     bool is_compiled;
+    size_t first_equate;              /* among the symbols */
     RT_ARRAY(const char *) spellings; /* of the names in operands... */
     rt_map spelled;                   /* ...by their hashes */
 } listing;
@@ -51,6 +52,7 @@ static void add_label(listing *in, char *text)
 static void add_variable(listing *in, char *name)
 {
     const rt_symbols *symbols = in->symbols;
+    in->first_equate = RT_MIN(in->first_equate, symbols->symbols.count);
     rt_cell cell = symbols->peek(symbols->peeked, in->place.address);
     if (cell.is_ram || symbols->machine->type->routine_name(symbols->machine, cell.location))
         add_label(in, name);
@@ -126,7 +128,7 @@ static bool read_listing(rt_symbols *symbols, rt_file *file, void (*read)(listin
 {
     bool has_banks = rt_location_for(symbols, (rt_place){1, 0}) != RT_NOWHERE;
     listing in = {symbols, .place.bank = has_banks ? rt_bank_of_file(file) : 0,
-                  .is_compiled = read == read_rst_line};
+                  .is_compiled = read == read_rst_line, .first_equate = SIZE_MAX};
     size_t first = symbols->symbols.count;
     if (!rt_open_lines(&in.lines, file, 0, error))
         return false;
@@ -137,6 +139,9 @@ static bool read_listing(rt_symbols *symbols, rt_file *file, void (*read)(listin
         uint32_t spelling = rt_map_get(&in.spelled, rt_hash_of_name(symbol->name));
         if (spelling < in.spellings.count && symbol->kind == RT_SYMBOL_PLAIN)
             symbol->name = in.spellings.items[spelling];
+        /* Such as the name of a block of variables, which is at the address of the first. */
+        if (i >= in.first_equate && symbol->kind == RT_SYMBOL_PLAIN)
+            symbol->kind = rt_kind_by_spelling(symbol->name);
     }
     return true;
 }

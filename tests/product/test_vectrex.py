@@ -76,6 +76,16 @@ class Frames(VectrexTest):
             self.assertEqual(run["pacing"]["waits"][0]["kind"], "halt")
             self.assertEqual([row["handler"] for row in run["interrupts"]], ["tick"] * interrupts)
 
+    def test_a_handler_that_allows_for_being_late_has_the_whole_period_as_its_budget(self):
+        start = "main: lda #$7E / sta $CBF8 / ldx #tick / stx $CBF9 / lda #$A0 / sta <IER"
+        restarts = {
+            "ldd <T2LOW / deca / adda #$24 / adcb #$75": 30000,
+            "lda <T2LOW / ldd #$0075": 0x7500,
+        }
+        for restart, budget in restarts.items():
+            loop = f"loop: cwai #$EF / bra loop / tick: {restart} / std <T2LOW / rti"
+            self.assertEqual(self.profile(f"{start} / {loop}")["cycles_per_field"], budget)
+
     def test_vectors_moves_and_the_wait_for_the_ramp_go_to_their_routines(self):
         source = f"""lda #50 / sta <SCALE / bsr move / bsr line / bsr line / rts
         move: clr <SHIFT / {RAMP.format("moving")}

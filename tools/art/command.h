@@ -29,7 +29,7 @@ bool art_spares(const char *output, const char *input, rt_error *error);
 /* Writes the request's output. */
 bool art_save(const art_request *request, const void *bytes, size_t size, rt_error *error);
 
-extern const art_command art_sam_level;
+extern const art_command art_sam_level, art_vectrex_shapes;
 extern const art_command art_playstation_disc;
 
 #endif

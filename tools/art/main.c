@@ -8,7 +8,8 @@
 
 enum { EXIT_BAD_INPUT = 2 };
 
-static const art_command *const commands[] = {&art_sam_level, &art_playstation_disc};
+static const art_command *const commands[] = {&art_sam_level, &art_playstation_disc,
+                                              &art_vectrex_shapes};
 
 typedef struct job {
     const art_command *command;

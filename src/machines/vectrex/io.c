@@ -315,6 +315,8 @@ static uint8_t read_register(vectrex *board, via_register which)
     rt_spin_spoil(&board->spin);
     if (which == VIA_T2_LOW || which == VIA_T2_HIGH)
         state->looked = state->now;
+    if (which == VIA_T2_HIGH && state->watch.depth)
+        state->has_read_count = true;
     if (which == VIA_SHIFT)
         vectrex_check_shift(board);
     uint8_t value = vectrex_read_via(state, &state->via, which);

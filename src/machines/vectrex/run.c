@@ -9,11 +9,18 @@ enum { LONGEST_FIELD = 30 * VECTREX_FIELD_CYCLES }; /* any more is a stall */
 enum { MOST_PAD_READS = 8 };    /* in a pass of a loop that is not waiting for the player */
 enum { HALT_RACE_CYCLES = 32 }; /* from a wait's check to its halt */
 enum { RESTART_CYCLES = 128 };  /* from a wait for the period to its restart */
+enum { LOAD_CYCLES = 2 };       /* that the timer takes over its count */
 enum { IRQ };
 
 void vectrex_restart_period(vectrex *board, uint32_t count)
 {
     vectrex_state *state = vectrex_state_of(board);
+    /* A handler that reads how late it is can load that much less, and so keep an exact period. */
+    bool keeps_phase = state->has_read_count && state->via.ier & VIA_FLAG_T2 &&
+                       state->now - state->via.t2_due <= UINT16_MAX;
+    state->has_read_count = false;
+    if (keeps_phase)
+        count += (uint32_t)(state->now - state->via.t2_due) + LOAD_CYCLES;
     state->has_restart = count >= SHORTEST_PERIOD;
     if (!state->has_restart)
         return;

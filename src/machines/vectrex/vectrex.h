@@ -106,6 +106,7 @@ typedef struct vectrex_state {
     bool restarts_blindly; /* and no wait came before it */
     rt_cycle looked;       /* at the flags, or at timer 2 */
     uint8_t sleep, bank;
+    bool has_read_count; /* a handler has read timer 2's high byte since its last load */
     rt_location halt;
     bool halt_raced;
     rt_beam halt_moment;
