@@ -4,9 +4,7 @@
 #ifndef RT_SYMBOLS_BINARY_H
 #define RT_SYMBOLS_BINARY_H
 
-#include "core/file.h"
-
-#include <string.h>
+#include "core/bytes.h"
 
 typedef struct rt_binary {
     const rt_file *file;
@@ -32,11 +30,6 @@ static inline const char *rt_string_at(rt_binary *in, uint64_t offset)
     if (rt_holds(in, offset, 1) && !memchr(in->file->bytes + offset, 0, in->file->size - offset))
         in->is_damaged = true;
     return in->is_damaged ? "" : (const char *)in->file->bytes + offset;
-}
-
-static inline bool rt_starts_with(const rt_file *file, const char *magic)
-{
-    return file->size >= strlen(magic) && memcmp(file->bytes, magic, strlen(magic)) == 0;
 }
 
 static inline bool rt_is_sound(const rt_binary *in, rt_error *error)

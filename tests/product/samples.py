@@ -133,7 +133,8 @@ def c64(test):
     shop = workshop(test, c64_harness.C64Test)
     source = c64_symbols.GAME.replace(".byte", "!byte")
     program = shop.assemble(source, "game.prg", "-f", "cbm", "-l", "a.sym", "--vicelabels", "a.vs")
-    shop.tool("cc1541", "-q", "-f", "game", "-w", "game.prg", "game.d64")
+    for image in "game.d64", "game.d81":
+        shop.tool("cc1541", "-q", "-f", "game", "-w", "game.prg", image)
     tape = b"C64S tape image file".ljust(32, b"\0") + struct.pack("<3H26x", 0x100, 1, 1)
     tape += struct.pack("<2B3H2I", 1, 0x82, 0x801, 0x7FF + len(program), 0, 96, 0)
     tape += b"GAME".ljust(16) + program[2:]
@@ -152,11 +153,12 @@ def c64(test):
     files["cc65.dbg"] = text(shop, "c.dbg")
     files["oscar.dbj"] = json.dumps({"memory": [draw], "functions": [{**draw, "lines": lines}]})
     roms = {"firmware": c64_harness.OPEN_ROMS}
-    disk = read(shop, "game.d64")
+    disk, large = read(shop, "game.d64"), read(shop, "game.d81")
     whole = {"size": len(cartridge), "at": len(cartridge) - len(code)}
     return symbols({"game.prg": program}, roms, files) | {
         "prg": Sample("run", "a.prg", program, roms),
         "d64": Sample("c64-disk", "a.d64", disk, roms, size=len(disk), at=357 * 256),
+        "d81": Sample("c64-disk", "a.d81", large, roms, size=len(large), at=39 * 40 * 256),
         "t64": Sample("c64-disk", "a.t64", tape, roms),
         "crt": Sample("run", "a.crt", cartridge, roms),
         "code": Sample("code", "a.crt", cartridge, {**roms, "fields": 8}, **whole),

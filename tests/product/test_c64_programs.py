@@ -42,6 +42,13 @@ body    !pseudopc $0400 {{
 """
 
 
+def tape(program):
+    """A T64 with the end address that one converter gave to all."""
+    header = b"C64S tape image file".ljust(32, b"\0") + struct.pack("<HHH", 0x100, 1, 1).ljust(32)
+    entry = struct.pack("<BBHHHII", 1, 0x82, 0x801, 0xC3C6, 0, 96, 0) + b"GAME".ljust(16)
+    return header + entry + program[2:]
+
+
 class Programs(C64Test):
     def passes(self, *options, **keywords):
         return calls(self.run_game(*options, **keywords), "passed")
@@ -66,13 +73,27 @@ class Programs(C64Test):
         self.assert_refused([self.program, "--machine", "c64", "--load", "fffe"], "do not fit")
 
     def test_a_tape_with_a_wrong_end_address(self):
-        program = self.build(PASSES)
-        header = b"C64S tape image file".ljust(32, b"\0") + struct.pack("<HHH", 0x100, 1, 1).ljust(
-            32
-        )
-        entry = struct.pack("<BBHHHII", 1, 0x82, 0x801, 0xC3C6, 0, 96, 0) + b"GAME".ljust(16)
-        self.program = self.write("game.t64", header + entry + program[2:])
+        self.program = self.write("game.t64", tape(self.build(PASSES)))
         self.assertEqual(self.passes(), 1)
+
+    def test_a_tape_with_that_address_may_hold_more(self):
+        check = "main ldx $c400\n cpx #$5a\n bne idle\n jsr passed\n"
+        program = self.build(check + IDLE + "* = $c400\n !byte $5a")
+        self.program = self.write("game.t64", tape(program))
+        self.assertEqual(self.passes(), 1)
+
+    def test_a_p00_is_its_program_whatever_its_name(self):
+        content = b"C64File\0" + b"GAME".ljust(18, b"\0") + self.build(PASSES)
+        for name in "game.p00", "game.prg":
+            self.program = self.write(name, content)
+            self.assertEqual(self.passes(), 1)
+
+    def test_a_first_program_whose_chain_breaks_is_refused(self):
+        self.build(PASSES + "!fill 600")
+        self.tool("cc1541", "-q", "-f", "game", "-w", "game.prg", "game.d64")
+        image = (self.folder / "game.d64").read_bytes()
+        self.write("game.d64", bytes([77, 5]) + image[2:])
+        self.assert_refused(["game.d64", "--firmware", OPEN_ROMS], "damaged", "track 77, sector 5")
 
     def test_bad_files_are_refused_by_name(self):
         files = {
@@ -85,6 +106,10 @@ class Programs(C64Test):
             "g.crt": (crt(3, 0, 0, [(0, 0x8000, bytes(8192))]), "type 3"),
             "h.crt": (crt(0, 0, 1, [(0, 0x8000, bytes(8192))])[:-9], "truncated"),
             "i.crt": (crt(0, 0, 1, [(0, 0x8000, bytes(8192))]), "CBM80"),
+            "j.crt": (crt(19, 0, 1, [(n, 0x8000, bytes(8192)) for n in (0, 1)])[:-8200], "off"),
+            "k.d81": (bytes(1000), "819,200"),
+            "l.g64": (b"GCR-1541" + bytes(99), "1541"),
+            "m.tap": (b"C64-TAPE-RAW" + bytes(99), "tape deck"),
         }
         for name, (content, cause) in files.items():
             with self.subTest(name):
@@ -205,6 +230,19 @@ class Cartridges(C64Test):
             with self.subTest(name):
                 self.assertEqual(self.passes(*arguments), 1)
 
+    def test_two_chips_of_4k_make_one_of_8k(self):
+        boot = self.assemble(CARTRIDGE.format(origin=0x8000, check="lda $9000\n cmp #$5a"), "boot")
+        chips = [(0, 0x8000, boot[:4096]), (0, 0x9000, b"\x5a" * 4096)]
+        self.write(self.program, crt(0, 0, 1, chips))
+        self.assertEqual(calls(self.run_game(fields=40), "00:0700"), 1)
+
+    def test_a_packet_whose_length_is_too_great_hides_no_bank(self):
+        check = "lda #1\n sta $de00\n lda $8000\n cmp #$5a"
+        self.passes(19, 0, 1, check, [(1, 0x8000, b"\x5a" * 8192)])
+        image = (self.folder / self.program).read_bytes()
+        self.write(self.program, image.replace(b"CHIP\0\0\x20\x10", b"CHIP\0\0\x40\x10"))
+        self.assertEqual(calls(self.run_game(fields=40), "00:0700"), 1)
+
     def test_easyflash_can_be_programmed_and_erased(self):
         unlock = "lda #$aa\n sta $8555\n lda #$55\n sta $82aa\n"
         program = unlock + "lda #$a0\n sta $8555\n lda #$5a\n sta $8123\n"
@@ -229,7 +267,7 @@ class Cartridges(C64Test):
 class Drive(C64Test):
     program = "game.d64"
 
-    def on_disk(self, body, status=0):
+    def on_disk(self, body, status=0, placing=()):
         headers = "".join(f"#include <{name}.h>\n" for name in ("cbm", "string"))
         source = (
             f"{headers}char b[999];\nvoid passed(void) {{}}\nvoid main(void) {{ {body}; for (;;);"
@@ -238,19 +276,8 @@ class Drive(C64Test):
         self.write("game.c", source)
         self.tool("cl65", "-t", "c64", "-Ln", "game.lbl", "-o", "game.prg", "game.c")
         self.write("level", b"\x00\xc0" + bytes(range(256)) * 2 + b"END\0")
-        self.tool(
-            "cc1541",
-            "-q",
-            "-f",
-            "game",
-            "-w",
-            "game.prg",
-            "-f",
-            "level",
-            "-w",
-            "level",
-            self.program,
-        )
+        files = "-f", "game", "-w", "game.prg", *placing, "-f", "level", "-w", "level"
+        self.tool("cc1541", "-q", *files, self.program)
         before = (self.folder / self.program).read_bytes()
         run = self.run_game(status=status)
         self.assertEqual((self.folder / self.program).read_bytes(), before)
@@ -277,6 +304,18 @@ class Drive(C64Test):
         for name, body in bodies.items():
             with self.subTest(name):
                 self.assertEqual(calls(self.on_disk(body + " passed()"), "passed"), 1)
+
+    def test_the_larger_disks_have_their_files_on_any_track(self):
+        body = 'if (cbm_load("level", 8, b) == 516 && b[514] == 0x44) passed()'
+        for self.program, track in ("game.d71", "61"), ("game.d81", "41"):
+            with self.subTest(self.program):
+                self.assertEqual(calls(self.on_disk(body, placing=("-r", track)), "passed"), 1)
+
+    def test_a_d81_is_not_taken_for_a_sam_coupes_disk(self):
+        self.build(PASSES)
+        self.tool("cc1541", "-q", "-f", "game", "-w", "game.prg", "game.d81")
+        self.program = self.write("game.dsk", (self.folder / "game.d81").read_bytes())
+        self.assertEqual(calls(self.run_game(), "passed"), 1)
 
     def test_code_sent_to_the_drive_stops_the_run(self):
         run = self.on_disk('cbm_open(15, 8, 15, "m-e\\x01\\x05")', status=3)

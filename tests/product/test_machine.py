@@ -1,4 +1,4 @@
-"""Hardware that the outside suites cover only with very large ROMs."""
+"""Cartridges that the outside suites do not cover, or only with very large ROMs."""
 
 from harness import BANKED, ProductTest, calls
 
@@ -30,6 +30,33 @@ class Cartridges(ProductTest):
         self.write("game.gb", bytes(rom))
         run = self.run_game(fields=10)
         self.assertEqual((calls(run, "passed"), calls(run, "missed")), (510, 0))
+
+    def test_a_type_with_ram_and_no_size_has_one_bank(self):
+        source = """
+            main::  ld a, #0x0A
+                    ld (0x0000), a
+                    ld (0xBFFF), a
+                    ld a, (0xBFFF)
+                    cp #0x0A
+                    call z, passed
+            1$:     jr 1$"""
+        for kind, passes in ("0x03", 1), ("0x1A", 1), ("0x01", 0):
+            run = self.profile(source, header=["-yt", kind], fields=10)
+            self.assertEqual(calls(run, "passed"), passes)
+
+    def test_blank_logos_do_not_make_a_multicart(self):
+        source = """
+            main::  ld a, #17
+                    ld (0x2000), a
+                    ld a, (0x7FFF)
+                    cp #0x5A
+                    call z, passed
+            1$:     jr 1$"""
+        rom = bytearray(self.build(source, ["-yt", "1"]).read_bytes().ljust(64 * BANK, b"\0"))
+        rom[0x104:0x134] = bytes(48)
+        rom[18 * BANK - 1] = 0x5A
+        self.write("game.gb", bytes(rom))
+        self.assertEqual(calls(self.run_game(fields=10), "passed"), 1)
 
     def test_code_that_has_run_before_follows_a_change_of_bank(self):
         source = """

@@ -1,5 +1,6 @@
 /* Cells as numbers in text, a JSON array, XML elements, or base64, deflated or not. */
 #include "layer.h"
+#include "core/bytes.h"
 
 #include "core/lines.h"
 
@@ -80,8 +81,7 @@ static bool read_base64(reader *in, const char *text, const char *compression, s
             return RT_FAIL(in->error, "%s: its %s data is damaged", in->where, compression);
     }
     for (; size >= CELL_BYTES; size -= CELL_BYTES, bytes += CELL_BYTES)
-        *RT_PUSH(in->heap, in->cells) =
-            bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+        *RT_PUSH(in->heap, in->cells) = rt_little_32(bytes);
     return true;
 }
 

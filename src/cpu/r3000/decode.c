@@ -1,4 +1,5 @@
 /* Instruction words to their operands, their flow and their text. */
+#include "core/bytes.h"
 #include "cpu/r3000/r3000.h"
 
 #include <stdio.h>
@@ -194,7 +195,7 @@ static void write_operands(const r3000_op *op, uint32_t address, char *text, siz
 
 void r3000_disassemble(const uint8_t *bytes, uint32_t address, char *text, size_t size)
 {
-    uint32_t word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    uint32_t word = rt_little_32(bytes);
     r3000_op op = r3000_decode(word);
     const char *mnemonic = !word                   ? "nop"
                            : op.kind == R3000_COP2 ? rt_gte_name(word)

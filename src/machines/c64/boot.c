@@ -1,5 +1,6 @@
 /* From power-on to the program's first instruction: the firmware starts up, the program is put in
  * memory, and RUN is typed. */
+#include "core/bytes.h"
 #include "machines/c64/c64.h"
 
 #include "machines/marks.h"
@@ -28,13 +29,10 @@ enum { LONGEST_BOOT_FIELDS = 3000, LONGEST_RUN_FIELDS = 30 };
 
 bool c64_recognises(const rt_file *file)
 {
-    static const char *const extensions[] = {".prg", ".d64", ".t64", ".crt"};
-    for (size_t i = 0; i < RT_COUNT(extensions); i++)
-        if (rt_same_word(rt_extension(file->path), extensions[i]))
-            return true;
-    bool has_sys_line = file->size > 7 && (file->bytes[0] | file->bytes[1] << 8) == BASIC_TEXT &&
-                        file->bytes[6] == SYS_TOKEN;
-    return has_sys_line || c64_is_crt(file) || c64_is_t64(file) || c64_is_d64(file);
+    bool has_sys_line =
+        file->size > 7 && rt_little_16(file->bytes) == BASIC_TEXT && file->bytes[6] == SYS_TOKEN;
+    return has_sys_line || rt_has_extension(file, ".prg") || c64_is_crt(file) ||
+           c64_is_for_drive(file);
 }
 
 static bool is_waiting_for_keys(const c64 *board)
@@ -181,9 +179,12 @@ static bool boot_disk(c64 *board, rt_heap *heap, const rt_media *media, rt_error
     if (file->size < (media->is_raw ? 1 : 3))
         return RT_FAIL(error, "%s: truncated: a program is a load address and at least one byte",
                        path);
-    uint32_t start =
-        media->is_raw ? media->load_address : file->bytes[0] | (uint32_t)file->bytes[1] << 8;
+    uint32_t start = media->is_raw ? media->load_address : rt_little_16(file->bytes);
     size_t size = file->size - (media->is_raw ? 0 : 2);
+    /* One that starts itself as it loads may never get to the end of its chain. */
+    if (file->bad_link && start >= SCREEN)
+        return RT_FAIL(error, "%s: damaged: its first program cannot go on at track %u, sector %u",
+                       path, file->bad_link[0], file->bad_link[1]);
     if (start < 2 || start > C64_RAM_BYTES || size > C64_RAM_BYTES - start)
         return RT_FAIL(error, "%s: %zu bytes at $%04X do not fit in the C64's RAM", path, size,
                        start);

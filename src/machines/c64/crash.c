@@ -1,4 +1,5 @@
 /* The signs that a program has crashed, other than a jam. */
+#include "core/bytes.h"
 #include "machines/c64/c64.h"
 
 enum { BREAK_VECTOR = 0x0316, QUARTERS = 4, RUNAWAY_TURNS = 2 };
@@ -9,14 +10,13 @@ enum { BREAK_BYTES = 2, BREAKS_IN_A_ROW = 4, LONGEST_GAP = 16 };
 void c64_check_break(c64 *board, uint16_t handler)
 {
     c64_state *state = board->state;
-    const uint8_t *ram = state->ram;
     uint16_t at = board->instruction;
     uint8_t next = c64_memory_byte(board, (uint16_t)(at + 1));
     bool slides =
         (uint16_t)(at - state->last_break - BREAK_BYTES) < LONGEST_GAP && (!next || next == 0xFF);
     state->breaks = slides ? state->breaks + 1 : 1;
     state->last_break = at;
-    uint16_t own = (uint16_t)(ram[BREAK_VECTOR] | ram[BREAK_VECTOR + 1] << 8);
+    uint16_t own = rt_little_16(&state->ram[BREAK_VECTOR]);
     if (c64_is_firmware(c64_location(board, handler)) && c64_is_firmware(c64_location(board, own)))
         c64_stop(board, RT_CRASHED "it ran into a BRK at $%04X, and has no handler for it%s", at,
                  c64_doubt_firmware(board));

@@ -61,7 +61,7 @@ static bool load_program(c64 *board, rt_heap *heap, const rt_media *media, rt_er
 {
     const rt_file *file = &media->program;
     board->cartridge.mapper = C64_NO_CARTRIDGE;
-    if (!media->is_raw && (c64_is_crt(file) || rt_same_word(rt_extension(file->path), ".crt")))
+    if (!media->is_raw && c64_is_crt(file))
         return c64_load_crt(heap, file, &board->cartridge, error);
     return c64_load_disk(heap, file, &board->disk, error);
 }

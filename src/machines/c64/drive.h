@@ -1,6 +1,6 @@
 /* Drive 8, as a program sees it over the serial bus: files, the directory, blocks and the error
  * channel of a write-protected disk. There is no 1541 behind it, so it answers at once, and cannot
- * run code. From the 1541 User's Guide, and Peter Schepers' descriptions of D64 and T64. */
+ * run code. From the 1541 User's Guide, and Peter Schepers' descriptions of the files. */
 #ifndef RT_MACHINES_C64_DRIVE_H
 #define RT_MACHINES_C64_DRIVE_H
 
@@ -10,6 +10,7 @@
 typedef struct c64 c64;
 
 enum { C64_NAME_BYTES = 16, C64_BLOCK_BYTES = 256, C64_CHANNELS = 16, C64_DRIVE = 8 };
+enum { C64_DATA_BYTES = C64_BLOCK_BYTES - 2, C64_MOST_FILES = 512 };
 
 typedef struct c64_file {
     uint8_t name[C64_NAME_BYTES];
@@ -17,13 +18,14 @@ typedef struct c64_file {
     char kind; /* 'P', 'S', 'U' or 'R' */
     const uint8_t *bytes;
     size_t size;
+    const uint8_t *bad_link; /* the track and sector at which its chain breaks, or NULL */
 } c64_file;
 
 /* What never changes. A tape or a program by itself is a disk with no blocks. */
 typedef struct c64_disk {
     RT_ARRAY(c64_file) files;
     c64_file directory; /* as a BASIC program */
-    const uint8_t *blocks;
+    const uint8_t *blocks, *name;
     unsigned tracks;
 } c64_disk;
 
@@ -56,10 +58,16 @@ typedef struct c64_drive {
 } c64_drive;
 
 /* disk.c */
-bool c64_is_d64(const rt_file *file);
-bool c64_is_t64(const rt_file *file);
-/* Of either of those, or else of a PRG. */
+/* Whether it is a disk or a tape by its name or its contents, or a P00. */
+bool c64_is_for_drive(const rt_file *file);
+/* Any other file is taken for a PRG. */
 bool c64_load_disk(rt_heap *heap, const rt_file *file, c64_disk *disk, rt_error *error);
+/* `name` is padded, as in a directory. */
+c64_file *c64_add_file(rt_heap *heap, c64_disk *disk, const uint8_t *name, char kind);
+
+/* image.c */
+bool c64_is_image(const rt_file *file);
+void c64_read_image(rt_heap *heap, const rt_file *image, c64_disk *disk);
 /* Where a block lies in the image, or -1 if there is no such block. */
 int32_t c64_block_offset(const c64_disk *disk, unsigned track, unsigned sector);
 

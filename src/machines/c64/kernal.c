@@ -2,7 +2,7 @@
  * lacks. */
 #include "machines/c64/c64.h"
 
-#include <string.h>
+#include "core/bytes.h"
 
 enum {
     JUMP_TABLE = 0xFF81,
@@ -60,7 +60,7 @@ static uint16_t kernal_word(const c64 *board, unsigned address)
 
 static uint16_t ram_word(const c64 *board, unsigned address)
 {
-    return (uint16_t)(board->state->ram[address] | board->state->ram[address + 1] << 8);
+    return rt_little_16(&board->state->ram[address]);
 }
 
 /* Where an entry of the jump table leads. */
@@ -107,19 +107,11 @@ void c64_allow_vectors(c64 *board)
         allow(board, ram_word(board, address));
 }
 
-static bool holds_text(const uint8_t *bytes, size_t size, const char *text)
-{
-    for (size_t i = 0; i + strlen(text) <= size; i++)
-        if (bytes[i] == (uint8_t)*text && memcmp(&bytes[i], text, strlen(text)) == 0)
-            return true;
-    return false;
-}
-
 void c64_prepare_kernal(c64 *board)
 {
     enum { DEFAULT_VECTORS = 0xFD30, DEFAULT_VECTOR_BYTES = 32 };
     memcpy(board->trapped_kernal, &board->firmware[C64_AT_KERNAL - C64_AT_BASIC], C64_ROM_BYTES);
-    board->has_open_roms = holds_text(board->firmware, C64_ROM_BYTES, "OPEN ROMS");
+    board->has_open_roms = rt_holds_text(board->firmware, C64_ROM_BYTES, "OPEN ROMS");
     /* Commodore's KERNAL reaches the bus only through these, so the bits can be skipped. */
     for (size_t i = 0; i < RT_COUNT(serial_calls) && routine_of(board, LISTEN) == ORIGINAL_LISTEN;
          i++)

@@ -1,5 +1,6 @@
 /* The SID's readable registers. */
 #include "machines/c64/sid.h"
+#include "core/bytes.h"
 
 enum { FREQUENCY = 0, PULSE_WIDTH = 2, CONTROL = 4, ATTACK_DECAY, SUSTAIN_RELEASE, VOICE_BYTES };
 enum { VOICE_3 = 2 * VOICE_BYTES, PADDLE_X = 0x19, PADDLE_Y, OSCILLATOR_3, ENVELOPE_3 };
@@ -36,7 +37,7 @@ static unsigned control_of(const c64_sid *sid, unsigned voice)
 
 static unsigned word_at(const c64_sid *sid, unsigned reg)
 {
-    return sid->registers[reg] | (unsigned)sid->registers[reg + 1] << 8;
+    return rt_little_16(&sid->registers[reg]);
 }
 
 static uint32_t step_of(const c64_sid *sid, unsigned voice)

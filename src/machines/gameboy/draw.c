@@ -3,6 +3,7 @@
  * Drawing catches up with the beam before anything that it depends on changes, so raster effects
  * show. A change within a line takes effect at the pixel that the beam has reached; the hardware's
  * fetch of eight pixels ahead is not modelled. Checked against dmg-acid2 and cgb-acid2. */
+#include "core/bytes.h"
 #include "machines/gameboy/gameboy.h"
 
 #include <string.h>
@@ -85,7 +86,7 @@ static void paint(const gameboy *gb, uint8_t *rgb, pixel shown, bool is_object)
     if (gb->cgb_mode) {
         unsigned index = (shown.attributes & COLOUR_PALETTE) * 8U + shown.colour * 2;
         const uint8_t *entry = &gb->state.ppu.palettes[is_object][index];
-        unsigned colour = entry[0] | (unsigned)entry[1] << 8;
+        unsigned colour = rt_little_16(entry);
         for (unsigned channel = 0; channel < 3; channel++) {
             unsigned level = colour >> channel * 5 & 0x1F;
             rgb[channel] = (uint8_t)(level << 3 | level >> 2);

@@ -2,7 +2,7 @@
 #include "machines/gameboy/cartridge.h"
 #include "machines/gameboy/registers.h"
 
-#include <string.h>
+#include "core/bytes.h"
 
 enum { SMALLEST_ROM = 2 * GB_ROM_BANK_BYTES, LARGEST_ROM_CODE = 8, MBC2_RAM_BYTES = 512 };
 
@@ -22,6 +22,8 @@ static const cartridge_type types[] = {
     {0xFF, 0xFF, GB_UNSUPPORTED, "HuC1"},  {0x00, 0xFF, GB_UNSUPPORTED, "unknown"},
 };
 
+static const char logo_start[] = "\xCE\xED\x66\x66";
+
 /* The start of the logo, or a good checksum: tools write one before the other. */
 static bool has_header(const rt_file *file)
 {
@@ -30,7 +32,7 @@ static bool has_header(const rt_file *file)
     uint8_t sum = 0;
     for (size_t i = GB_HEADER_TITLE; i < GB_HEADER_CHECKSUM; i++)
         sum -= file->bytes[i] + 1;
-    return memcmp(&file->bytes[GB_HEADER_LOGO], "\xCE\xED\x66\x66", 4) == 0 ||
+    return rt_has_text_at(file, GB_HEADER_LOGO, logo_start) ||
            (sum == file->bytes[GB_HEADER_CHECKSUM] && file->size % GB_ROM_BANK_BYTES == 0);
 }
 
@@ -38,7 +40,7 @@ bool gb_is_cartridge(const rt_file *file)
 {
     static const char *const extensions[] = {".gb", ".gbc", ".cgb", ".sgb"};
     for (size_t i = 0; i < RT_COUNT(extensions); i++)
-        if (rt_same_word(rt_extension(file->path), extensions[i]))
+        if (rt_has_extension(file, extensions[i]))
             return true;
     return has_header(file);
 }
@@ -51,7 +53,7 @@ static bool is_whole(const rt_file *file)
     for (size_t i = 0; i < file->size; i++)
         sum += file->bytes[i];
     return file->size % GB_ROM_BANK_BYTES == 0 &&
-           (uint16_t)(sum - stored[0] - stored[1]) == (stored[0] << 8 | stored[1]);
+           (uint16_t)(sum - stored[0] - stored[1]) == rt_big_16(stored);
 }
 
 static bool check_size(const rt_file *file, rt_error *error)
@@ -84,17 +86,30 @@ static void load_rom(rt_heap *heap, const rt_file *file, gb_cartridge *cartridge
 }
 
 /* A multicart has another game, and so another logo, 16 banks in. */
-static bool is_multicart(const gb_cartridge *cartridge)
+static bool is_multicart(const rt_file *file)
 {
-    const uint8_t *logo = &cartridge->rom[GB_HEADER_LOGO];
-    return cartridge->rom_bytes == 64 * GB_ROM_BANK_BYTES &&
-           memcmp(logo, &logo[(size_t)16 * GB_ROM_BANK_BYTES], GB_LOGO_BYTES) == 0;
+    return file->size == 64 * GB_ROM_BANK_BYTES &&
+           rt_has_text_at(file, 16 * GB_ROM_BANK_BYTES + GB_HEADER_LOGO, logo_start);
+}
+
+/* Many ROMs name a type with RAM and give it no size. They were made on flash cartridges, which
+ * always have some, so they get one bank. */
+static uint32_t ram_bytes_of(const rt_file *file)
+{
+    static const uint8_t banks[] = {0, 1, 1, 4, 16, 8};
+    static const uint8_t types_with_ram[] = {0x02, 0x03, 0x08, 0x09, 0x10, 0x12,
+                                             0x13, 0x1A, 0x1B, 0x1D, 0x1E};
+    unsigned code = file->bytes[GB_HEADER_RAM_SIZE];
+    if (code && code < RT_COUNT(banks))
+        return banks[code] * GB_SRAM_BANK_BYTES;
+    return memchr(types_with_ram, file->bytes[GB_HEADER_TYPE], sizeof types_with_ram)
+               ? GB_SRAM_BANK_BYTES
+               : 0;
 }
 
 bool gb_load_cartridge(rt_heap *heap, const rt_file *file, gb_cartridge *cartridge, rt_error *error)
 {
-    static const uint8_t ram_kib[] = {0, 8, 8, 32, 128, 64};
-    if (file->size >= 4 && memcmp(file->bytes, "PK\3\4", 4) == 0)
+    if (rt_starts_with(file, "PK\3\4"))
         return RT_FAIL(error, "%s: this is a zip archive; unpack the ROM from it", file->path);
     if (file->size < GB_HEADER_END)
         return RT_FAIL(error, "%s: truncated: it ends at byte %zu, and the header alone needs %d",
@@ -114,17 +129,14 @@ bool gb_load_cartridge(rt_heap *heap, const rt_file *file, gb_cartridge *cartrid
     if (!check_size(file, error))
         return false;
 
-    unsigned ram_code = file->bytes[GB_HEADER_RAM_SIZE];
     *cartridge = (gb_cartridge){
         .mapper = type->mapper,
-        .ram_bytes = ram_code < RT_COUNT(ram_kib) ? ram_kib[ram_code] * 1024U : 0,
+        .ram_bytes = type->mapper == GB_MBC2 ? MBC2_RAM_BYTES : ram_bytes_of(file),
         .has_clock = code == 0x0F || code == 0x10,
         .has_rumble = type->mapper == GB_MBC5 && code >= 0x1C,
     };
     load_rom(heap, file, cartridge);
-    if (type->mapper == GB_MBC2)
-        cartridge->ram_bytes = MBC2_RAM_BYTES;
-    if (type->mapper == GB_MBC1 && is_multicart(cartridge))
+    if (type->mapper == GB_MBC1 && is_multicart(file))
         cartridge->mapper = GB_MBC1_MULTICART;
     return true;
 }

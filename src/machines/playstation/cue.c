@@ -1,4 +1,5 @@
 /* CUE sheets: the tracks of a disc, and the files beside the sheet that hold them. */
+#include "core/bytes.h"
 #include "core/host.h"
 #include "core/lines.h"
 #include "machines/playstation/disc.h"
@@ -56,7 +57,7 @@ static bool find_samples(sheet *cue)
     enum { RIFF_HEADER = 12, CHUNK_HEADER = 8 };
     for (uint64_t at = RIFF_HEADER; at + CHUNK_HEADER <= cue->file_size;) {
         const uint8_t *chunk = cue->file + at;
-        uint64_t size = chunk[4] | chunk[5] << 8 | chunk[6] << 16 | (uint32_t)chunk[7] << 24;
+        uint64_t size = rt_little_32(chunk + 4);
         at += CHUNK_HEADER;
         if (memcmp(chunk, "data", 4) == 0) {
             cue->file += at;

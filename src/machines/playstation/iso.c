@@ -1,5 +1,6 @@
 /* ISO 9660 folders, files and SYSTEM.CNF, as psx-spx's "CDROM ISO" sections describe them. */
 #include "machines/playstation/iso.h"
+#include "core/bytes.h"
 
 #include "core/lines.h"
 
@@ -17,15 +18,10 @@ enum {
 };
 enum { FLAG_FOLDER = 2 };
 
-static uint32_t word_at(const uint8_t *bytes)
-{
-    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 static ps_iso_entry entry_of(const uint8_t *record)
 {
-    ps_iso_entry entry = {.sector = word_at(record + RECORD_SECTOR),
-                          .size = word_at(record + RECORD_SIZE),
+    ps_iso_entry entry = {.sector = rt_little_32(record + RECORD_SECTOR),
+                          .size = rt_little_32(record + RECORD_SIZE),
                           .is_folder = record[RECORD_FLAGS] & FLAG_FOLDER};
     memcpy(entry.name, record + RECORD_NAME,
            RT_MIN(record[RECORD_NAME_LENGTH], sizeof entry.name - 1));

@@ -1,24 +1,15 @@
 /* Reading programs: PS-EXE, ELF, ECOFF, raw binaries, and the one that a disc boots. The first is
  * as psx-spx's "CDROM File Formats" has it. */
 #include "machines/playstation/program.h"
+#include "core/bytes.h"
 
 enum { USUAL_THREADS = 4, USUAL_EVENTS = 16 };
 
 #define USUAL_STACK 0x801FFF00U
 
-static bool starts_with(const rt_file *file, const char *signature, size_t least)
-{
-    return file->size >= least && memcmp(file->bytes, signature, strlen(signature)) == 0;
-}
-
 static bool holds(const rt_file *file, uint64_t offset, uint64_t size)
 {
     return offset + size <= file->size;
-}
-
-static uint32_t half_at(const uint8_t *bytes)
-{
-    return bytes[0] | (uint32_t)bytes[1] << 8;
 }
 
 static bool is_cut_short(const rt_file *file, rt_error *error)
@@ -41,21 +32,12 @@ bool ps_add_segment(ps_program *program, const rt_file *file, uint32_t address,
     return true;
 }
 
-static bool holds_text(const uint8_t *bytes, size_t size, const char *text)
-{
-    size_t length = strlen(text);
-    for (size_t at = 0; at + length <= size; at++)
-        if (bytes[at] == (uint8_t)*text && memcmp(&bytes[at], text, length) == 0)
-            return true;
-    return false;
-}
-
 /* From a PS-EXE's marker, or a disc's licence. */
 static char region_in(const uint8_t *text, size_t size)
 {
     static const char *const words[] = {"Euro", "Amer", "Japan"};
     for (size_t i = 0; i < RT_COUNT(words); i++)
-        if (text && holds_text(text, size, words[i]))
+        if (text && rt_holds_text(text, size, words[i]))
             return words[i][0];
     return 0;
 }
@@ -64,7 +46,7 @@ static char region_in(const uint8_t *text, size_t size)
 
 static bool is_exe(const rt_file *file)
 {
-    return starts_with(file, "PS-X EXE", 8);
+    return rt_starts_with(file, "PS-X EXE");
 }
 
 static bool read_exe(ps_program *program, const rt_file *file, rt_error *error)
@@ -94,7 +76,8 @@ static bool read_exe(ps_program *program, const rt_file *file, rt_error *error)
 static bool is_elf(const rt_file *file)
 {
     enum { HEADER_BYTES = 52, MACHINE = 18, MIPS = 8 };
-    return starts_with(file, "\177ELF\1\1", HEADER_BYTES) && half_at(&file->bytes[MACHINE]) == MIPS;
+    return file->size >= HEADER_BYTES && rt_starts_with(file, "\177ELF\1\1") &&
+           rt_little_16(&file->bytes[MACHINE]) == MIPS;
 }
 
 static bool read_elf_segment(ps_program *program, const rt_file *file, const uint8_t *header,
@@ -124,8 +107,8 @@ static bool read_elf(ps_program *program, const rt_file *file, rt_error *error)
     enum { KIND = 16, ENTRY = 24, SEGMENTS = 28, SEGMENT_COUNT = 44, SEGMENT_BYTES = 32 };
     enum { EXECUTABLE = 2 };
     uint32_t first = ps_word(&file->bytes[SEGMENTS]);
-    size_t count = half_at(&file->bytes[SEGMENT_COUNT]);
-    if (half_at(&file->bytes[KIND]) != EXECUTABLE)
+    size_t count = rt_little_16(&file->bytes[SEGMENT_COUNT]);
+    if (rt_little_16(&file->bytes[KIND]) != EXECUTABLE)
         return RT_FAIL(error, "%s: an object file or a library; give the linked program",
                        file->path);
     if (!holds(file, first, count * SEGMENT_BYTES))
@@ -143,8 +126,9 @@ enum { ECOFF_HEADER_BYTES = 20, ECOFF_EXTRA_SIZE = 16, ECOFF_EXTRA_BYTES = 56 };
 
 static bool is_ecoff(const rt_file *file)
 {
-    return starts_with(file, "\x62\x01", ECOFF_HEADER_BYTES + ECOFF_EXTRA_BYTES) &&
-           half_at(&file->bytes[ECOFF_EXTRA_SIZE]) == ECOFF_EXTRA_BYTES;
+    return file->size >= ECOFF_HEADER_BYTES + ECOFF_EXTRA_BYTES &&
+           rt_starts_with(file, "\x62\x01") &&
+           rt_little_16(&file->bytes[ECOFF_EXTRA_SIZE]) == ECOFF_EXTRA_BYTES;
 }
 
 static bool read_ecoff(ps_program *program, const rt_file *file, rt_error *error)
@@ -152,7 +136,7 @@ static bool read_ecoff(ps_program *program, const rt_file *file, rt_error *error
     enum { SECTION_COUNT = 2, FILE_FLAGS = 18, IS_LINKED = 2, ENTRY = 36, GP = 72 };
     enum { SECTION_BYTES = 40, ADDRESS = 12, SIZE = 16, OFFSET = 20, FLAGS = 36 };
     enum { ZEROS = 0x80 | 0x400, SECTIONS = ECOFF_HEADER_BYTES + ECOFF_EXTRA_BYTES };
-    size_t count = half_at(&file->bytes[SECTION_COUNT]);
+    size_t count = rt_little_16(&file->bytes[SECTION_COUNT]);
     if (!(file->bytes[FILE_FLAGS] & IS_LINKED))
         return RT_FAIL(error, "%s: an object file; give the linked program", file->path);
     if (!holds(file, SECTIONS, count * SECTION_BYTES))

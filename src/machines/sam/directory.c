@@ -1,5 +1,6 @@
 /* SAMDOS's files, as the Technical Manual gives them: finding the one that starts, and laying one
  * out on an empty disk. */
+#include "core/bytes.h"
 #include "machines/sam/disk.h"
 
 #include <ctype.h>
@@ -23,11 +24,6 @@ enum { TYPE_BITS = 0x1F, TYPE_BASIC = 16, TYPE_CODE = 19, NO_PAGE = 0xFF };
  */
 enum { HEADER_BYTES = 9, DATA_BYTES = SAM_SECTOR_BYTES - 2, BOOT_SIGNATURE = 0x100 };
 enum { FILE_SECTORS = (SAM_DOS_CYLINDERS * SAM_DISK_SIDES - DIRECTORY_TRACKS) * SAM_DOS_SECTORS };
-
-static unsigned little_endian(const uint8_t *bytes)
-{
-    return bytes[0] | (unsigned)bytes[1] << 8;
-}
 
 /* NULL if it cannot be read. */
 static const uint8_t *read_sector(const sam_disk *disk, unsigned track, unsigned number)
@@ -118,7 +114,7 @@ static survey survey_directory(const sam_disk *disk)
  * with the paging that BASIC has, and any other in section C. */
 static void set_entry_point(const uint8_t *entry, sam_code *code)
 {
-    unsigned page = entry[ENTRY_EXECUTE], offset = little_endian(&entry[ENTRY_EXECUTE + 1]);
+    unsigned page = entry[ENTRY_EXECUTE], offset = rt_little_16(&entry[ENTRY_EXECUTE + 1]);
     bool is_low = page < 4;
     code->hmpr = (uint8_t)(is_low ? 1 : (page - 1) % PAGES);
     code->pc = (uint16_t)((is_low ? page * PAGE_BYTES : SECTION_C) + offset % PAGE_BYTES);
@@ -130,9 +126,9 @@ static bool read_code(rt_heap *heap, const sam_disk *disk, const uint8_t *entry,
     copy_name(entry, code->name);
     set_entry_point(entry, code);
     code->start = entry[ENTRY_START] % PAGES * PAGE_BYTES +
-                  little_endian(&entry[ENTRY_START + 1]) % PAGE_BYTES;
+                  rt_little_16(&entry[ENTRY_START + 1]) % PAGE_BYTES;
     code->size =
-        entry[ENTRY_LENGTH] * PAGE_BYTES + little_endian(&entry[ENTRY_LENGTH + 1]) % PAGE_BYTES;
+        entry[ENTRY_LENGTH] * PAGE_BYTES + rt_little_16(&entry[ENTRY_LENGTH + 1]) % PAGE_BYTES;
     if (code->start + code->size > PAGES * PAGE_BYTES)
         return RT_FAIL(error, "%s: the %u bytes of `%s`, from page %u, do not fit in 512K",
                        disk->path, code->size, code->name, code->start / PAGE_BYTES);

@@ -1,5 +1,6 @@
 /* Reading MGT, SAD, EDSK and SBT files, gzipped or not. */
 #include "machines/sam/disk.h"
+#include "core/bytes.h"
 
 #include <string.h>
 #define ZLIB_CONST
@@ -10,17 +11,6 @@ enum { LARGEST_IMAGE_BYTES = 4 << 20, SMALLEST_SECTOR_BYTES = 128, LARGEST_SIZE_
 
 static const char sad_signature[] = "Aley's disk backup";
 static const char edsk_signature[] = "EXTENDED";
-
-static unsigned little_endian(const uint8_t *bytes)
-{
-    return bytes[0] | (unsigned)bytes[1] << 8;
-}
-
-static bool starts_with(const rt_file *file, const char *signature)
-{
-    return file->size >= strlen(signature) &&
-           memcmp(file->bytes, signature, strlen(signature)) == 0;
-}
 
 /* Whether the name ends in `extension`, or in that and `.gz`. */
 static bool is_named(const rt_file *file, const char *extension)
@@ -39,14 +29,13 @@ static bool is_named(const rt_file *file, const char *extension)
 static bool is_gzipped(const rt_file *file)
 {
     enum { SHORTEST_BYTES = 18 };
-    return file->size >= SHORTEST_BYTES && starts_with(file, "\x1F\x8B\x08");
+    return file->size >= SHORTEST_BYTES && rt_starts_with(file, "\x1F\x8B\x08");
 }
 
 /* As the file's last four bytes give it. */
 static size_t unpacked_size(const rt_file *file)
 {
-    const uint8_t *end = file->bytes + file->size;
-    return little_endian(end - 4) | (size_t)little_endian(end - 2) << 16;
+    return rt_little_32(file->bytes + file->size - 4);
 }
 
 static bool unpack(rt_heap *heap, rt_file *file, rt_error *error)
@@ -118,7 +107,8 @@ static bool read_sad(rt_heap *heap, const rt_file *image, sam_disk *disk, rt_err
                                      SAM_SECTOR_BYTES / SAD_SIZE_UNIT};
     if (image->size < SAD_HEADER_BYTES)
         return RT_FAIL(error, "%s: truncated: it ends within its SAD header", image->path);
-    const uint8_t *shape = starts_with(image, sad_signature) ? &image->bytes[SAD_GEOMETRY] : normal;
+    const uint8_t *shape =
+        rt_starts_with(image, sad_signature) ? &image->bytes[SAD_GEOMETRY] : normal;
     unsigned sides = shape[0], cylinders = shape[1], count = shape[2];
     unsigned size = shape[3] * SAD_SIZE_UNIT, size_code = 0;
     while (size_code < LARGEST_SIZE_CODE && (unsigned)SMALLEST_SECTOR_BYTES << size_code != size)
@@ -157,7 +147,7 @@ static bool read_edsk_track(rt_heap *heap, const uint8_t *bytes, size_t size, sa
     sam_sector *sectors = RT_NEW(heap, sam_sector, count);
     for (unsigned i = 0; i < count; i++) {
         const uint8_t *entry = &bytes[TRACK_SECTORS + i * SECTOR_ENTRY_BYTES];
-        unsigned stored = little_endian(&entry[SECTOR_STORED]), status = entry[SECTOR_STATUS_2];
+        unsigned stored = rt_little_16(&entry[SECTOR_STORED]), status = entry[SECTOR_STATUS_2];
         if (stored > size - offset)
             return false;
         sectors[i] = (sam_sector){.track = entry[0],
@@ -210,7 +200,8 @@ bool sam_recognises(const rt_file *file)
     /* Commodore's D81, and IMG with its sides apart, have the size of an MGT image. */
     bool has_size = size == MGT_BYTES + SAD_HEADER_BYTES ||
                     (size == MGT_BYTES && !is_named(file, ".d81") && !is_named(file, ".img"));
-    return has_size || starts_with(file, sad_signature) || starts_with(file, "EXTENDED CPC DSK");
+    return has_size || rt_starts_with(file, sad_signature) ||
+           rt_starts_with(file, "EXTENDED CPC DSK");
 }
 
 bool sam_load_disk(rt_heap *heap, const rt_file *file, sam_disk *disk, rt_error *error)
@@ -224,9 +215,9 @@ bool sam_load_disk(rt_heap *heap, const rt_file *file, sam_disk *disk, rt_error 
         return sam_format_with_file(heap, &contents, &image, error) &&
                read_mgt(heap, &image, disk, error);
     }
-    if (starts_with(&image, edsk_signature))
+    if (rt_starts_with(&image, edsk_signature))
         return read_edsk(heap, &image, disk, error);
-    if (starts_with(&image, sad_signature) || image.size == MGT_BYTES + SAD_HEADER_BYTES)
+    if (rt_starts_with(&image, sad_signature) || image.size == MGT_BYTES + SAD_HEADER_BYTES)
         return read_sad(heap, &image, disk, error);
     if (is_named(file, ".sad") && image.size != MGT_BYTES)
         return RT_FAIL(error, "%s: not a SAD image: it has no header", file->path);

@@ -1,4 +1,5 @@
 /* Cartridges, and getting to their first instruction. */
+#include "core/bytes.h"
 #include "machines/vectrex/vectrex.h"
 
 #include "machines/marks.h"
@@ -14,22 +15,25 @@ enum { FIRST_STACK = 0xCBEA, PERIOD_KEPT_AT = 0xC83D };
 
 static const char signature[] = "g GCE";
 
-static bool has_header(const rt_file *file, size_t at)
-{
-    return file->size >= at + strlen(signature) &&
-           memcmp(file->bytes + at, signature, strlen(signature)) == 0;
-}
-
-bool vectrex_recognises(const rt_file *file)
-{
-    return has_header(file, 0);
-}
-
 /* The size of a bank in the file. One of 64 KiB or less has two only if the second has a header,
  * for that is the one that the BIOS sees. */
 static size_t stride_of(const rt_file *file)
 {
-    return file->size <= LARGE_BANK && has_header(file, SMALL_BANK) ? SMALL_BANK : LARGE_BANK;
+    return file->size <= LARGE_BANK && rt_has_text_at(file, SMALL_BANK, signature) ? SMALL_BANK
+                                                                                   : LARGE_BANK;
+}
+
+static unsigned banks_of(const rt_file *file, size_t stride)
+{
+    return file->size > 2 * stride ? MOST_BANKS : file->size > stride ? 2 : 1;
+}
+
+/* The last bank is the one that starts, so the others need no header. */
+bool vectrex_recognises(const rt_file *file)
+{
+    size_t stride = stride_of(file);
+    return rt_starts_with(file, signature) ||
+           rt_has_text_at(file, (banks_of(file, stride) - 1) * stride, signature);
 }
 
 static void fit_bios(vectrex *board, const rt_file *bios)
@@ -61,7 +65,7 @@ static bool check_media(const rt_media *media, rt_error *error)
     if (file->size > (size_t)MOST_BANKS * LARGE_BANK)
         return RT_FAIL(error, "%s: a Vectrex cartridge has at most 256 KiB, in four banks",
                        file->path);
-    return media->is_raw || has_header(file, 0) ||
+    return media->is_raw || vectrex_recognises(file) ||
            RT_FAIL(error,
                    "%s: a Vectrex cartridge starts with `%s`; for a plain binary, give --load",
                    file->path, signature);
@@ -74,7 +78,7 @@ vectrex *vectrex_load(rt_heap *heap, const rt_media *media, rt_error *error)
         return NULL;
     size_t stride = media->is_raw ? LARGE_BANK : stride_of(file);
     size_t start = media->is_raw ? media->load_address : 0;
-    unsigned banks = file->size > 2 * stride ? MOST_BANKS : file->size > stride ? 2 : 1;
+    unsigned banks = banks_of(file, stride);
     rt_location locations = VECTREX_AT_CARTRIDGE + banks * VECTREX_CARTRIDGE_BYTES;
     size_t bytes = (size_t)locations + M6809_LONGEST_BYTES;
     vectrex *board = rt_alloc(heap, 1, sizeof(vectrex) + sizeof(vectrex_state) + bytes);
@@ -132,8 +136,7 @@ static void start_bare(vectrex *board, uint16_t entry)
 static bool run_bios(vectrex *board, const rt_media *media, rt_error *error)
 {
     vectrex_state *state = vectrex_state_of(board);
-    const uint8_t *reset = vectrex_bytes(board, M6809_RESET);
-    state->cpu.pc = (uint16_t)(reset[0] << 8 | reset[1]);
+    state->cpu.pc = rt_big_16(vectrex_bytes(board, M6809_RESET));
     board->is_booting = true;
     while (state->cpu.pc >= VECTREX_CARTRIDGE_BYTES && !board->machine.stopped[0] &&
            state->now < (rt_cycle)LONGEST_BOOT_SECONDS * VECTREX_HZ) {
