@@ -54,6 +54,8 @@ extern unsigned kit_background;
 /* Boxes, sprites and letters that were left out, for their frame was full. */
 extern unsigned kit_left_out;
 
+/* For a game that chooses KIT_PAL or KIT_NTSC itself, before kit_start. */
+void kit_set_region(unsigned char region);
 /* Sets up the GPU, in the region that it was in. Call it before any of what follows. */
 void kit_clear_screen(void);
 

@@ -30,16 +30,22 @@ void kit_start_upload(unsigned place, unsigned size)
     GP0 = size;
 }
 
-static void kit_reset_gpu(void)
+void kit_set_region(unsigned char region)
 {
-    unsigned is_pal = GPUSTAT & GPU_PAL;
+    int is_pal = region == KIT_PAL;
     unsigned top = (is_pal ? PAL_MIDDLE : NTSC_MIDDLE) - KIT_SCREEN_HEIGHT / 2;
-    DPCR |= DPCR_GPU_ON;
-    GPU_DMA_CONTROL = 0;
-    GP1 = COMMAND(GP1_RESET, 0);
     GP1 = COMMAND(GP1_MODE, MODE_320 | (is_pal ? MODE_PAL : 0));
     GP1 = COMMAND(GP1_COLUMNS, (FIRST_TICK + KIT_SCREEN_WIDTH * TICKS_A_DOT) << 12 | FIRST_TICK);
     GP1 = COMMAND(GP1_LINES, (top + KIT_SCREEN_HEIGHT) << 10 | top);
+}
+
+static void kit_reset_gpu(void)
+{
+    unsigned char region = GPUSTAT & GPU_PAL ? KIT_PAL : KIT_NTSC;
+    DPCR |= DPCR_GPU_ON;
+    GPU_DMA_CONTROL = 0;
+    GP1 = COMMAND(GP1_RESET, 0);
+    kit_set_region(region);
     GP1 = COMMAND(GP1_DMA, DMA_TO_GPU);
 }
 

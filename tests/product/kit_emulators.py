@@ -4,20 +4,41 @@ Each is a function of a program, a model, the address of kit_frames and a count 
 until the program has begun that frame, and returns bytes that hold the program's RAM."""
 
 import ctypes
+import os
 import shutil
 import struct
 import subprocess
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from art_harness import ART
 from c64_harness import OPEN_ROMS
+from kit_harness import GUESTS
+from playstation_disc import iso_sectors
+from playstation_harness import FLAGS as PLAYSTATION_FLAGS
 
 MOST_FIELDS = 1000
+ROM_LAYOUT = """SECTIONS {
+    .bss 0x80001000 (NOLOAD) : { *(.bss*) }
+    .text 0xBFC00000 : { *(.text.reset) *(.text*) *(.rodata*) }
+    /DISCARD/ : { *(.MIPS.abiflags) *(.reginfo) }
+}"""
 
 
-def libretro(core, program, address, frames):
-    """`address` is from the start of the core's system RAM."""
-    system_ram, can_dupe, set_pixel_format, get_log = 2, 3, 10, 27
+def system_ram(library):
+    kind = 2
+    library.retro_get_memory_data.restype = ctypes.c_void_p
+    library.retro_get_memory_size.restype = ctypes.c_size_t
+    return ctypes.string_at(
+        library.retro_get_memory_data(kind), library.retro_get_memory_size(kind)
+    )
+
+
+def libretro(core, program, address, frames, read_ram=system_ram):
+    """`address` is from the start of the core's RAM. Firmware is beside the program."""
+    can_dupe, get_firmware, set_pixel_format, get_log, get_saves = 3, 9, 10, 27, 31
+    folder = ctypes.create_string_buffer(bytes(program.parent))
     pointer, size = ctypes.c_void_p, ctypes.c_size_t
     library = ctypes.CDLL(str(next(Path("/usr/lib").glob(f"*/libretro/{core}_libretro.so"))))
     ignore = ctypes.CFUNCTYPE(size)(lambda: 0)
@@ -28,7 +49,9 @@ def libretro(core, program, address, frames):
             ctypes.c_bool.from_address(data).value = True
         if command == get_log:
             pointer.from_address(data).value = ctypes.cast(ignore, pointer).value
-        return command in (can_dupe, set_pixel_format, get_log)
+        if command in (get_firmware, get_saves):
+            pointer.from_address(data).value = ctypes.addressof(folder)
+        return command in (can_dupe, get_firmware, set_pixel_format, get_log, get_saves)
 
     library.retro_set_environment(environment)
     for name in "video_refresh", "audio_sample_batch", "input_poll", "input_state":
@@ -39,12 +62,9 @@ def libretro(core, program, address, frames):
     game = struct.pack("PPNP", ctypes.addressof(path), ctypes.addressof(data), len(image), 0)
     library.retro_load_game.restype = ctypes.c_bool
     assert library.retro_load_game(game), f"{core} did not load {program}"
-    library.retro_get_memory_data.restype = pointer
-    library.retro_get_memory_size.restype = size
-    extent = library.retro_get_memory_data(system_ram), library.retro_get_memory_size(system_ram)
     for _ in range(MOST_FIELDS):
         library.retro_run()
-        ram = ctypes.string_at(*extent)
+        ram = read_ram(library)
         if struct.unpack_from("<H", ram, address) == (frames,):
             break
     library.retro_unload_game()
@@ -59,6 +79,41 @@ def gambatte(program, model, address, frames):
         image[0x143] = 0x80 if model == "cgb" else 0
         (copy := Path(folder) / program.name).write_bytes(image)
         return libretro("gambatte", copy, address - 0xC000, frames)
+
+
+def beetle_ram(library):
+    """It shows its RAM only in a saved state."""
+    library.retro_serialize_size.restype = ctypes.c_size_t
+    state = ctypes.create_string_buffer(library.retro_serialize_size())
+    assert library.retro_serialize(state, ctypes.c_size_t(len(state)))
+    return state.raw.partition(b"MainRAM.data8")[2][4:][: 2 << 20]
+
+
+def beetle(program, model, address, frames, file="disc.cue"):
+    """Its BIOS is kit/playstation_rom.c, which holds the program. The disc gives the region,
+    and Beetle aborts if its error codes are wrong."""
+    name, bios, mode = {"ntsc": ("SLUS", 5501, 0), "pal": ("SLES", 5502, 8)}[model]
+    with tempfile.TemporaryDirectory() as place:
+        folder = Path(place)
+        settings = f"BOOT = cdrom:\\{name}_000.00;1\r\n".encode()
+        (folder / "disc.iso").write_bytes(b"".join(iso_sectors({"SYSTEM.CNF": settings})))
+        subprocess.run([ART, "playstation-disc", "disc.iso", "disc.cue"], cwd=folder, check=True)
+        (folder / "game.ld").write_text(ROM_LAYOUT)
+        for command in (
+            ("gcc", *PLAYSTATION_FLAGS, f'-DPROGRAM="{program}"', f'-DFILE="{file}"',
+             f"-DMODE={mode}", "-o", "rom.elf", GUESTS / "playstation_rom.c"),
+            ("objcopy", "-O", "binary", "--pad-to", "0xBFC80000", "rom.elf", f"scph{bios}.bin"),
+        ):  # fmt: skip
+            subprocess.run([f"mipsel-linux-gnu-{command[0]}", *command[1:]], cwd=folder, check=True)
+        # It talks as it goes, and does not start twice in one process.
+        with ProcessPoolExecutor(1, initializer=silence) as pool:
+            job = "mednafen_psx", folder / "disc.cue", address & 0x1FFFFF, frames, beetle_ram
+            return pool.submit(libretro, *job).result()
+
+
+def silence():
+    for stream in 1, 2:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
 
 
 MAME_SCRIPT = """

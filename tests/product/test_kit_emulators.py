@@ -1,16 +1,17 @@
 """The examples keep the same counters in emulators that are not ours."""
 
-from kit_emulators import gambatte, mame_c64, mame_sam
+from kit_emulators import beetle, gambatte, mame_c64, mame_sam
 from kit_harness import EXAMPLES, KitTest, Memory, addresses, build_example, machine_named
 
 FRAMES = 30
 
-# A machine, its emulator, the models that that has, and whether it steals cycles as the machine
-# does. Where it does not, an overrun takes as long as the profiler's other cycles add up to.
+# A machine, its emulator, the models that that has, and whether it has the profiler's timing to
+# the cycle. If not, an overrun takes about as long as the profiler's cycles that were not stolen.
 EMULATORS = (
     ("gameboy", gambatte, ("dmg", "cgb"), True),
     ("c64", mame_c64, ("pal", "ntsc"), False),
     ("sam", mame_sam, ("512k",), False),
+    ("playstation", beetle, ("ntsc", "pal"), False),
 )
 
 
