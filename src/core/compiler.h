@@ -10,14 +10,12 @@
 #define RT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define RT_UNREACHABLE() __builtin_unreachable()
 #define RT_NOINLINE __attribute__((noinline))
-#define RT_UNREACHABLE() __builtin_unreachable()
 #define RT_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
 #else
 #define RT_LIKELY(condition) (condition)
 #define RT_UNLIKELY(condition) (condition)
 #define RT_UNREACHABLE() abort()
 #define RT_NOINLINE
-#define RT_UNREACHABLE() (void)0
 #define RT_PRINTF(format_index, first)
 #endif
 

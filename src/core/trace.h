@@ -104,6 +104,17 @@ struct rt_trace {
     uint32_t store_values[RT_MAX_STORES];
 };
 
+/* The caller then gives it its registers. */
+static inline void rt_start_trace(rt_trace *trace, const rt_cpu *cpu, void *machine,
+                                  rt_cell (*peek)(void *machine, uint32_t address))
+{
+    trace->cpu = cpu;
+    trace->machine = machine;
+    trace->peek = peek;
+    trace->lost = false;
+    trace->store_count = 0;
+}
+
 /* False if the trace cannot go on from here. */
 bool rt_trace_step(rt_trace *trace, rt_force force, rt_step *step);
 
@@ -111,6 +122,21 @@ bool rt_trace_step(rt_trace *trace, rt_force force, rt_step *step);
 uint8_t rt_trace_fetch(rt_trace *trace, uint32_t address, rt_cell *cell);
 uint8_t rt_trace_read(rt_trace *trace, rt_step *step, uint32_t address);
 void rt_trace_write(rt_trace *trace, rt_step *step, uint32_t address, uint8_t value);
+
+static inline void rt_start_step(rt_step *step, uint32_t address)
+{
+    step->address = address;
+    step->cycles = step->access_count = 0;
+    step->taken = step->would_take = true;
+}
+
+/* Whether a branch whose condition `holds` is to be taken. */
+static inline bool rt_step_branch(rt_step *step, rt_force force, bool holds)
+{
+    step->would_take = holds;
+    step->taken = force == RT_UNFORCED ? holds : force == RT_FORCE_TAKEN;
+    return step->taken;
+}
 
 static inline uint32_t rt_trace_stack(const rt_trace *trace)
 {

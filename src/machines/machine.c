@@ -1,4 +1,4 @@
-/* The table of machines, and how each reports a fault. */
+/* The table of machines, and how each reports a stop, the end of a field and a fault. */
 #include "machines/machine.h"
 
 #include <stdarg.h>
@@ -17,6 +17,15 @@ void rt_machine_stop(rt_machine *machine, const char *format, ...)
     if (!machine->stopped[0])
         vsnprintf(machine->stopped, sizeof machine->stopped, format, arguments);
     va_end(arguments);
+}
+
+const char *rt_machine_end_field(rt_machine *machine, uint32_t period)
+{
+    rt_emit(
+        machine->observer,
+        (rt_event){.kind = RT_EVENT_FIELD, .cycle = machine->type->now(machine), .value = period});
+    rt_flush_events(machine->observer);
+    return machine->stopped[0] ? machine->stopped : NULL;
 }
 
 static rt_fault *count_fault(rt_machine *machine, rt_rule rule, rt_severity severity,

@@ -188,6 +188,8 @@ extern const rt_machine_type *const rt_machine_types[];
 /* Keeps the first reason that is given. The machine then ends its field. */
 void rt_machine_stop(rt_machine *machine, const char *format, ...) RT_PRINTF(2, 3);
 
+/* The last thing that `run_field` does, and what it returns. `period` is as in RT_EVENT_FIELD. */
+const char *rt_machine_end_field(rt_machine *machine, uint32_t period);
 /* Counts an occurrence of a fault. If that returns a fault, the caller describes it. */
 rt_fault *rt_machine_fault(rt_machine *machine, rt_rule rule, rt_severity severity,
                            rt_location location);

@@ -23,9 +23,15 @@ static void forget_below(rt_watch *watch, uint32_t stack)
     }
 }
 
-void rt_watch_interrupt(rt_watch *watch, const rt_event *interrupt, const rt_context *context,
-                        bool halted)
+void rt_watch_interrupt(rt_machine *machine, const rt_event *interrupt, uint32_t line,
+                        rt_cycle latency, const rt_context *context, bool halted)
 {
+    rt_watch *watch = machine->watch;
+    rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_REQUEST,
+                                          .cycle = interrupt->cycle,
+                                          .location = line,
+                                          .value = (uint32_t)RT_MIN(latency, UINT32_MAX)});
+    rt_emit(machine->observer, *interrupt);
     forget_below(watch, interrupt->stack + 1);
     if (watch->depth == RT_MAX_NESTING - 1) {
         watch->depth--;

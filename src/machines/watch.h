@@ -71,9 +71,10 @@ static inline bool rt_interrupted_since(rt_watch *watch, rt_stamp stamp)
 }
 
 void rt_watch_start(rt_watch *watch);
-/* `interrupt` is the event that reports it. */
-void rt_watch_interrupt(rt_watch *watch, const rt_event *interrupt, const rt_context *context,
-                        bool halted);
+/* Reports an interrupt that has just been taken, and starts to watch its handler. `line` is that of
+ * its request, or RT_NONE if the beam does not decide that. */
+void rt_watch_interrupt(rt_machine *machine, const rt_event *interrupt, uint32_t line,
+                        rt_cycle latency, const rt_context *context, bool halted);
 /* Call after a return whose address lay at or above `return_stack`. */
 void rt_watch_return(rt_machine *machine, uint32_t stack, const rt_context *context, rt_cycle now);
 

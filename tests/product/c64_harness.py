@@ -1,9 +1,8 @@
 """Builds C64 programs, and runs them on Open ROMs whatever else is installed."""
 
-import json
 import struct
 
-from harness import HERE, SCHEMA, ProductTest
+from harness import HERE, ProductTest
 
 FIELD = 19656
 LINE = 63
@@ -39,12 +38,7 @@ class C64Test(ProductTest):
         )
 
     def result(self, *options, fields=200, status=0):
-        words = [self.program, "--firmware", OPEN_ROMS, "--json", "-", "--fields", fields, *options]
-        done = self.command(*words)
-        self.assertEqual(done.returncode, status, done.stderr)
-        result = json.loads(done.stdout)
-        SCHEMA.validate(result)
+        result = super().result("--firmware", OPEN_ROMS, *options, fields=fields, status=status)
         for run in result["runs"]:
-            self.check_sums(run)
             self.assertEqual(sum(run["stolen"].values()), run["time"]["stolen"])
         return result

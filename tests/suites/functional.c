@@ -17,7 +17,9 @@ static uint8_t bus_read(const m6502_bus *bus, uint16_t address, unsigned access)
 #define bus_fetch(bus, address) bus_read(bus, address, M6502_DATA)
 #define bus_idle(bus, address) bus_read(bus, address, M6502_DUMMY)
 #define bus_write(bus, address, value, access) ((bus)->memory[address] = (value))
-#include "plain_6502.h"
+#define bus_branch(bus, holds) (holds)
+
+#include "cpu/m6502/plain.h"
 
 bool run_functional_test(const test_file *file, rt_error *why)
 {

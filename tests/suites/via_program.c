@@ -46,7 +46,9 @@ static void write_byte(m6502_bus *bus, uint16_t address, uint8_t value)
 #define bus_write(bus, address, value, access) write_byte(bus, address, value)
 #define bus_fetch read_byte
 #define bus_idle read_byte
-#include "plain_6502.h"
+#define bus_branch(bus, holds) (holds)
+
+#include "cpu/m6502/plain.h"
 
 bool run_via_program(const test_file *file, rt_error *why)
 {

@@ -71,7 +71,8 @@ static const char *past_mark(const rt_file *file)
     return text;
 }
 
-char art_first_letter(const rt_file *file)
+/* After any byte-order mark and blanks. */
+static char first_letter(const rt_file *file)
 {
     return past_mark(file)[strspn(past_mark(file), " \t\r\n")];
 }
@@ -80,7 +81,7 @@ const json_t *art_read_document(rt_heap *heap, const rt_file *file, rt_error *er
 {
     reader *in = rt_alloc_resource(heap, sizeof *in, release);
     in->heap = heap;
-    if (art_first_letter(file) == '{') {
+    if (first_letter(file) == '{') {
         json_error_t why;
         if (!(in->root = json_loads(past_mark(file), 0, &why)))
             rt_set_error(error, "%s:%d: %s", file->path, why.line, why.text);

@@ -9,9 +9,6 @@
 
 #include <jansson.h>
 
-/* The first letter of a file, after any byte-order mark and blanks. */
-char art_first_letter(const rt_file *file);
-
 /* The tree lives as long as the heap. NULL on failure. */
 const json_t *art_read_document(rt_heap *heap, const rt_file *file, rt_error *error);
 

@@ -44,23 +44,9 @@ static void bus_write(m6502_bus *bus, uint16_t address, uint8_t value, unsigned 
         rt_trace_write(bus->trace, bus->step, address, value);
 }
 
-static inline bool bus_branch(m6502_bus *bus, bool holds)
-{
-    bus->step->would_take = holds;
-    bus->step->taken = bus->force == RT_UNFORCED ? holds : bus->force == RT_FORCE_TAKEN;
-    return bus->step->taken;
-}
+#define bus_branch(bus, holds) rt_step_branch((bus)->step, (bus)->force, holds)
 
-#define bus_was_held(bus) false
-#define bus_poll_early(bus) (void)0
-#define bus_on_mask(bus, cpu, was_masked, is_pulled) (void)(was_masked)
-#define bus_vector(bus, vector) (vector)
-#define bus_on_call(bus, cpu, return_address) (void)(return_address)
-#define bus_on_return(bus, cpu, slot) (void)(slot)
-#define bus_on_jump(bus, cpu, is_computed) (void)0
-#define bus_on_jam(bus) (void)0
-
-#include "cpu/m6502/execute.h"
+#include "cpu/m6502/plain.h"
 
 static m6502 import(const rt_registers *registers)
 {
@@ -83,9 +69,7 @@ static void run_step(rt_trace *trace, rt_force force, rt_step *step)
 {
     m6502 cpu = import(&trace->registers);
     m6502_bus bus = {.trace = trace, .step = step, .force = force};
-    step->address = cpu.pc;
-    step->cycles = step->access_count = 0;
-    step->taken = step->would_take = true;
+    rt_start_step(step, cpu.pc);
     m6502_execute(&cpu, &bus, fetch_byte(&cpu, &bus));
     m6502_export(&cpu, &trace->registers);
 

@@ -40,13 +40,7 @@ static void bus_write(m6809_bus *bus, uint16_t address, uint8_t value)
     rt_trace_write(bus->trace, bus->step, address, value);
 }
 
-static inline bool bus_branch(m6809_bus *bus, bool holds)
-{
-    bus->step->would_take = holds;
-    bus->step->taken = bus->force == RT_UNFORCED ? holds : bus->force == RT_FORCE_TAKEN;
-    return bus->step->taken;
-}
-
+#define bus_branch(bus, holds) rt_step_branch((bus)->step, (bus)->force, holds)
 #define bus_glance(bus, address) bus_idle(bus, 1)
 #define bus_on_call(bus, cpu, return_address, slot) ((void)(return_address), (void)(slot))
 #define bus_on_return(bus, cpu) (void)(bus)
@@ -88,9 +82,7 @@ static void run_step(rt_trace *trace, rt_force force, rt_step *step)
 {
     m6809 cpu = import(&trace->registers);
     m6809_bus bus = {.trace = trace, .step = step, .force = force};
-    step->address = cpu.pc;
-    step->cycles = step->access_count = 0;
-    step->taken = step->would_take = true;
+    rt_start_step(step, cpu.pc);
     m6809_execute(&cpu, &bus);
     /* A halt falls through, as if a handler had come and returned. */
     cpu.s += bus.has_stacked ? M6809_STATE_BYTES : 0;

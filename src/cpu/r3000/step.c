@@ -41,10 +41,7 @@ static r3000_outcome bus_store(r3000_bus *bus, const r3000_op *op, uint32_t addr
 
 static bool bus_branch(r3000_bus *bus, const r3000_op *op, bool holds)
 {
-    bool is_forced = bus->force != RT_UNFORCED && r3000_is_conditional(op);
-    bus->step->would_take = holds;
-    bus->step->taken = is_forced ? bus->force == RT_FORCE_TAKEN : holds;
-    return bus->step->taken;
+    return rt_step_branch(bus->step, r3000_is_conditional(op) ? bus->force : RT_UNFORCED, holds);
 }
 
 #define bus_await(bus, op, unit) (void)0
@@ -94,11 +91,9 @@ static void run_step(rt_trace *trace, rt_force force, rt_step *step)
         word = word << 8 | rt_trace_fetch(trace, cpu.pc + i, &step->code);
     r3000_op op = r3000_decode(word);
     r3000_bus bus = {trace, step, force, r3000_following(&cpu)};
-    step->address = cpu.pc;
+    rt_start_step(step, cpu.pc);
     step->next_address = cpu.pc + (r3000_has_slot(&op) ? 2 : 1) * R3000_WORD;
     step->cycles = 1;
-    step->access_count = 0;
-    step->taken = step->would_take = true;
     step->conditional = r3000_is_conditional(&op);
     bool fails = cpu.pc % R3000_WORD || r3000_step(&cpu, &bus, &op) < R3000_DONE;
     step->flow = fails ? RT_FLOW_STOP : r3000_flow(&op);

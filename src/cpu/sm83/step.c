@@ -39,13 +39,7 @@ static inline void bus_write(sm83_bus *bus, uint16_t address, uint8_t value, uns
     rt_trace_write(bus->trace, bus->step, address, value);
 }
 
-static inline bool bus_branch(sm83_bus *bus, bool holds)
-{
-    bus->step->would_take = holds;
-    bus->step->taken = bus->force == RT_UNFORCED ? holds : bus->force == RT_FORCE_TAKEN;
-    return bus->step->taken;
-}
-
+#define bus_branch(bus, holds) rt_step_branch((bus)->step, (bus)->force, holds)
 #define bus_step(bus, address) bus_idle(bus)
 #define bus_may_wrap(bus) true
 #define bus_on_branch(bus, cpu) (void)0
@@ -78,9 +72,7 @@ static void run_step(rt_trace *trace, rt_force force, rt_step *step)
 {
     sm83 cpu = import(&trace->registers);
     sm83_bus bus = {.trace = trace, .step = step, .force = force};
-    step->address = cpu.pc;
-    step->cycles = step->access_count = 0;
-    step->taken = step->would_take = true;
+    rt_start_step(step, cpu.pc);
     sm83_execute(&cpu, &bus, fetch_byte(&cpu, &bus));
     sm83_export(&cpu, &trace->registers);
 

@@ -41,13 +41,7 @@ static void bus_write(z80_bus *bus, uint32_t address, uint8_t value)
     rt_trace_write(bus->trace, bus->step, address, value);
 }
 
-static inline bool bus_branch(z80_bus *bus, bool holds)
-{
-    bus->step->would_take = holds;
-    bus->step->taken = bus->force == RT_UNFORCED ? holds : bus->force == RT_FORCE_TAKEN;
-    return bus->step->taken;
-}
-
+#define bus_branch(bus, holds) rt_step_branch((bus)->step, (bus)->force, holds)
 #define bus_in(bus, port) bus_read(bus, Z80_PORTS + (port))
 #define bus_out(bus, port, value) bus_write(bus, Z80_PORTS + (port), value)
 #define bus_rest(bus) (&(bus)->rest)
@@ -84,9 +78,7 @@ static void run_step(rt_trace *trace, rt_force force, rt_step *step)
                             .other_bc = (uint16_t)values[Z80_REGISTER_OTHER_BC],
                             .other_de = (uint16_t)values[Z80_REGISTER_OTHER_DE],
                             .other_hl = (uint16_t)values[Z80_REGISTER_OTHER_HL]}};
-    step->address = cpu.pc;
-    step->cycles = step->access_count = 0;
-    step->taken = step->would_take = true;
+    rt_start_step(step, cpu.pc);
     z80_execute(&cpu, &bus);
     z80_export(&cpu, &bus.rest, &trace->registers);
 

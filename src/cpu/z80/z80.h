@@ -45,7 +45,7 @@ enum {
     Z80_RET = 0xC9,
     Z80_RST_38 = 0xFF
 };
-enum { Z80_LONGEST_BYTES = 4, Z80_VECTOR = 0x38, Z80_NMI = 0x66 };
+enum { Z80_LONGEST_BYTES = 4, Z80_VECTOR = 0x38 };
 enum { Z80_PORTS = 0x10000 }; /* where a trace finds them */
 
 /* The first eight are in the order that opcodes number them. */

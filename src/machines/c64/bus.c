@@ -235,11 +235,7 @@ static rt_cell peek_now(void *machine, uint32_t address)
 
 void c64_start_trace(c64 *board, rt_trace *trace)
 {
-    trace->cpu = &m6502_cpu;
-    trace->machine = board;
-    trace->peek = peek_now;
-    trace->lost = false;
-    trace->store_count = 0;
+    rt_start_trace(trace, &m6502_cpu, board, peek_now);
     m6502_export(&board->state->cpu, &trace->registers);
 }
 

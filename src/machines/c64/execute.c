@@ -267,7 +267,6 @@ void c64_take_interrupt(c64 *board, uint8_t source, rt_cycle requested)
 {
     c64_state *state = board->state;
     m6502 *cpu = &state->cpu;
-    rt_observer *observer = board->machine.observer;
     rt_context context;
     c64_note_context(board, &context);
     rt_spin_spoil(&board->spin);
@@ -289,14 +288,9 @@ void c64_take_interrupt(c64 *board, uint8_t source, rt_cycle requested)
     event.cycle = RT_MAX(state->now - M6502_INTERRUPT_CYCLES, state->stolen_until) - state->origin;
     event.location = c64_location(board, cpu->pc);
     event.stack = m6502_stack_top(cpu);
-    rt_emit(
-        observer,
-        (rt_event){.kind = RT_EVENT_REQUEST,
-                   .cycle = event.cycle,
-                   .location = source == C64_IRQ_RASTER ? c64_line_at(board, requested) : RT_NONE,
-                   .value = (uint32_t)RT_MIN(state->now - requested, UINT32_MAX)});
-    rt_emit(observer, event);
-    rt_watch_interrupt(&state->watch, &event, &context, false);
+    rt_watch_interrupt(&board->machine, &event,
+                       source == C64_IRQ_RASTER ? c64_line_at(board, requested) : RT_NONE,
+                       state->now - requested, &context, false);
     c64_enter_level(board, requested);
     state->in_handler = true;
 }

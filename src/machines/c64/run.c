@@ -152,7 +152,5 @@ const char *c64_run_field(c64 *board)
     c64_check_drive(board);
     check_prompt(board);
     state->field++;
-    rt_emit(observer, (rt_event){.kind = RT_EVENT_FIELD, .cycle = c64_time(board)});
-    rt_flush_events(observer);
-    return board->machine.stopped[0] ? board->machine.stopped : NULL;
+    return rt_machine_end_field(&board->machine, 0);
 }

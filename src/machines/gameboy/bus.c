@@ -235,10 +235,6 @@ static rt_cell peek(void *machine, uint32_t wide_address)
 
 void gb_start_trace(gameboy *gb, rt_trace *trace)
 {
-    trace->cpu = &sm83_cpu;
-    trace->machine = gb;
-    trace->peek = peek;
-    trace->lost = false;
-    trace->store_count = 0;
+    rt_start_trace(trace, &sm83_cpu, gb, peek);
     sm83_export(&gb->state.cpu, &trace->registers);
 }

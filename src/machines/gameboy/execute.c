@@ -284,18 +284,14 @@ void gb_execute(gameboy *gb)
     }
 }
 
-static void emit_request(gameboy *gb, const rt_event *interrupt)
+static uint32_t line_of_request(const gameboy *gb, unsigned source)
 {
-    rt_cycle requested = gb->state.requested[interrupt->detail];
-    rt_cycle latency = gb->state.now - requested;
-    bool has_line = interrupt->detail == GB_IRQ_STAT && gb_lcd_on(gb) && latency < GB_FIELD_DOTS;
-    /* A STAT request comes up to an M-cycle before its line. */
-    uint32_t line = has_line ? gb_beam_at(&gb->state.ppu, requested + 4).line % GB_LINES : RT_NONE;
-    rt_emit(gb->machine.observer,
-            (rt_event){.kind = RT_EVENT_REQUEST,
-                       .cycle = interrupt->cycle,
-                       .location = interrupt->detail == GB_IRQ_VBLANK ? GB_HEIGHT : line,
-                       .value = (uint32_t)RT_MIN(latency, UINT32_MAX)});
+    rt_cycle requested = gb->state.requested[source];
+    if (source == GB_IRQ_STAT && gb_lcd_on(gb) && gb->state.now - requested < GB_FIELD_DOTS) {
+        /* It comes up to an M-cycle before its line. */
+        return gb_beam_at(&gb->state.ppu, requested + 4).line % GB_LINES;
+    }
+    return source == GB_IRQ_VBLANK ? GB_HEIGHT : RT_NONE;
 }
 
 void gb_dispatch_interrupt(gameboy *gb)
@@ -322,9 +318,8 @@ void gb_dispatch_interrupt(gameboy *gb)
 
     event.location = gb_location(gb, cpu->pc);
     event.stack = cpu->sp;
-    emit_request(gb, &event);
-    rt_emit(gb->machine.observer, event);
-    rt_watch_interrupt(&state->watch, &event, &context, state->just_woke);
+    rt_watch_interrupt(&gb->machine, &event, line_of_request(gb, event.detail),
+                       state->now - state->requested[event.detail], &context, state->just_woke);
     state->rules.habits[state->watch.depth] = (gb_habits){0};
     state->writer = GB_BY_HANDLER;
 }

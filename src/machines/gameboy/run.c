@@ -228,7 +228,5 @@ const char *gb_run_field(gameboy *gb)
     }
     gb_settle_lost_write(gb, gb->machine.stopped[0] ? 0 : GB_LINE_DOTS);
     state->field++;
-    rt_emit(gb->machine.observer, (rt_event){.kind = RT_EVENT_FIELD, .cycle = state->now});
-    rt_flush_events(gb->machine.observer);
-    return gb->machine.stopped[0] ? gb->machine.stopped : NULL;
+    return rt_machine_end_field(&gb->machine, 0);
 }

@@ -157,13 +157,8 @@ void ps_take_interrupt(ps *board)
     ps_push_call(board, PS_INTERRUPTED, event.value);
     event.location = ps_location(state->cpu.pc);
     event.stack = ps_stack(&state->calls);
-    rt_emit(board->machine.observer,
-            (rt_event){.kind = RT_EVENT_REQUEST,
-                       .cycle = state->now,
-                       .location = irq == PS_IRQ_VBLANK ? 0 : RT_NONE,
-                       .value = requests ? (uint32_t)(state->now - interrupts->raised[irq]) : 0});
-    rt_emit(board->machine.observer, event);
-    rt_watch_interrupt(&state->watch, &event, &context, false);
+    rt_watch_interrupt(&board->machine, &event, irq == PS_IRQ_VBLANK ? 0 : RT_NONE,
+                       requests ? state->now - interrupts->raised[irq] : 0, &context, false);
     serve(board, 1U << irq);
 }
 

@@ -166,7 +166,7 @@ void ps_mask_interrupts(ps_request *request, uint32_t set, uint32_t cleared);
 /* kernel_events.c */
 enum { PS_EVENT_BYTES = 0x1C, PS_THREAD_BYTES = 0xC0 };
 /* In a thread's block. */
-enum { PS_THREAD_REGISTERS = 8, PS_THREAD_PC = 0x88, PS_THREAD_SR = 0x94, PS_THREAD_CAUSE = 0x98 };
+enum { PS_THREAD_REGISTERS = 8, PS_THREAD_PC = 0x88, PS_THREAD_SR = 0x94 };
 void ps_start_threads(ps_request *request);
 /* An enabled event that is only marked when it comes. */
 void ps_open_marked_event(ps_request *request, uint32_t kind, uint32_t spec);
@@ -181,7 +181,6 @@ uint32_t ps_allocate(ps_request *request, uint32_t heap, uint32_t bytes);
 
 /* kernel_console.c */
 /* Adds to the program's messages. */
-void ps_print(ps_request *request, const char *text, size_t length);
 void ps_print_memory(ps_request *request, uint32_t address, uint32_t length);
 /* Shows what a call to the user's BIOS is about to print, if it is one that prints. */
 void ps_overhear(ps_request *request, unsigned call);

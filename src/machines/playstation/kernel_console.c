@@ -38,7 +38,7 @@ static void add_letter(ps *board, char letter)
     console->line[console->length++] = letter;
 }
 
-void ps_print(ps_request *request, const char *text, size_t length)
+static void add_to_messages(ps_request *request, const char *text, size_t length)
 {
     ps *board = request->board;
     request->cycles += length * LETTER_CYCLES;
@@ -62,7 +62,7 @@ void ps_print_memory(ps_request *request, uint32_t address, uint32_t length)
 {
     for (uint32_t i = 0; i < RT_MIN(length, PS_RAM_BYTES) && !ps_has_stopped(request); i++) {
         char letter = (char)ps_get_byte(request, address + i);
-        ps_print(request, &letter, 1);
+        add_to_messages(request, &letter, 1);
     }
 }
 
@@ -97,7 +97,7 @@ static void put(output *out, char letter)
         out->text[out->count] = letter;
     out->count++;
     out->request->cycles += PUT_CYCLES;
-    ps_print(out->request, &letter, 1);
+    add_to_messages(out->request, &letter, 1);
 }
 
 static void pad(output *out, char letter, int count)

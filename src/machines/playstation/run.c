@@ -69,16 +69,12 @@ void ps_step(ps *board)
 const char *ps_run_field(ps *board)
 {
     ps_state *state = &board->state;
-    rt_observer *observer = board->machine.observer;
     board->field_is_over = false;
     while (!board->field_is_over && !board->machine.stopped[0])
         ps_step(board);
     ps_end_console_field(board);
     ps_report_counts(board, state->now);
     ps_spoil_pass(&board->pass);
-    rt_emit(observer,
-            (rt_event){.kind = RT_EVENT_FIELD, .cycle = state->now, .value = state->video.period});
-    rt_flush_events(observer);
     state->field++;
-    return board->machine.stopped[0] ? board->machine.stopped : NULL;
+    return rt_machine_end_field(&board->machine, state->video.period);
 }

@@ -21,7 +21,7 @@ void sam_step_carefully(sam *board)
 void sam_take_interrupt(sam *board, unsigned source)
 {
     sam_state *state = board->state;
-    rt_observer *observer = sam_settle(board)->observer;
+    rt_machine *machine = sam_settle(board);
     bool was_halted = state->rest.halted;
     rt_context context;
     rt_event event = {.kind = RT_EVENT_INTERRUPT,
@@ -39,12 +39,8 @@ void sam_take_interrupt(sam *board, unsigned source)
     const sam_pulse *pulse = &state->rules.pulse;
     event.location = sam_location(board, state->cpu.pc);
     event.stack = state->cpu.sp;
-    rt_emit(observer, (rt_event){.kind = RT_EVENT_REQUEST,
-                                 .cycle = event.cycle,
-                                 .location = pulse->line,
-                                 .value = (uint32_t)(sam_time(board) - pulse->start)});
-    rt_emit(observer, event);
-    rt_watch_interrupt(&state->watch, &event, &context, was_halted);
+    rt_watch_interrupt(machine, &event, pulse->line, sam_time(board) - pulse->start, &context,
+                       was_halted);
     if (is_suspect)
         state->rules.push_depth = state->watch.depth;
     sam_enter_level(board);

@@ -76,11 +76,7 @@ static rt_cell peek(void *machine, uint32_t address)
 
 void sam_start_trace(sam *board, rt_trace *trace)
 {
-    trace->cpu = &z80_cpu;
-    trace->machine = board;
-    trace->peek = peek;
-    trace->lost = false;
-    trace->store_count = 0;
+    rt_start_trace(trace, &z80_cpu, board, peek);
     z80_export(&board->state->cpu, &board->state->rest, &trace->registers);
 }
 

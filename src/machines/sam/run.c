@@ -102,21 +102,20 @@ void sam_step(sam *board)
         fall_asleep(board);
 }
 
-void sam_end_field(sam *board)
+const char *sam_end_field(sam *board)
 {
     sam_state *state = board->state;
-    rt_observer *observer = sam_settle(board)->observer;
+    rt_machine *machine = sam_settle(board);
     rt_spin_spoil(&board->spin);
     board->spin_retry = 0;
     sam_check_pushes_shown(board);
     sam_end_screen_field(board);
-    rt_emit(observer, (rt_event){.kind = RT_EVENT_FIELD, .cycle = sam_time(board)});
-    rt_flush_events(observer);
     state->field++;
-    if (state->t < SAM_FIELD_CYCLES)
-        return;
-    state->field_start += SAM_FIELD_CYCLES;
-    state->unhindered = state->t -= SAM_FIELD_CYCLES;
+    if (state->t >= SAM_FIELD_CYCLES) {
+        state->field_start += SAM_FIELD_CYCLES;
+        state->unhindered = state->t -= SAM_FIELD_CYCLES;
+    }
+    return rt_machine_end_field(machine, 0);
 }
 
 const char *sam_run_field(sam *board)
@@ -124,6 +123,5 @@ const char *sam_run_field(sam *board)
     sam_map_screen(board);
     while (board->state->t < SAM_FIELD_CYCLES && !board->machine.stopped[0])
         sam_step(board);
-    sam_end_field(board);
-    return board->machine.stopped[0] ? board->machine.stopped : NULL;
+    return sam_end_field(board);
 }

@@ -269,7 +269,7 @@ uint32_t sam_vector_of(const rt_machine *machine, unsigned source);
 void sam_leave_handler(sam *board, uint32_t slot);
 /* Runs one instruction, interrupt or spell of sleep. At the end of a field, call sam_end_field. */
 void sam_step(sam *board);
-void sam_end_field(sam *board);
+const char *sam_end_field(sam *board);
 const char *sam_run_field(sam *board);
 
 #endif

@@ -116,7 +116,7 @@ static bool polls_period(vectrex *board, const rt_trace *trace)
 void vectrex_start_trace(vectrex *board, rt_trace *trace)
 {
     const vectrex_state *state = vectrex_state_of(board);
-    *trace = (rt_trace){.cpu = &m6809_cpu, .machine = board, .peek = peek};
+    rt_start_trace(trace, &m6809_cpu, board, peek);
     m6809_export(&state->cpu, &trace->registers);
     if (state->sleep == VECTREX_IN_CWAI)
         trace->registers.values[M6809_TRACED_S] += M6809_STATE_BYTES;

@@ -73,7 +73,6 @@ static void interrupt(vectrex *board)
 {
     vectrex_state *state = vectrex_state_of(board);
     const via *chip = &state->via;
-    rt_observer *observer = board->machine.observer;
     rt_context context = context_at(state);
     uint8_t asking = chip->ifr & chip->ier;
     rt_cycle asked = asking & VIA_FLAG_T2   ? chip->t2_flagged
@@ -84,12 +83,8 @@ static void interrupt(vectrex *board)
     vectrex_take_interrupt(board);
     event.location = vectrex_location(board, state->cpu.pc);
     event.stack = (uint16_t)(state->cpu.s + M6809_STATE_BYTES - 2);
-    rt_emit(observer, (rt_event){.kind = RT_EVENT_REQUEST,
-                                 .cycle = event.cycle,
-                                 .location = RT_NONE,
-                                 .value = (uint32_t)(state->now - asked)});
-    rt_emit(observer, event);
-    rt_watch_interrupt(&state->watch, &event, &context, state->sleep);
+    rt_watch_interrupt(&board->machine, &event, RT_NONE, state->now - asked, &context,
+                       state->sleep);
     board->watches_stores = true;
 }
 
@@ -152,16 +147,12 @@ void vectrex_step(vectrex *board)
 const char *vectrex_run_field(vectrex *board)
 {
     vectrex_state *state = vectrex_state_of(board);
-    rt_observer *observer = board->machine.observer;
     while (state->now < state->field_end && !board->machine.stopped[0])
         vectrex_step(board);
     rt_spin_spoil(&board->spin);
     vectrex_move_beam(board);
     via_catch_up(&state->via, state->now);
     vectrex_end_picture(board);
-    rt_emit(observer,
-            (rt_event){.kind = RT_EVENT_FIELD, .cycle = state->now, .value = state->period});
-    rt_flush_events(observer);
     state->field++;
     state->pad_reads = 0;
     state->is_paced = state->was_ended;
@@ -169,5 +160,5 @@ const char *vectrex_run_field(vectrex *board)
     state->field_start = state->now;
     state->field_end =
         state->is_paced ? state->now + LONGEST_FIELD : state->field_end + VECTREX_FIELD_CYCLES;
-    return board->machine.stopped[0] ? board->machine.stopped : NULL;
+    return rt_machine_end_field(&board->machine, state->period);
 }

@@ -1,8 +1,8 @@
-/* The 6502 on a bus that only reads and writes. Define those parts of it first. */
-#ifndef RT_TESTS_PLAIN_6502_H
-#define RT_TESTS_PLAIN_6502_H
+/* The 6502 on a bus that only reads, writes and decides branches. Define those parts of it first.
+ */
+#ifndef RT_CPU_M6502_PLAIN_H
+#define RT_CPU_M6502_PLAIN_H
 
-#define bus_branch(bus, holds) (holds)
 #define bus_was_held(bus) false
 #define bus_poll_early(bus) (void)0
 #define bus_on_mask(bus, cpu, was_masked, is_pulled) (void)(was_masked)
