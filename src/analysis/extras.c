@@ -45,12 +45,28 @@ static bool inlines(const rt_measurement *measured, uint32_t function, const cha
                           rt_function_end(measured, function), name);
 }
 
+/* The name as the profile has it, for one in other letter case, or an address without its bank. */
+static const char *spelling_of(const rt_run_result *result, const char *name)
+{
+    const char *alike = name;
+    for (size_t i = result->functions.count; i--;) {
+        const char *known = result->functions.items[i].name;
+        const char *colon = strrchr(known, ':');
+        if (rt_is_named(known, name))
+            return name;
+        if (rt_same_word(known, name) || (colon && rt_same_word(colon + 1, name + (*name == '$'))))
+            alike = known;
+    }
+    return alike;
+}
+
 /* An inlined function is listed within each function that holds it. */
 static bool add_listings(rt_measurement *measured, const char *name, rt_heap *heap,
                          rt_run_result *result, rt_error *error)
 {
+    const char *spelt = spelling_of(result, name);
     for (uint32_t i = 0; i < result->functions.count; i++) {
-        if (!rt_is_named(result->functions.items[i].name, name) &&
+        if (!rt_is_named(result->functions.items[i].name, spelt) &&
             !inlines(measured, result->functions.items[i].number, name))
             continue;
         rt_listing listing = rt_list_function(measured, result, i, heap);

@@ -37,8 +37,13 @@ static void append_pause(rt_heap *heap, rt_pauses *pauses, rt_pause pause)
 static void close_gap(rt_frames *frames)
 {
     const rt_pause *gap = frames->gap.items;
+    const rt_ledger *ledger = &frames->frames.ledger;
     for (size_t i = 0; i < frames->gap.count; i++) {
         rt_pause pause = gap[i];
+        /* The ledger has the whole gap, so it speaks only for a stall that is most of its work. */
+        if (pause.reason == RT_NO_PAUSE && pause.fields > RT_STALL_FIELDS &&
+            (rt_cycle)pause.fields * frames->judge.model->cycles_per_field * 3 > ledger->cost * 2)
+            pause.busiest_number = rt_busiest_function(ledger) + 1;
         if (pause.reason == RT_NO_PAUSE && pause.fields > RT_STALL_FIELDS)
             pause.reason = RT_PAUSE_STALL;
         else if (pause.reason == RT_NO_PAUSE && !pause.field)
@@ -159,7 +164,8 @@ static void cut_at_wait(rt_frames *frames, const rt_wait *wait, uint32_t field)
 
 static void end_field(rt_frames *frames, const rt_span *span, const rt_wait *wait)
 {
-    rt_pause pause = {span->field, 1, frames->display_off ? RT_PAUSE_DISPLAY_OFF : pause_of(wait)};
+    rt_pause pause = {span->field, 1,
+                      .reason = frames->display_off ? RT_PAUSE_DISPLAY_OFF : pause_of(wait)};
     append_pause(frames->heap, &frames->gap, pause);
     frames->display_off = false;
     if (frames->frames.list.count)

@@ -67,8 +67,54 @@ static int compare_rows(const void *left, const void *right)
     return RT_ORDER(rt_pair(a->line, a->number), rt_pair(b->line, b->number));
 }
 
-void rt_tabulate_interrupts(rt_interrupts *log, const char *const *names, rt_heap *heap,
-                            rt_run_result *result)
+/* Not all of the firmware's routines have names, but they may have a bank to themselves, and
+ * they are not among the symbols. */
+static bool is_firmwares(const rt_program *program, uint32_t function, uint32_t dispatcher)
+{
+    const rt_machine *machine = program->machine;
+    const rt_function *functions = program->functions.items;
+    uint32_t bank = machine->type->place_of(machine, functions[dispatcher].entry).bank;
+    return functions[function].is_firmware || functions[function].is_zone ||
+           (program->symbols->symbols.count && !functions[function].name) ||
+           (bank && machine->type->place_of(machine, functions[function].entry).bank == bank);
+}
+
+/* Firmware that dispatches every source says nothing as a name. The handler is then the program's
+ * own function that it calls for at least half of this source's interrupts: the outermost that no
+ * other source reaches or, failing that, the outermost. */
+static uint32_t own_handler(const rt_interrupt *kind, const rt_program *program,
+                            const rt_paths *paths, rt_heap *heap)
+{
+    const rt_function *functions = program->functions.items;
+    const rt_path *list = paths->list.items;
+    if (!functions[kind->function].is_firmware)
+        return kind->function;
+    rt_heap *scratch = rt_heap_child(heap);
+    uint32_t *roots = RT_NEW(scratch, uint32_t, paths->list.count);
+    uint64_t *dispatches = RT_NEW(scratch, uint64_t, paths->list.count); /* the calls above it */
+    bool *is_shared = RT_NEW(scratch, bool, program->functions.count);
+    for (uint32_t i = 1; i < paths->list.count; i++) {
+        roots[i] = list[i].parent ? roots[list[i].parent] : i;
+        int source = functions[list[roots[i]].function].source;
+        is_shared[list[i].function] |= source >= 0 && source != (int)kind->source;
+        dispatches[i] = dispatches[list[i].parent];
+        if (!dispatches[i] && source == (int)kind->source && list[i].function == kind->function)
+            dispatches[i] = list[i].calls;
+    }
+    uint32_t handler = kind->function;
+    for (uint32_t i = 1; i < paths->list.count; i++) {
+        uint32_t function = list[i].function;
+        if (dispatches[i] && list[i].calls * 2 >= dispatches[i] &&
+            !is_firmwares(program, function, kind->function) &&
+            (handler == kind->function || (is_shared[handler] && !is_shared[function])))
+            handler = function;
+    }
+    rt_heap_free(scratch);
+    return handler;
+}
+
+void rt_tabulate_interrupts(rt_interrupts *log, const rt_program *program, const rt_paths *paths,
+                            const char *const *names, rt_heap *heap, rt_run_result *result)
 {
     rt_map lines = {0};
     rt_map rows = {0};
@@ -85,11 +131,11 @@ void rt_tabulate_interrupts(rt_interrupts *log, const char *const *names, rt_hea
         if (index == RT_NONE) {
             index = (uint32_t)result->interrupts.count;
             rt_map_put(log->heap, &rows, handler, index);
-            *RT_PUSH(heap, result->interrupts) =
-                (rt_interrupt_result){.source = result->type->sources[kind->source],
-                                      .handler = names[kind->function],
-                                      .line = RT_NONE,
-                                      .number = index};
+            *RT_PUSH(heap, result->interrupts) = (rt_interrupt_result){
+                .source = result->type->sources[kind->source],
+                .handler = names[own_handler(kind, program, paths, log->heap)],
+                .line = RT_NONE,
+                .number = index};
         }
         rt_interrupt_result *row = &result->interrupts.items[index];
         row->line = RT_MIN(row->line, kind->line);

@@ -32,7 +32,7 @@ typedef struct rt_interrupts {
 
 void rt_log_interrupt(rt_interrupts *log, const rt_interrupt *interrupt);
 /* Uses up the log. `names` are the functions'. */
-void rt_tabulate_interrupts(rt_interrupts *log, const char *const *names, rt_heap *heap,
-                            rt_run_result *result);
+void rt_tabulate_interrupts(rt_interrupts *log, const rt_program *program, const rt_paths *paths,
+                            const char *const *names, rt_heap *heap, rt_run_result *result);
 
 #endif

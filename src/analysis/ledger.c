@@ -18,6 +18,22 @@ void rt_list_path(rt_ledger *ledger, uint32_t path)
     *RT_PUSH(ledger->heap, ledger->listed) = path;
 }
 
+uint32_t rt_busiest_function(const rt_ledger *ledger)
+{
+    rt_heap *scratch = rt_heap_child(ledger->heap);
+    uint64_t *own = RT_NEW(scratch, uint64_t, ledger->functions.count);
+    uint32_t busiest = RT_NONE;
+    for (size_t i = 0; i < ledger->listed.count; i++) {
+        uint32_t path = ledger->listed.items[i];
+        uint32_t function = ledger->paths->list.items[path].function;
+        own[function] += ledger->open.items[path].self;
+        if (busiest == RT_NONE || own[function] > own[busiest])
+            busiest = function;
+    }
+    rt_heap_free(scratch);
+    return busiest;
+}
+
 void rt_discard_frame(rt_ledger *ledger)
 {
     for (size_t i = 0; i < ledger->listed.count; i++) {

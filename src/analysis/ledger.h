@@ -64,6 +64,8 @@ static inline void rt_enter_cost(rt_ledger *ledger, rt_charge charge)
 }
 
 void rt_close_frame(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t fields);
+/* The function with most cycles of its own in what is open, or RT_NONE. */
+uint32_t rt_busiest_function(const rt_ledger *ledger);
 /* What was open was not a frame. */
 void rt_discard_frame(rt_ledger *ledger);
 /* NULL if it was not kept. */

@@ -99,11 +99,26 @@ static taint taint_of_read(const probe *test, const walk *path, const rt_access 
     return result;
 }
 
+/* A flag may be kept in an instruction's own operand, for a handler to rewrite. */
+static taint taint_of_operand(const probe *test, const walk *path, const rt_step *step)
+{
+    const rt_trace *trace = &path->trace;
+    taint operand = {0, 0};
+    if (test->word_shift || !step->code.is_ram || step->flow != RT_FLOW_NEXT || step->access_count)
+        return operand;
+    for (uint32_t at = step->address + 1; at < step->next_address; at++)
+        if (trace->peek(trace->machine, at).input == RT_INPUT_HANDLER)
+            mix(&operand, (taint){RT_INPUT_HANDLER, at});
+    return operand;
+}
+
 /* Carries taint through a step. False if the step does something that no wait does. */
 static bool follow(probe *test, walk *path, const rt_step *step)
 {
     taint pointer = taint_of(path, step->pointers);
     taint data = taint_of(path, step->flow == RT_FLOW_NEXT ? step->reads : 0);
+    if (step->writes)
+        mix(&data, taint_of_operand(test, path, step));
     for (unsigned i = 0; i < step->access_count; i++) {
         const rt_access *access = &step->accesses[i];
         if (access->is_pointer) {
@@ -324,7 +339,10 @@ static rt_verdict judge_gate(probe *test, const walk *path, const rt_step *gate)
     loop->is_long = path->steps > HALTING_STEPS;
     if (!test->exploring || !may_be_waiting(test, path, gate))
         return condition.from ? RT_WAIT_IF_WRITTEN : RT_NOT_A_WAIT;
-    /* If nothing else can end it, only a handler can. */
+    /* If nothing else can end it, only a handler can; and where nothing counts, it can by any of
+     * the loop's exits. */
+    for (unsigned i = 0; !condition.from && !test->branches_vary && i < loop->exit_count; i++)
+        loop->exits[i].on_input = true;
     condition.from = condition.from & OUTSIDE ? condition.from : RT_INPUT_HANDLER;
     if (!add_exit(test, gate->code.location, !gate->taken, condition))
         return RT_NOT_A_WAIT;

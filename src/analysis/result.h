@@ -28,6 +28,9 @@ typedef enum rt_pause_reason {
 typedef struct rt_pause {
     uint32_t field, fields;
     rt_pause_reason reason;
+    /* Of a stall that is spent working: the function with most time of its own. */
+    uint32_t busiest_number; /* before sorting, plus 1; or 0 */
+    const char *busiest;     /* NULL if there is none */
 } rt_pause;
 
 typedef RT_ARRAY(rt_pause) rt_pauses;
@@ -178,7 +181,8 @@ typedef struct rt_path_result {
     rt_path_kind kind;
     uint64_t calls, self;
     uint64_t idle,
-        frame_self; /* the parts of `self` that were idle, and that were cost in frames */
+        frame_self;    /* the parts of `self` that were idle, and that were cost in frames */
+    const char *thief; /* the name of a stolen path, on a machine that has several; else NULL */
 } rt_path_result;
 
 typedef struct rt_interrupt_result {

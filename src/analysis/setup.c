@@ -131,10 +131,23 @@ static bool length_of_run(const rt_options *options, rt_run *run, uint32_t *fiel
     return true;
 }
 
+/* RT_NOWHERE if the firmware has no routine of that name. */
+static rt_location routine_named(const rt_machine *machine, const char *name)
+{
+    for (rt_location at = 0; machine->type->routine_name && at < machine->location_count; at++) {
+        const char *routine = machine->type->routine_name(machine, at);
+        if (routine && rt_same_word(routine, name))
+            return at;
+    }
+    return RT_NOWHERE;
+}
+
 static bool find_declared_wait(rt_program *program, const char *text, rt_error *error)
 {
     const rt_symbol *symbol = rt_symbol_named(program->symbols, text);
     program->declared = symbol ? symbol->location : rt_parse_location(program->symbols, text);
+    if (program->declared == RT_NOWHERE)
+        program->declared = routine_named(program->machine, text);
     return program->declared != RT_NOWHERE ||
            RT_FAIL(error, "--wait: `%s` is neither a symbol nor an address of this program%s", text,
                    program->symbols->paths.count ? "" : "; no symbol file was found beside it");

@@ -236,6 +236,17 @@ static void summarise_waits(summary *in)
     RT_SORT(in->result->waits, compare_waits);
 }
 
+static void summarise_pauses(summary *in)
+{
+    const rt_pauses *pauses = &in->measured->frames.pauses;
+    for (size_t i = 0; i < pauses->count; i++) {
+        rt_pause pause = pauses->items[i];
+        if (pause.reason == RT_PAUSE_STALL && pause.busiest_number)
+            pause.busiest = in->names[pause.busiest_number - 1];
+        *RT_PUSH(in->heap, in->result->pauses) = pause;
+    }
+}
+
 /* The profile */
 
 static int compare_functions(const void *left, const void *right)
@@ -301,14 +312,17 @@ static void summarise_profile(summary *in)
         positions[result->functions.items[i].number] = i;
     for (uint32_t i = 1; i < measured->tracker.paths.list.count; i++) {
         const rt_path *path = path_at(in, i);
-        *RT_PUSH(in->heap, result->paths) =
-            (rt_path_result){path->parent - 1,
-                             positions[path->function],
-                             path->kind,
-                             path->calls,
-                             path->self,
-                             path->idle,
-                             i < ledger->open.count ? ledger->open.items[i].closed : 0};
+        const char *const *thieves = result->type->thieves;
+        bool names_thief = path->kind == RT_PATH_STOLEN && thieves[1];
+        *RT_PUSH(in->heap, result->paths) = (rt_path_result){
+            path->parent - 1,
+            positions[path->function],
+            path->kind,
+            path->calls,
+            path->self,
+            path->idle,
+            i < ledger->open.count ? ledger->open.items[i].closed : 0,
+            names_thief ? rt_format(in->heap, "(stolen: %s)", thieves[path->site]) : NULL};
     }
 }
 
@@ -381,8 +395,6 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
         result->time[kind] = frames->time[kind];
     for (unsigned thief = 0; thief < RT_MAX_THIEVES; thief++)
         result->stolen[thief] = frames->stolen[thief];
-    for (size_t i = 0; i < frames->pauses.count; i++)
-        *RT_PUSH(heap, result->pauses) = frames->pauses.items[i];
 
     size_t functions = measured->program->functions.count;
     summary in = {measured, heap, result, rt_measured_frames(measured),
@@ -393,6 +405,7 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
         in.names[i] = rt_function_name(measured, i, heap);
     rt_set_pace(frames->frames.list.items, frames->frames.list.count, result->model, declared_pace,
                 measured->heap);
+    summarise_pauses(&in);
     rt_summarise_period(measured, heap, result);
     summarise_frames(&in);
     rt_summarise_device(measured, result);
@@ -401,7 +414,8 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
     summarise_waits(&in);
     summarise_profile(&in);
     rt_summarise_zones(heap, result);
-    rt_tabulate_interrupts(&measured->tracker.interrupts, in.names, heap, result);
+    rt_tabulate_interrupts(&measured->tracker.interrupts, measured->program,
+                           &measured->tracker.paths, in.names, heap, result);
     summarise_findings(&in);
     explain_worst(&in); /* these are last, for they wind the machine back */
     rt_explain_crash(measured, heap, result);

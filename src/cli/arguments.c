@@ -20,7 +20,10 @@ const char *const help_text[] = {
 
     "What to run:\n"
     "  --machine NAME       gameboy, c64, sam, vectrex or playstation; by default the file says\n"
-    "  --model M[,M]|all    dmg, cgb; pal, ntsc, ntsc-old; 512k, 1mb; by default, the program's\n"
+    "  --model M[,M]|all    one run on each; by default, the one that the program asks for\n"
+    "                         gameboy: dmg, cgb     c64: pal, ntsc, ntsc-old, pal-old\n"
+    "                         sam: 512k, 1mb        playstation: ntsc, pal\n"
+    "                         vectrex: typical, late-timer, stalling-shift\n"
     "  --fields N           how long to run; by default to the script's `end`, or else 3600\n"
     "  --seconds S          the same, in the machine's seconds\n"
     "  --input FILE|auto    an input script, or a player that presses on by itself\n"

@@ -11,8 +11,9 @@ enum { RT_MAX_FIRMWARE_PARTS = 3 };
 typedef struct rt_firmware_part {
     const char *name;
     uint32_t bytes;
-    bool mixes;          /* the user's others work without it, or with the free one */
-    uint32_t carried_at; /* unless 0, a known image is also taken from here in a larger file */
+    bool mixes;           /* the user's others work without it, or with the free one */
+    uint32_t carried_at;  /* unless 0, a known image is also taken from here in a larger file */
+    uint32_t short_bytes; /* unless 0, a dump of this size, with only its end, is taken too */
 } rt_firmware_part;
 
 typedef struct rt_firmware_image {

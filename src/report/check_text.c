@@ -52,6 +52,24 @@ bool rt_write_check(const rt_check *check, rt_text_style style, FILE *out)
     return !ferror(out);
 }
 
+/* A stall fails the check, so the limit that would allow this run's is offered. */
+static void write_first_pause_limit(const rt_run_result *run, FILE *out)
+{
+    uint32_t longest = 0;
+    for (size_t i = 0; i < run->pauses.count; i++) {
+        const rt_pause *pause = &run->pauses.items[i];
+        if (pause->reason != RT_PAUSE_START_UP && pause->reason != RT_PAUSE_PLAYER)
+            longest = RT_MAX(longest, pause->fields);
+    }
+    if (run->found && rt_paused_fields(run, RT_PAUSE_STALL))
+        fprintf(out,
+                "\n# This run stalls, which fails the check. If that is only loading, allow it:\n"
+                "# max-pause = %u fields\n",
+                longest);
+    else
+        fputs("# max-pause = 2 s\n", out);
+}
+
 bool rt_write_first_check(const rt_options *options, const rt_result *result, FILE *out)
 {
     const rt_run_result *run = result->runs.items;
@@ -80,9 +98,11 @@ bool rt_write_first_check(const rt_options *options, const rt_result *result, FI
                 rt_grouped(run->dropped).text, rt_grouped(run->late).text,
                 rt_load(run->load.median).text, rt_load(run->load.p99).text,
                 rt_load(run->load.max).text);
-    fputs("max-dropped = 0\nmax-late = 0\nmax-errors = 0\n"
-          "# max-cost = 90%\n# max-p99 = 120 lines\n# max-cost.FUNCTION = 5000 cycles\n"
-          "# max-pause = 2 s\n# max-warnings = 0\n# allow = RULE in FUNCTION\n",
-          out);
+    fprintf(out,
+            "max-dropped = 0\nmax-late = 0\nmax-errors = 0\n"
+            "# max-cost = 90%%\n# max-p99 = %s\n# max-cost.FUNCTION = 5000 cycles\n"
+            "# max-warnings = 0\n# allow = RULE in FUNCTION\n",
+            rt_has_raster(run->model) ? "120 lines" : "80%");
+    write_first_pause_limit(run, out);
     return !ferror(out);
 }

@@ -2,7 +2,10 @@
 #include "report/json_values.h"
 #include "report/page.h"
 
-enum { FUNCTIONS_SHOWN = 6, NAME_COLUMN = 30, COLUMN = 13 };
+#include <stdlib.h>
+#include <string.h>
+
+enum { FUNCTIONS_SHOWN = 6, NAME_COLUMN = 30, LEAST_COLUMN = 8 };
 
 json_t *rt_counts_json(const rt_run_result *run)
 {
@@ -36,30 +39,43 @@ json_t *rt_function_counts_json(const rt_run_result *run, const rt_function_resu
     return counts;
 }
 
+/* A column is as wide as its heading, or as the greatest figure that is likely. */
+static int width_of(const char *heading)
+{
+    return (int)RT_MAX(strlen(heading), LEAST_COLUMN) + 2;
+}
+
+static rt_sentence heading_of_each(const rt_count_kind *count)
+{
+    return rt_phrase("cycles a %s", count->each);
+}
+
 static void write_row(const rt_page *on, const rt_function_result *function)
 {
     const rt_run_result *run = on->run;
-    rt_write_name(on, 0, function->name, NAME_COLUMN);
+    const rt_count_kind *counts = run->type->counts;
+    uint64_t frames = RT_MAX(run->measured, 1);
+    rt_write_name(on, 2, function->name, NAME_COLUMN);
     for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++) {
-        fprintf(on->out, " %*.1f", COLUMN,
-                (double)function->total_counts[kind] / RT_MAX(run->measured, 1));
-        if (run->type->counts[kind].each && function->total_counts[kind])
-            fprintf(on->out, " %*.1f", COLUMN + 3, cycles_each(function, kind));
-        else if (run->type->counts[kind].each)
-            fprintf(on->out, " %*s", COLUMN + 3, "");
+        uint64_t mean = (function->self_counts[kind] + frames / 2) / frames;
+        fprintf(on->out, "%*s", width_of(counts[kind].text),
+                !mean && function->self_counts[kind] ? "<1" : rt_grouped(mean).text);
     }
+    for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++)
+        if (counts[kind].each && function->total_counts[kind])
+            fprintf(on->out, "%*.0f", width_of(heading_of_each(&counts[kind]).text),
+                    cycles_each(function, kind));
     fputc('\n', on->out);
 }
 
 static void write_frame_row(const rt_page *on, const char *title, bool is_most)
 {
     const rt_run_result *run = on->run;
-    fprintf(on->out, "  %-*s", NAME_COLUMN, title);
-    for (unsigned kind = 0, blank = 0; kind < rt_count_kinds(run->type); kind++) {
+    rt_write_name(on, 0, title, NAME_COLUMN);
+    for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++) {
         const rt_spread *spread = &run->counts[kind].frame;
-        fprintf(on->out, " %*s", (int)(COLUMN + blank),
+        fprintf(on->out, "%*s", width_of(run->type->counts[kind].text),
                 rt_grouped(is_most ? spread->max : spread->median).text);
-        blank = run->type->counts[kind].each ? COLUMN + 4 : 0;
     }
     fputc('\n', on->out);
 }
@@ -74,45 +90,64 @@ static double weight_of(const rt_run_result *run, const rt_function_result *func
     return weight;
 }
 
-/* The weightiest that comes after `last`, which may be NULL. */
-static const rt_function_result *next_function(const rt_run_result *run,
-                                               const rt_function_result *last)
+/* Whether a function is among those that weigh most. */
+static bool is_shown(const rt_page *on, const rt_function_result *function)
 {
-    const rt_function_result *next = NULL;
-    double ceiling = last ? weight_of(run, last) : 2;
-    double most = 0;
-    for (size_t i = 0; run->functions.items && i < run->functions.count; i++) {
-        const rt_function_result *function = &run->functions.items[i];
-        double weight = weight_of(run, function);
-        if (weight > most && (weight < ceiling || (weight == ceiling && function > last))) {
-            next = function;
-            most = weight;
-        }
+    const rt_function_result *all = on->run->functions.items;
+    double weight = weight_of(on->run, function);
+    size_t ahead = 0;
+    for (size_t i = 0;
+         weight > 0 && !on->style.all && ahead < FUNCTIONS_SHOWN && i < on->run->functions.count;
+         i++) {
+        double other = weight_of(on->run, &all[i]);
+        ahead += other > weight || (other == weight && &all[i] < function);
     }
-    return next;
+    return weight > 0 && ahead < FUNCTIONS_SHOWN;
+}
+
+/* By the first column, then by the next. */
+static int compare_rows(const void *left, const void *right)
+{
+    const rt_function_result *a = *(const rt_function_result *const *)left;
+    const rt_function_result *b = *(const rt_function_result *const *)right;
+    for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++)
+        if (a->self_counts[kind] != b->self_counts[kind])
+            return RT_ORDER(b->self_counts[kind], a->self_counts[kind]);
+    return RT_ORDER(a->number, b->number);
+}
+
+static void write_heading(const rt_page *on)
+{
+    const rt_run_result *run = on->run;
+    const rt_count_kind *counts = run->type->counts;
+    rt_say(on, RT_BOLD, "\n%-*s", NAME_COLUMN + 2,
+           run->found ? "Counts a frame" : "Counts a field");
+    for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++)
+        rt_say(on, RT_BOLD, "%*s", width_of(counts[kind].text), counts[kind].text);
+    for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++)
+        if (counts[kind].each)
+            rt_say(on, RT_BOLD, "  %s", heading_of_each(&counts[kind]).text);
+    fputc('\n', on->out);
 }
 
 void rt_write_counts(const rt_page *on)
 {
     const rt_run_result *run = on->run;
-    const rt_function_result *function = next_function(run, NULL);
-    if (!function)
-        return;
-    rt_say(on, RT_BOLD, "\n%-*s", NAME_COLUMN + 2,
-           run->found ? "Counts a frame" : "Counts a field");
-    for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++) {
-        const rt_count_kind *count = &run->type->counts[kind];
-        rt_say(on, RT_BOLD, " %*s", COLUMN, count->text);
-        if (count->each)
-            rt_say(on, RT_BOLD, " %*s", COLUMN + 3, rt_phrase("cycles a %s", count->each).text);
+    const rt_function_result **rows = calloc(run->functions.count + 1, sizeof(void *));
+    size_t count = 0;
+    for (size_t i = 0; rows && i < run->functions.count; i++)
+        if (is_shown(on, &run->functions.items[i]))
+            rows[count++] = &run->functions.items[i];
+    if (count) {
+        qsort(rows, count, sizeof(void *), compare_rows);
+        write_heading(on);
+        write_frame_row(on, "typical", false);
+        write_frame_row(on, "most", true);
+        fputs("  mean, of each function's own:\n", on->out);
     }
-    fputc('\n', on->out);
-    write_frame_row(on, "typical", false);
-    write_frame_row(on, "most", true);
-    for (size_t i = 0; function && (on->style.all || i < FUNCTIONS_SHOWN); i++) {
-        write_row(on, function);
-        function = next_function(run, function);
-    }
+    for (size_t i = 0; i < count; i++)
+        write_row(on, rows[i]);
+    free(rows);
 }
 
 void rt_write_function_counts(const rt_page *on, const rt_function_result *function)

@@ -91,7 +91,9 @@ static void write_row(chart *in, uint32_t index, int depth)
     const rt_node *node = &in->detail->nodes.items[index - 1];
     const row *shown = &in->rows[index];
     uint64_t budget = rt_budget_of(on->run->model, &in->detail->frame);
-    if (!on->style.all && ((uint64_t)node->cost + node->idle) * SMALL_SHARE < budget) {
+    /* Cycles stolen from an idle wait cost nothing, and the wait's own row shows them. */
+    uint32_t idle = on->run->paths.items[node->path].kind == RT_PATH_STOLEN ? 0 : node->idle;
+    if (!on->style.all && ((uint64_t)node->cost + idle) * SMALL_SHARE < budget) {
         in->hidden++;
         return;
     }

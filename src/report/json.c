@@ -65,8 +65,9 @@ static json_t *wait_json(const void *item)
 static json_t *pause_json(const void *item)
 {
     const rt_pause *pause = item;
-    return json_pack("{sI sI ss}", "field", I(pause->field), "fields", I(pause->fields), "reason",
-                     rt_pause_words[pause->reason].key);
+    return json_pack("{sI sI ss so*}", "field", I(pause->field), "fields", I(pause->fields),
+                     "reason", rt_pause_words[pause->reason].key, "busiest",
+                     pause->busiest ? rt_json_text(pause->busiest) : NULL);
 }
 
 static json_t *worst_json(const void *item)
@@ -130,10 +131,10 @@ static json_t *refresh_json(const rt_run_result *run)
 static json_t *path_json(const void *item)
 {
     const rt_path_result *path = item;
-    return json_pack("{so sI ss sI sI sI sI}", "parent", rt_json_optional(path->parent), "function",
-                     I(path->function), "kind", rt_path_kind_keys[path->kind], "calls",
+    return json_pack("{so sI ss sI sI sI sI ss*}", "parent", rt_json_optional(path->parent),
+                     "function", I(path->function), "kind", rt_path_kind_keys[path->kind], "calls",
                      I(path->calls), "self", I(path->self), "idle", I(path->idle), "frame_self",
-                     I(path->frame_self));
+                     I(path->frame_self), "name", path->thief);
 }
 
 json_t *rt_finding_json(const void *item)

@@ -113,7 +113,8 @@ static void read_lists(reader *in, const json_t *object, rt_run_result *run)
     const json_t *item = NULL;
     const json_t *pauses = array(in, object, "pauses");
     json_array_foreach (pauses, i, item) {
-        rt_pause pause = {number(in, item, "field"), number(in, item, "fields"), RT_PAUSE_START_UP};
+        rt_pause pause = {number(in, item, "field"), number(in, item, "fields"),
+                          .reason = RT_PAUSE_START_UP};
         const char *reason = text(in, item, "reason");
         while (pause.reason < RT_PAUSE_STALL &&
                strcmp(reason, rt_pause_words[pause.reason].key) != 0)

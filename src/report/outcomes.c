@@ -66,6 +66,9 @@ static void add_pause(rt_sentence *to, const rt_pause *pause)
                                                : rt_pause_words[pause->reason].text);
 }
 
+/* A game that drops a field in fewer frames than one in this many is not at a lower rate. */
+enum { SLOW_SHARE = 10 };
+
 static void add_measured(rt_sentence *to, const rt_checked_run *checked, const rt_outcome *outcome)
 {
     const rt_run_result *run = checked->run;
@@ -85,7 +88,10 @@ static void add_measured(rt_sentence *to, const rt_checked_run *checked, const r
     if (outcome->failure && kind <= RT_LIMIT_P99 && (run->late || kind != RT_LIMIT_DROPPED))
         add_worst(to, run);
     else if (outcome->failure && kind == RT_LIMIT_DROPPED)
-        rt_add(to, ", though none is late; if the game means to run at a lower rate, set `pace`");
+        rt_add(to, ", though none is late%s",
+               (uint64_t)run->dropped * SLOW_SHARE >= run->frames
+                   ? "; if the game means to run at a lower rate, set `pace`"
+                   : ": the loop waited through a field");
 }
 
 rt_sentence rt_outcome_reason(const rt_checked_run *checked, const rt_outcome *outcome)

@@ -119,6 +119,11 @@ static void write_worst(const rt_page *on)
                     rt_share(worst->device_busy, worst->budget).text);
         fputc('\n', on->out);
     }
+    if (run->dropped && !run->late)
+        fprintf(
+            on->out,
+            "  None of these is late. The first to drop a field is #%u, which waits through it.\n",
+            run->first_dropping);
 }
 
 /* Most time in frames first; then in the result's order. */

@@ -47,6 +47,8 @@ static void tell_stalls(rt_audience to, const rt_run_result *run)
     rt_sentence rest =
         rt_phrase(": %s%s with no frame wait, from field %s", count > 1 ? "the longest is " : "",
                   rt_counted(longest->fields, "field").text, rt_grouped(longest->field).text);
+    if (longest->busiest)
+        rt_add(&rest, "; busiest in %s", longest->busiest);
     to.hear(to.context, RT_BAD, rt_phrase("✗ %s", rt_counted(count, "stall").text).text, rest.text);
 }
 
@@ -124,7 +126,7 @@ rt_sentence rt_waits_sentence(const rt_run_result *run)
     }
     if (run->waits.count > WAITS_SHOWN)
         rt_add(&sentence, ", and %zu more", run->waits.count - WAITS_SHOWN);
-    if (!run->found)
+    if (!run->found && !run->stopped)
         rt_add(&sentence, "%sif it has one, name it with --wait", run->waits.count ? "    " : "");
     return sentence;
 }

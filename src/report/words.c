@@ -36,6 +36,7 @@ const char *rt_path_name(const rt_run_result *run, uint32_t path)
 {
     const rt_path_result *info = &run->paths.items[path];
     return info->kind == RT_PATH_CALL     ? run->functions.items[info->function].name
+           : info->thief                  ? info->thief
            : info->kind == RT_PATH_STOLEN ? "(stolen)"
                                           : "(wait)";
 }

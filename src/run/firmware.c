@@ -37,7 +37,9 @@ static uint64_t offset_of(const rt_firmware_part *part, uint64_t size)
 {
     bool may_carry = part->carried_at && size >= (uint64_t)part->carried_at + part->bytes &&
                      size <= LARGEST_CARRIER;
-    return size == part->bytes ? 0 : may_carry ? part->carried_at : size;
+    return size == part->bytes || size == part->short_bytes ? 0
+           : may_carry                                      ? part->carried_at
+                                                            : size;
 }
 
 /* Whether a file is one of a machine's ROMs, or carries one. */
@@ -72,7 +74,7 @@ static bool identify(rt_heap *heap, const rt_firmware_needs *needs, const char *
     for (found->part = 0; found->part < needs->part_count; found->part++) {
         const rt_firmware_part *part = &needs->parts[found->part];
         found->title = rt_format(heap, "%s with CRC %08X", part->name, found->crc);
-        if (size == part->bytes && is_named_for(heap, path, part))
+        if (size && offset_of(part, size) == 0 && is_named_for(heap, path, part))
             return true;
     }
     return false;

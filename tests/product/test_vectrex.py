@@ -99,7 +99,7 @@ class Frames(VectrexTest):
         self.assertEqual(set(move["counts"]), {"moves", "ramp_wait"})
         self.assertEqual(function(run, "draw")["counts"]["vectors"]["total"], line["calls"])
         said = self.command("game.bin", "--fields", 20).stdout
-        self.assertRegex(said, r"cycles a vector.*\n(.*\n)+  line +9\.5 +75\.0 ")
+        self.assertRegex(said, r"cycles a vector\n(.*\n)+    line +10 +0 +[0-9]+ +75\n")
 
     def test_a_run_from_a_state_is_the_rest_of_the_run(self):
         self.build(GAME.format(light=1000, heavy=4000))

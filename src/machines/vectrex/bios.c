@@ -70,6 +70,8 @@ const char *vectrex_routine_at(uint32_t address)
 void vectrex_stop_for_bios(vectrex *board, uint16_t address, bool is_call)
 {
     const char *name = is_call ? vectrex_routine_at(address) : NULL;
-    vectrex_stop(board, "it %s %s at $%04X, and there is no BIOS: " VECTREX_FIRMWARE_CURE,
-                 is_call ? "called" : "read", name ? name : "the ROM", address);
+    vectrex_stop(board, "it %s %s at $%04X, and %s", is_call ? "called" : "read",
+                 name ? name : "the ROM", address,
+                 board->has_bios ? "this BIOS lacks Mine Storm, which lies there: add one of 8 KiB"
+                                 : "there is no BIOS: " VECTREX_FIRMWARE_CURE);
 }

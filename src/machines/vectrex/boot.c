@@ -43,7 +43,7 @@ static void fit_bios(vectrex *board, const rt_file *bios)
                                       0xF8, 0xCB, 0xFB, 0xCB, 0xFB, 0xF0, 0x00};
     uint8_t *end = &vectrex_state_of(board)->memory[VECTREX_AT_CARTRIDGE];
     board->has_bios = bios->bytes;
-    board->slow_bytes = VECTREX_BIOS - VECTREX_VIA + (bios->bytes ? 0 : VECTREX_BIOS_BYTES);
+    board->slow_bytes = VECTREX_BIOS - VECTREX_VIA + VECTREX_BIOS_BYTES - (uint32_t)bios->size;
     if (bios->bytes)
         memcpy(end - bios->size, bios->bytes, bios->size);
     else

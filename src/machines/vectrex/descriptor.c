@@ -21,8 +21,13 @@ static const char *const buttons[] = {
     "4",    "half", "quarter", "p2-up", "p2-down", "p2-left",    "p2-right",
     "p2-1", "p2-2", "p2-3",    "p2-4",  "p2-half", "p2-quarter", NULL};
 
-static const rt_firmware_image images[] = {
-    {0, 0xBA13FB57, "BIOS B796"}, {0, 0x6D2BD167, "BIOS 7931"}, {0, 0xA6CF7CFA, "BIOS 7ADB"}};
+/* Many dumps are of the upper half only, without Mine Storm. */
+static const rt_firmware_image images[] = {{0, 0xBA13FB57, "BIOS B796"},
+                                           {0, 0x6D2BD167, "BIOS 7931"},
+                                           {0, 0xA6CF7CFA, "BIOS 7ADB"},
+                                           {0, 0xF27D4371, "BIOS B796 without Mine Storm"},
+                                           {0, 0x8F0C6F7C, "BIOS 7931 without Mine Storm"},
+                                           {0, 0x6FA3D418, "BIOS 7ADB without Mine Storm"}};
 static const char *const folders[] = {"~/mame/roms/vectrex",
                                       "~/.mame/roms/vectrex",
                                       "/usr/share/games/mame/roms/vectrex",
@@ -151,7 +156,9 @@ const rt_machine_type vectrex_machine_type = {
     .title = "Vectrex",
     .timing = "exact",
     .firmware = {.part_count = 1,
-                 .parts = {{.name = "vectrex", .bytes = VECTREX_BIOS_BYTES}},
+                 .parts = {{.name = "vectrex",
+                            .bytes = VECTREX_BIOS_BYTES,
+                            .short_bytes = VECTREX_BIOS_BYTES / 2}},
                  .images = images,
                  .image_count = RT_COUNT(images),
                  .emulator_folders = folders,

@@ -29,7 +29,7 @@ static void check_crash(vectrex *board, rt_location location)
     uint16_t pc = board->instruction;
     const uint8_t *bytes = vectrex_bytes(board, pc);
     uint32_t left = bytes_left(board, location);
-    if (vectrex_is_bios(location) && !board->has_bios)
+    if (vectrex_is_bios(location) && (uint16_t)(pc - VECTREX_VIA) < board->slow_bytes)
         vectrex_stop_for_bios(board, pc, true);
     else if (left < M6809_LONGEST_BYTES && left < m6809_decode(bytes, pc).length)
         vectrex_stop(board, RT_CRASHED "it ran to $%04X, where there is no %s", pc,

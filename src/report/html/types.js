@@ -75,7 +75,7 @@
  * @typedef {{ name: string, function: number, entered: number, typical: number, worst: number,
  *   worst_frame: number | null }} Zone
  * @typedef {{ parent: number | null, function: number, kind: string, calls: number,
- *   frame_self: number }} Path
+ *   frame_self: number, name?: string }} Path
  * @typedef {{ frame: number, pace: number, culprit: string | null, excess: number, usual: boolean,
  *   stack: string[], hot_spot: Where | null }} Worst
  * @typedef {Where & { rule: string, severity: string, count: number, field: number,

@@ -60,7 +60,8 @@ export const frameName = (result, frame) => `${result.pacing.found ? "Frame" : "
 /** @param {Result} result @param {number} index */
 export function pathName(result, index) {
   const path = result.paths[index];
-  return path.kind === "call" ? result.functions[path.function].name : `(${path.kind})`;
+  if (path.kind === "call") return result.functions[path.function].name;
+  return path.name ?? `(${path.kind})`;
 }
 
 /** @param {Result} result @param {Worst} worst */
