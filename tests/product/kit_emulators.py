@@ -123,9 +123,9 @@ local field = 0
 emu.register_frame_done(function()
     field = field + 1
     %(each_field)s
-    if memory:read_u8(%(address)d) + 256 * memory:read_u8(%(address)d + 1) == %(frames)d then
+    if memory:read_u16(%(address)d) == %(frames)d then
         local file = io.open("ram", "wb")
-        file:write(memory:read_range(0, 0x7FFF, 8))
+        file:write(memory:read_range(%(first)d, %(last)d, 8))
         file:close()
         manager.machine:exit()
     end
@@ -133,14 +133,14 @@ end)
 """
 
 
-def mame(system, files, options, **script):
+def mame(system, files, options, ram=range(0x8000), **script):
     """MAME grumbles at firmware that is not the original, and runs it."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / system).mkdir()
         for file, data in files.items():
             (folder / system / file).write_bytes(data)
-        (folder / "script.lua").write_text(MAME_SCRIPT % script)
+        (folder / "script.lua").write_text(MAME_SCRIPT % dict(script, first=ram[0], last=ram[-1]))
         done = subprocess.run(
             [
                 shutil.which("mame") or "/usr/games/mame", system, *options, "-noreadconfig",
@@ -219,3 +219,15 @@ def mame_sam(program, model, address, frames):
         rom = ((Path(folder) / "rom.bin").read_bytes() + code).ljust(0x8000, b"\0")
     script = {"cpu": ":maincpu", "each_field": "", "address": address, "frames": frames}
     return mame("samcoupe", {"rom31.z5": rom}, ["-drive1", "", "-drive2", ""], **script)
+
+
+def mame_vectrex(program, entry, address, frames):
+    """Its ROM only sets up the VIA, the stack and the interrupt's vector as a BIOS does."""
+    code = bytes.fromhex("10CE CBEA  86D0 1F8B")  # lds, and DP
+    for register, value in (2, 0x9F), (3, 0xFF), (0, 0x01), (11, 0x98), (12, 0xCC):
+        code += bytes((0x86, value, 0x97, register))  # lda, sta
+    code += b"\x7E" + entry.to_bytes(2, "big")  # jmp
+    rom = code.ljust(0x2000 - 8, b"\0") + bytes.fromhex("CBF8 CBFB CBFB E000")
+    files = {"exec_rom.bin": rom}
+    script = {"cpu": ":maincpu", "each_field": "", "address": address, "frames": frames}
+    return mame("vectrex", files, ["-cart", program], range(0xC800, 0xCC00), **script)

@@ -1,6 +1,7 @@
 """The examples keep the same counters in emulators that are not ours."""
 
-from kit_emulators import beetle, gambatte, mame_c64, mame_sam
+import kit_vectrex
+from kit_emulators import beetle, gambatte, mame_c64, mame_sam, mame_vectrex
 from kit_harness import EXAMPLES, KitTest, Memory, addresses, build_example, machine_named
 
 FRAMES = 30
@@ -44,3 +45,17 @@ class EmulatorTest(KitTest):
             for example in EXAMPLES:
                 with self.subTest(name, example=example):
                     self.compare(machine_named(name), example, *row)
+
+
+class VectrexEmulatorTest(kit_vectrex.VectrexKitTest):
+    def test_each_example_has_the_same_counters(self):
+        for example in *EXAMPLES, "fleet":
+            with self.subTest(example):
+                program = kit_vectrex.build_example(example)
+                at = kit_vectrex.addresses(program)
+                script = f"wait until word kit_frames == {FRAMES}\nend\n"
+                (run,) = self.play(program, 200, script, models=1)
+                ram = mame_vectrex(program, at["main"], at["kit_frames"], FRAMES)
+                theirs = kit_vectrex.Memory(program, ram).counters()
+                self.assertEqual(theirs, run["memory"].counters())
+                self.assertEqual(theirs["dropped"] > 0, example == "overrun")

@@ -18,15 +18,16 @@ typedef struct reader {
     bool is_y_first;
 } reader;
 
-/* A spreadsheet may write 12 as 12.0. */
+/* A spreadsheet may write 12 as 12.0 or 1.2E+01. But 12.000 may be twelve thousand. */
 static bool parse_whole(const char *word, int least, int most, int *number)
 {
     char *end = NULL;
-    long value = strtol(word, &end, 10);
+    double value = strtod(word, &end);
+    if (end == word || *end || strcmp(rt_extension(word), ".000") == 0 ||
+        !(value >= least && value <= most))
+        return false;
     *number = (int)value;
-    if (end != word && *end == '.')
-        end += 1 + strspn(end + 1, "0");
-    return end != word && !*end && value >= least && value <= most;
+    return *number == value;
 }
 
 bool shape_set_form(shape_form *form, const char *key, const char *value, rt_error *error)
@@ -105,21 +106,19 @@ static bool add_unnamed_shape(reader *in, rt_error *error)
 static bool read_point(reader *in, const char *first, bool is_move, rt_error *error)
 {
     const char *words[] = {first, rt_next_word(&in->lines)};
-    int numbers[2];
-    if (rt_same_word(words[0], "x") && rt_same_word(words[1], "y") && !*in->lines.rest) {
-        in->is_y_first = false;
-        return true;
+    int numbers[2] = {0};
+    bool is_header = rt_same_word(words[0], "x") || rt_same_word(words[0], "y");
+    if (is_header && !*in->lines.rest) {
+        in->is_y_first = rt_same_word(words[0], "y");
+        if (rt_same_word(words[1], in->is_y_first ? "x" : "y"))
+            return true;
     }
-    if (rt_same_word(words[0], "y") && rt_same_word(words[1], "x") && !*in->lines.rest) {
-        in->is_y_first = true;
-        return true;
-    }
-    for (size_t i = 0; i < RT_COUNT(words); i++)
+    for (size_t i = 0; i < RT_COUNT(words) && !is_header; i++)
         if (*words[i] && !parse_whole(words[i], -SHAPE_REACH, SHAPE_REACH, &numbers[i]))
             return RT_FAIL_LINE(&in->lines, error,
                                 "`%s` is not `shape`, `move`, or a whole number from -%d to %d",
                                 words[i], SHAPE_REACH, SHAPE_REACH);
-    if (!*words[0] || !*words[1] || *in->lines.rest)
+    if (is_header || !*words[0] || !*words[1] || *in->lines.rest)
         return RT_FAIL_LINE(&in->lines, error, "a point is two whole numbers, X and Y, on a line");
     if (!in->shapes->count && !add_unnamed_shape(in, error))
         return false;
@@ -130,8 +129,21 @@ static bool read_point(reader *in, const char *first, bool is_move, rt_error *er
     return true;
 }
 
+/* What a spreadsheet writes for a failed cell, such as #REF!, is no comment. */
+static void cut_comment(char *line)
+{
+    char *mark = strchr(line, '#');
+    if (!mark)
+        return;
+    size_t length = strspn(mark + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    bool is_failed_cell = length && (mark[1 + length] == '!' || mark[1 + length] == '?');
+    if (!is_failed_cell && strncmp(mark, "#N/A", strlen("#N/A")) != 0)
+        *mark = 0;
+}
+
 static bool read_line(reader *in, rt_error *error)
 {
+    cut_comment(in->lines.rest);
     for (char *at = in->lines.rest; *(at += strcspn(at, ",;\""));)
         *at = ' ';
     in->lines.rest = rt_trim(in->lines.rest);
@@ -156,7 +168,7 @@ bool shape_read(rt_heap *heap, const char *path, shape_form usual, shape_list *s
 {
     rt_file file;
     reader in = {heap, .usual = usual, .shapes = shapes};
-    if (!rt_read_file(heap, path, &file, error) || !rt_open_lines(&in.lines, &file, '#', error))
+    if (!rt_read_file(heap, path, &file, error) || !rt_open_lines(&in.lines, &file, 0, error))
         return false;
     while (rt_next_line(&in.lines))
         if (!read_line(&in, error))
