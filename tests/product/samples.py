@@ -12,6 +12,7 @@ import playstation_harness
 import sam_harness
 import test_c64_symbols as c64_symbols
 import test_linked_symbols as linked_symbols
+import test_playstation_programs as playstation_programs
 import test_sam_programs as sam_programs
 import test_sam_symbols as sam_symbols
 import test_vectrex as vectrex_tests
@@ -235,6 +236,7 @@ def playstation(test):
     return symbols({"game.exe": exe}, {}, files) | {
         "exe": Sample("run", "a.exe", exe),
         "elf": Sample("run", "a.elf", read(shop, "game.elf")),
+        "cpe": Sample("run", "a.cpe", playstation_programs.cpe(exe[2048:], 0x80010000)),
         "ecoff": Sample("run", "main", ecoff + exe[2048:]),
         "iso": Sample("run", "a.iso", iso, size=len(iso), at=16 * 2048),
         "cue": Sample("run", "a.cue", SHEET, beside=tracks),

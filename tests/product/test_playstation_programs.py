@@ -48,6 +48,14 @@ def exe(code, address):
     return header.ljust(SECTOR, b"\0") + code
 
 
+def cpe(code, address):
+    """Its two halves come in the wrong order."""
+    chunks = b"CPE\1\x08\0" + struct.pack("<BHI", 3, 0x90, address)
+    for offset, part in (8, code[8:]), (0, code[:8]):
+        chunks += struct.pack("<BII", 1, address + offset, len(part)) + part
+    return chunks + b"\0"
+
+
 class Calls(KernelTest):
     def test_the_c_library(self):
         run = self.profile(
@@ -341,12 +349,13 @@ class Formats(KernelTest):
         self.program = words[0]
         return super(PlayStationTest, self).result(*words[1:], fields=5)["runs"][0]
 
-    def test_an_exe_an_elf_and_a_raw_binary_run_alike(self):
+    def test_an_exe_an_elf_a_cpe_and_a_raw_binary_run_alike(self):
         self.build('void main(void) { print("up\\n"); }')
         program = self.bytes_of("game.exe")
         raw = "game.bin", "--machine", "playstation", "--load", "80010000"
         self.write("game.bin", self.assemble(printing("up") + "b 9b", 0x80010000))
-        for words in ["game.exe"], ["game.elf"], raw:
+        self.write("game.cpe", cpe(self.bytes_of("game.bin"), 0x80010000))
+        for words in ["game.exe"], ["game.elf"], ["game.cpe"], raw:
             run = self.run_of(*words)
             self.assertEqual((run["model"], said(run)), ("ntsc", ["up"]))
         self.write("game.exe", program[:0x4C] + b"for Europe area" + program[0x5B:])
@@ -361,6 +370,9 @@ class Formats(KernelTest):
             (exe(bytes(4096), 0x801FF800), "do not fit"),
             (exe(bytes(4096), 0x80010002), "no code can run"),
             (self.bytes_of("game.elf")[:200], "cut short"),
+            (cpe(bytes(99), 0x80010000)[:-1], "cut short"),
+            (cpe(bytes(99), 0x80010000)[:50], "cut short"),
+            (b"CPE\1\0", "where it starts"),
         ):
             self.assert_refused([self.write("bad", data)], "bad", phrase)
 

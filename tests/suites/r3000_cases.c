@@ -56,7 +56,7 @@ static r3000_outcome load(const r3000_bus *bus, uint32_t address, unsigned bytes
     *value = 0;
     for (unsigned i = 0; i < bytes; i++)
         *value |= (uint32_t)(uint8_t)byte_moved(bus, READS, address + i) << 8 * i;
-    return address % bytes ? R3000_BAD_LOAD_ADDRESS : R3000_DONE;
+    return address & (bytes - 1) ? R3000_BAD_LOAD_ADDRESS : R3000_DONE;
 }
 
 static r3000_outcome store(r3000_bus *bus, uint32_t address, unsigned bytes, unsigned alignment,

@@ -80,10 +80,11 @@ static uint8_t overlap_of(ps *board, const r3000_op *load, uint32_t next, uint32
     return (uint8_t)(words > UNHIDDEN_WORDS ? words - UNHIDDEN_WORDS : 0);
 }
 
+/* The first address holds code. */
 static unsigned read_ops(ps *board, uint32_t address, r3000_op *ops)
 {
     unsigned count = 0;
-    for (; count < PS_BLOCK_WORDS && holds_code(address); address += R3000_WORD) {
+    for (; !count || (count < PS_BLOCK_WORDS && holds_code(address)); address += R3000_WORD) {
         r3000_op *op = &ops[count];
         *op = read_op(board, address);
         op->index = (uint8_t)count++;

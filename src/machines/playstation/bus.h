@@ -49,14 +49,14 @@ RT_INLINE void take_back_stall(r3000_bus *bus, const r3000_op *op)
 RT_INLINE r3000_outcome bus_load(r3000_bus *bus, const r3000_op *op, uint32_t address,
                                  unsigned bytes, uint32_t *value)
 {
-    const uint8_t *memory = bus->board->state.memory;
     if (!PS_CAREFUL && RT_LIKELY(!(address & (NOT_RAM | (bytes - 1))))) {
-        memcpy(value, &memory[address % PS_RAM_BYTES], bytes);
+        memcpy(value, &bus->board->state.memory[address % PS_RAM_BYTES], bytes);
         bus->start += ps_await_store(&bus->board->state, address, time_of(bus, op));
         return R3000_DONE;
     }
     if (!PS_CAREFUL && (address & (NOT_SCRATCHPAD | (bytes - 1))) == PS_SCRATCHPAD) {
-        memcpy(value, &memory[PS_AT_SCRATCHPAD + address % PS_SCRATCHPAD_BYTES], bytes);
+        memcpy(value, &bus->board->state.memory[PS_AT_SCRATCHPAD + address % PS_SCRATCHPAD_BYTES],
+               bytes);
         take_back_stall(bus, op);
         return R3000_DONE;
     }
@@ -80,20 +80,20 @@ RT_INLINE r3000_outcome bus_store(r3000_bus *bus, const r3000_op *op, uint32_t a
                                   unsigned bytes, unsigned alignment, uint32_t value)
 {
     ps *board = bus->board;
-    bool is_ram = !(address & (NOT_RAM | (alignment - 1)));
-    rt_location location =
-        is_ram ? address % PS_RAM_BYTES : PS_AT_SCRATCHPAD + address % PS_SCRATCHPAD_BYTES;
-    if (!PS_CAREFUL &&
-        RT_LIKELY((is_ram || (address & (NOT_SCRATCHPAD | (alignment - 1))) == PS_SCRATCHPAD) &&
-                  !ps_concerns(board, location))) {
-        memcpy(&board->state.memory[location], &value, bytes);
-        if (is_ram)
-            bus->start +=
-                ps_queue_store(&board->state, address, time_of(bus, op), PS_RAM_STORE_CYCLES);
-        return R3000_DONE;
-    }
-    if (!PS_CAREFUL)
+    if (!PS_CAREFUL) {
+        bool is_ram = !(address & (NOT_RAM | (alignment - 1)));
+        rt_location location =
+            is_ram ? address % PS_RAM_BYTES : PS_AT_SCRATCHPAD + address % PS_SCRATCHPAD_BYTES;
+        if (RT_LIKELY((is_ram || (address & (NOT_SCRATCHPAD | (alignment - 1))) == PS_SCRATCHPAD) &&
+                      !ps_concerns(board, location))) {
+            memcpy(&board->state.memory[location], &value, bytes);
+            if (is_ram)
+                bus->start +=
+                    ps_queue_store(&board->state, address, time_of(bus, op), PS_RAM_STORE_CYCLES);
+            return R3000_DONE;
+        }
         return R3000_DATA_BUS_ERROR;
+    }
     if (address % alignment) {
         board->state.cpu.control[R3000_BAD_ADDRESS] = address;
         return R3000_BAD_STORE_ADDRESS;

@@ -159,11 +159,15 @@ static bool read_ecoff(ps_program *program, const rt_file *file, rt_error *error
 
 bool ps_read_executable(ps_program *program, const rt_file *file, rt_error *error)
 {
-    return is_exe(file)   ? read_exe(program, file, error)
-           : is_elf(file) ? read_elf(program, file, error)
-           : is_ecoff(file)
-               ? read_ecoff(program, file, error)
-               : RT_FAIL(error, "%s: not a PS-EXE, nor a MIPS ELF or ECOFF", file->path);
+    if (is_exe(file))
+        return read_exe(program, file, error);
+    if (is_elf(file))
+        return read_elf(program, file, error);
+    if (is_ecoff(file))
+        return read_ecoff(program, file, error);
+    return ps_is_cpe(file)
+               ? ps_read_cpe(program, file, error)
+               : RT_FAIL(error, "%s: not a PS-EXE or a CPE, nor a MIPS ELF or ECOFF", file->path);
 }
 
 /* Discs */
@@ -188,7 +192,8 @@ static bool read_disc(ps_program *program, const rt_file *file, rt_error *error)
 
 bool ps_recognises(const rt_file *file)
 {
-    return is_exe(file) || is_elf(file) || is_ecoff(file) || ps_is_disc(file) || ps_is_script(file);
+    return is_exe(file) || is_elf(file) || is_ecoff(file) || ps_is_cpe(file) || ps_is_disc(file) ||
+           ps_is_script(file);
 }
 
 static bool read_given(ps_program *program, const rt_media *media, rt_error *error)

@@ -35,11 +35,15 @@ typedef struct ps_program {
 
 /* program.c */
 bool ps_read_program(rt_heap *heap, const rt_media *media, ps_program *program, rt_error *error);
-/* A PS-EXE, ELF or ECOFF. */
+/* A PS-EXE, CPE, ELF or ECOFF. */
 bool ps_read_executable(ps_program *program, const rt_file *file, rt_error *error);
 /* `file` is named if it does not fit. */
 bool ps_add_segment(ps_program *program, const rt_file *file, uint32_t address,
                     const uint8_t *bytes, size_t size, rt_error *error);
+
+/* cpe.c */
+bool ps_is_cpe(const rt_file *file);
+bool ps_read_cpe(ps_program *program, const rt_file *file, rt_error *error);
 
 /* yaroze.c */
 bool ps_is_script(const rt_file *file);
