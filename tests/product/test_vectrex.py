@@ -186,6 +186,12 @@ class Cartridges(VectrexTest):
         for size in 0x8000, 0x10000:
             self.assertEqual(self.banked(switches, 2, size), [(0, 5), (1, 16)])
 
+    def test_only_the_bank_that_starts_needs_a_header(self):
+        image = self.build("main: jsr wait_frame / bra main", symbols=False)
+        for size in 0x8000, 0x10000:
+            self.write("game.bin", bytes(size) + image[:size])
+            self.assertEqual(self.run_game()["frames"]["count"], 60)
+
     def test_the_interrupt_line_picks_among_four(self):
         low = "lda #$C0 / sta <IER / lda #1 / sta <SCALE / clr <T1HIGH / mul"
         switches = "lda #$DF / sta <DDRB", low, "lda #$9F / sta <DDRB", "lda #$7F / sta <IER"
