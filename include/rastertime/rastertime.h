@@ -194,6 +194,9 @@ bool rt_save_game(rt_game *game, const char *state, const char *screenshot, cons
 bool rt_add_firmware(const char *path, FILE *out, rt_error *error);
 bool rt_write_firmware(FILE *out, rt_error *error);
 
+/* Makes standard output and error take UTF-8, colours and bare line ends, as on Windows they do
+ * not. */
+void rt_prepare_terminal(void);
 /* Whether a stream is a terminal that takes colours and a progress line. */
 bool rt_is_terminal(FILE *stream);
 /* Has Ctrl-C call a handler, without breaking off a read or a write. */

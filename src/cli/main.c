@@ -227,6 +227,7 @@ int main(int argc, char **argv)
     };
     arguments parsed;
     rt_error error;
+    rt_prepare_terminal();
     if (!parse_arguments(argc, argv, &parsed, &error))
         return refuse(&error);
     parsed.words = argv;

@@ -5,12 +5,18 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#if defined(__MINGW32__)
+#define RT_PRINTF_STYLE gnu_printf
+#else
+#define RT_PRINTF_STYLE printf
+#endif
+
 #if defined(__GNUC__)
 #define RT_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define RT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define RT_UNREACHABLE() __builtin_unreachable()
 #define RT_NOINLINE __attribute__((noinline))
-#define RT_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
+#define RT_PRINTF(format_index, first) __attribute__((format(RT_PRINTF_STYLE, format_index, first)))
 #else
 #define RT_LIKELY(condition) (condition)
 #define RT_UNLIKELY(condition) (condition)

@@ -187,8 +187,31 @@ char *rt_format(rt_heap *heap, const char *format, ...)
     return text;
 }
 
+typedef struct ranked {
+    const void *item;
+    int (*compare)(const void *, const void *);
+} ranked;
+
+static int compare_ranked(const void *left, const void *right)
+{
+    const ranked *a = left;
+    const ranked *b = right;
+    int order = a->compare(a->item, b->item);
+    return order ? order : RT_ORDER(a->item, b->item);
+}
+
 void rt_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
-    if (count > 1)
+    ranked *ranks = count > 1 ? malloc(count * (sizeof *ranks + size)) : NULL;
+    if (!ranks && count > 1)
         qsort(items, count, size, compare);
+    if (!ranks)
+        return;
+    uint8_t *copy = memcpy(ranks + count, items, count * size);
+    for (size_t i = 0; i < count; i++)
+        ranks[i] = (ranked){copy + i * size, compare};
+    qsort(ranks, count, sizeof *ranks, compare_ranked);
+    for (size_t i = 0; i < count; i++)
+        memcpy((uint8_t *)items + i * size, ranks[i].item, size);
+    free(ranks);
 }

@@ -57,7 +57,8 @@ void *rt_grow(rt_heap *heap, void *items, size_t *capacity, size_t needed, size_
 #define RT_PUSH(heap, array)                                                                       \
     (RT_RESERVE(heap, array, (array).count + 1), &(array).items[(array).count++])
 
-/* qsort, for arrays that may be empty. */
+/* qsort, for arrays that may be empty. Equal items keep their order, so that every C library gives
+ * the same result. */
 void rt_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 #define RT_SORT(array, compare)                                                                    \
     rt_sort((array).items, (array).count, sizeof *(array).items, compare)

@@ -121,6 +121,19 @@ void rt_catch_interrupts(void (*handler)(int number))
 {
     signal(SIGINT, handler);
 }
+
+void rt_prepare_terminal(void)
+{
+    SetConsoleOutputCP(CP_UTF8);
+    for (int file = STDOUT_FILENO; file <= STDERR_FILENO; file++) {
+        HANDLE console = (HANDLE)_get_osfhandle(file);
+        DWORD mode = 0;
+        if (GetConsoleMode(console, &mode))
+            SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+        else
+            _setmode(file, O_BINARY);
+    }
+}
 #else
 bool rt_real_path(const char *path, char real[FILENAME_MAX])
 {
@@ -174,6 +187,10 @@ void rt_catch_interrupts(void (*handler)(int number))
     struct sigaction action;
     if (sigaction(SIGINT, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
         sigaction(SIGINT, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+}
+
+void rt_prepare_terminal(void)
+{
 }
 #endif
 
