@@ -71,8 +71,8 @@ add_custom_command(OUTPUT page_code.c DEPENDS ${page_sources}
 add_library(librastertime ${library_sources} page_code.c)
 set_target_properties(librastertime PROPERTIES OUTPUT_NAME rastertime)
 target_include_directories(librastertime PUBLIC include PRIVATE src)
-target_link_libraries(librastertime PRIVATE PkgConfig::JANSSON PkgConfig::PNG PkgConfig::ZLIB
-                      Threads::Threads ${DWARF} ${IBERTY})
+target_link_libraries(librastertime PRIVATE PkgConfig::JANSSON PkgConfig::PNG ${DWARF} ${IBERTY}
+                      PkgConfig::ZLIB Threads::Threads)
 # So that the archive can be linked without link-time optimisation, too.
 target_compile_options(librastertime PRIVATE
                        $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release>>:-ffat-lto-objects>)
@@ -109,8 +109,8 @@ if(WIN32)
   target_compile_definitions(librastertime PRIVATE __USE_MINGW_ANSI_STDIO)
   foreach(command rastertime rastertime-art)
     target_sources(${command} PRIVATE cmake/windows.rc)
-    target_compile_definitions(${command} PRIVATE __USE_MINGW_ANSI_STDIO SDL_MAIN_HANDLED)
-    target_link_options(${command} PRIVATE -mconsole -s -Wl,--stack,8388608)
+    target_compile_definitions(${command} PRIVATE __USE_MINGW_ANSI_STDIO)
+    target_link_options(${command} PRIVATE -s -Wl,--stack,8388608)
   endforeach()
 endif()
 include(cmake/install.cmake)
