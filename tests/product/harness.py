@@ -32,6 +32,10 @@ def paused(run, reason):
     return sum(pause["fields"] for pause in run["pauses"] if pause["reason"] == reason)
 
 
+def said(run):
+    return [message["text"] for message in run["messages"]]
+
+
 def call_paths(run):
     """Each call path as `outer>inner`, with its calls."""
     names = []
@@ -87,6 +91,11 @@ class ProductTest(unittest.TestCase):
         return subprocess.run(
             [COMMAND, *map(str, words)], cwd=self.folder, capture_output=True, text=True, **keywords
         )
+
+    def with_home(self, *words):
+        """The plain command, for a user whose home is this test's folder."""
+        home = {**os.environ, "HOME": str(self.folder), "XDG_DATA_HOME": str(self.folder / "data")}
+        return ProductTest.command(self, *words, env=home)
 
     def result(self, *options, fields=300, status=0):
         length = ("--fields", fields) if fields else ()

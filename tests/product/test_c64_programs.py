@@ -1,6 +1,5 @@
 """The C64's kinds of program, its drive, firmware, keys and picture."""
 
-import os
 import shutil
 import struct
 
@@ -329,10 +328,6 @@ class Drive(C64Test):
 
 
 class Firmware(C64Test):
-    def with_home(self, *words):
-        home = {**os.environ, "HOME": str(self.folder), "XDG_DATA_HOME": str(self.folder / "data")}
-        return self.command(*words, env=home)
-
     def changed_roms(self, folder):
         shutil.copytree(OPEN_ROMS, self.folder / folder)
         kernal = self.folder / folder / "kernal"

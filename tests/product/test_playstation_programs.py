@@ -5,16 +5,12 @@ import struct
 import unittest.mock
 import zlib
 
-from harness import HERE, calls, function
+from harness import HERE, calls, function, said
 from PIL import Image
 from playstation_disc import SECTOR, iso_sectors, padded
 from playstation_harness import FIELD, FLAGS, LAYOUT, PlayStationTest
 
 CALLS = (HERE / "playstation_kernel.h").read_text()
-
-
-def said(run):
-    return [message["text"] for message in run["messages"]]
 
 
 class KernelTest(PlayStationTest):

@@ -2,7 +2,6 @@
 
 import binascii
 import gzip
-import os
 import struct
 
 from harness import ProductTest
@@ -206,10 +205,6 @@ class DiskTest(ProductTest):
         """With no ROM unless one is given, whatever is installed."""
         firmware = () if "--firmware" in words else ("--firmware", "none")
         return super().command(*words, *firmware, **keywords)
-
-    def with_home(self, *words):
-        home = {**os.environ, "HOME": str(self.folder), "XDG_DATA_HOME": str(self.folder / "data")}
-        return super().command(*words, env=home)
 
     def assemble(self, source):
         self.tool("pasmo", self.write("source.asm", source), "source.bin")

@@ -1,14 +1,10 @@
 """Input scripts in full, save files, states and debug messages."""
 
 from games import message, spiky, stirring
-from harness import FIELD, ProductTest, call_paths, calls
+from harness import FIELD, ProductTest, call_paths, calls, said
 from PIL import Image
 
 PRESSES = "clock frames\n" + "".join(f"at {t} press start for 2\n" for t in range(20, 120, 9))
-
-
-def said(run):
-    return [each["text"] for each in run["messages"]]
 
 
 class Scripts(ProductTest):

@@ -89,8 +89,9 @@ bool ps_iso_find(const ps_disc *disc, const char *path, ps_iso_entry *entry)
     return true;
 }
 
-uint32_t ps_iso_read(const ps_disc *disc, const ps_iso_entry *file, uint32_t offset, uint8_t *bytes,
-                     uint32_t count)
+/* Returns the bytes copied: fewer at the end of the file or the image. */
+static uint32_t read_part(const ps_disc *disc, const ps_iso_entry *file, uint32_t offset,
+                          uint8_t *bytes, uint32_t count)
 {
     count = offset < file->size ? RT_MIN(count, file->size - offset) : 0;
     uint32_t done = 0;
@@ -115,7 +116,7 @@ static bool read_whole(rt_heap *heap, const ps_disc *disc, const ps_iso_entry *e
                        RT_MAX_FILE_BYTES >> 20);
     file->size = entry->size;
     file->bytes = RT_NEW(heap, uint8_t, file->size + 1);
-    return ps_iso_read(disc, entry, 0, file->bytes, entry->size) == entry->size ||
+    return read_part(disc, entry, 0, file->bytes, entry->size) == entry->size ||
            RT_FAIL(error, "%s: the image ends before this file does", file->path);
 }
 

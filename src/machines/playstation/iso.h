@@ -19,9 +19,6 @@ bool ps_iso_find(const ps_disc *disc, const char *path, ps_iso_entry *entry);
 /* The next entry of a folder, passing over `.` and `..`. `*cursor` starts at 0. */
 bool ps_iso_next(const ps_disc *disc, const ps_iso_entry *folder, uint32_t *cursor,
                  ps_iso_entry *entry);
-/* Copies part of a file. Returns the bytes copied: fewer at the end of the file or the image. */
-uint32_t ps_iso_read(const ps_disc *disc, const ps_iso_entry *file, uint32_t offset, uint8_t *bytes,
-                     uint32_t count);
 
 typedef struct ps_boot_settings {
     char path[PS_BOOT_TEXT_BYTES], argument[PS_BOOT_TEXT_BYTES];

@@ -30,7 +30,7 @@ const faultColours = { error: "#ff5c5c", warning: "#ffc247", note: "#aab3c0" };
  * @param {number} slice
  * @returns {[string, number] | null}
  */
-export function paintOf({ run, slices, colours }, view, slice) {
+function paintOf({ run, slices, colours }, view, slice) {
   const path = run.result.paths[slices.path[slice]];
   const isIdle = slices.kind[slice] === Kind.idle;
   const isMuted = view.routine !== null && view.routine !== path.function;

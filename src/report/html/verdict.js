@@ -7,7 +7,7 @@ import { eachBar } from "./timeline.js";
 import { counted, grouped, share } from "./words.js";
 
 /** @param {Line} line */
-export const makeLine = ({ ink: tone, head, rest }) =>
+const makeLine = ({ ink: tone, head, rest }) =>
   make(
     "p",
     `line ${tone}-line`,
