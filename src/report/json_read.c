@@ -86,7 +86,7 @@ static rt_finding read_finding(reader *in, const json_t *item)
     rt_finding finding = {.where = {{number(in, item, "bank"), number(in, item, "address")},
                                     optional_text(in, item, "symbol"),
                                     optional_text(in, item, "file"),
-                                    json_integer_value(json_object_get(item, "line"))}};
+                                    .line = json_integer_value(json_object_get(item, "line"))}};
     rt_fault *fault = &finding.fault;
     const char *rule = text(in, item, "rule");
     const char *severity = text(in, item, "severity");

@@ -145,12 +145,15 @@ class Vectrex(VectrexTest):
         many: lda #$FF / sta <SHIFT / {RAMP.format("two")}"""
         self.build(drawing(source, times=5))
         said = self.command("game.bin", "--fields", 100).stdout
-        heading, *rows = said[said.index("Counts a frame") :].split("\n\n")[0].splitlines()
+        table = next(part for part in said.split("\n\n") if part.startswith("Counts a frame"))
+        heading, *rows = table.splitlines()
         end = heading.index("vectors") + len("vectors")
         self.assertEqual(
             [row[:end].split() for row in rows[3:6]], [["many", "10"], ["few", "5"], ["move", "0"]]
         )
-        self.assertEqual({row[end - 1 : end + 1] for row in rows[:2]}, {"5 "})
+        self.assertEqual(
+            [row[:end].split() for row in rows[:2]], [["typical", "15"], ["most", "15"]]
+        )
 
 
 class PlayStation(PlayStationTest):
