@@ -13,8 +13,7 @@ SHIP_BRIGHTNESS equ 127
 PLANET_SCALE    equ 12
 STARS_SCALE     equ 127
 
-; A ring
-RING_SHIPS      equ 0
+; A ring is its count of ships, and then these.
 RING_SCALE      equ 1                   ; of the move to a ship, which sets the radius
 RING_HEADING    equ 2                   ; which way a ship at the top points, in 256ths
 RING_SPACING    equ 3
@@ -61,7 +60,7 @@ draw_fleet:
 ; U is the ring, and D the angle of its first ship.
 draw_ring:
         std angle
-        ldb RING_SHIPS,u
+        ldb ,u
         stb ships_left
         bsr find_place
 draw_ship:
