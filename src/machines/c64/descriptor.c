@@ -31,12 +31,13 @@ static const vic_timing timings[] = {
     }
 
 static const rt_model models[] = {
-    [PAL] = {"pal", PAL_HZ, 63 * 312, 63, 0, VIC_PICTURE_WIDTH, PAL_HEIGHT, false, PAL_RASTER},
-    [NTSC] = {"ntsc", NTSC_HZ, 65 * 263, 65, 0, VIC_PICTURE_WIDTH, NTSC_HEIGHT, false, NTSC_RASTER},
-    [NTSC_OLD] = {"ntsc-old", NTSC_HZ, 64 * 262, 64, 0, VIC_PICTURE_WIDTH, NTSC_HEIGHT, false,
-                  NTSC_RASTER},
-    [PAL_OLD] = {"pal-old", PAL_HZ, 63 * 312, 63, 0, VIC_PICTURE_WIDTH, PAL_HEIGHT, true,
-                 PAL_RASTER},
+    [PAL] = {"pal", PAL_HZ, 63 * 312, 63, 0, VIC_PICTURE_WIDTH, PAL_HEIGHT, .raster = PAL_RASTER},
+    [NTSC] = {"ntsc", NTSC_HZ, 65 * 263, 65, 0, VIC_PICTURE_WIDTH, NTSC_HEIGHT,
+              .raster = NTSC_RASTER},
+    [NTSC_OLD] = {"ntsc-old", NTSC_HZ, 64 * 262, 64, 0, VIC_PICTURE_WIDTH, NTSC_HEIGHT,
+                  .raster = NTSC_RASTER},
+    [PAL_OLD] = {"pal-old", PAL_HZ, 63 * 312, 63, 0, VIC_PICTURE_WIDTH, PAL_HEIGHT,
+                 .by_name_only = true, .raster = PAL_RASTER},
 };
 
 static bool load_firmware(c64 *board, const rt_firmware *firmware, rt_error *error)
@@ -272,9 +273,9 @@ const rt_machine_type c64_machine_type = {
     .title = "Commodore 64",
     .timing = "exact",
     .firmware = {.part_count = 3,
-                 .parts = {[C64_KERNAL_PART] = {"kernal", C64_ROM_BYTES, false},
-                           [C64_BASIC_PART] = {"basic", C64_ROM_BYTES, false},
-                           [C64_CHARACTERS_PART] = {"chargen", C64_PAGE_BYTES, true}},
+                 .parts = {[C64_KERNAL_PART] = {"kernal", C64_ROM_BYTES, .mixes = false},
+                           [C64_BASIC_PART] = {"basic", C64_ROM_BYTES, .mixes = false},
+                           [C64_CHARACTERS_PART] = {"chargen", C64_PAGE_BYTES, .mixes = true}},
                  .images = images,
                  .image_count = RT_COUNT(images),
                  .emulator_folders = vice_folders,

@@ -16,9 +16,9 @@ extern const rt_machine_type gb_machine_type;
 
 static const rt_model models[] = {
     [DMG] = {"dmg", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, GB_WIDTH, GB_HEIGHT,
-             false, RASTER},
+             .raster = RASTER},
     [CGB] = {"cgb", GB_CLOCK_HZ, GB_FIELD_DOTS, GB_LINE_DOTS, BLANK_DOTS, GB_WIDTH, GB_HEIGHT,
-             false, RASTER},
+             .raster = RASTER},
 };
 
 /* Emulators put MBC3's clock after the RAM. It is left out, for a run has no time of day. */

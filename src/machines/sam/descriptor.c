@@ -16,9 +16,9 @@ extern const rt_machine_type sam_machine_type;
 
 static const rt_model models[] = {
     [PLAIN] = {"512k", SAM_HZ, SAM_FIELD_CYCLES, SAM_LINE_CYCLES, 0, SAM_PICTURE_WIDTH,
-               SAM_PICTURE_HEIGHT, false, RASTER},
+               SAM_PICTURE_HEIGHT, .raster = RASTER},
     [EXPANDED] = {"1mb", SAM_HZ, SAM_FIELD_CYCLES, SAM_LINE_CYCLES, 0, SAM_PICTURE_WIDTH,
-                  SAM_PICTURE_HEIGHT, true, RASTER},
+                  SAM_PICTURE_HEIGHT, .by_name_only = true, .raster = RASTER},
 };
 
 static void restored(rt_machine *machine)

@@ -16,7 +16,7 @@ static const char *const sam_folders[] = {"samcoupe.rom",
 
 #define SAM_FIRMWARE                                                                               \
     {                                                                                              \
-        .part_count = 1, .parts = {{"sam", SAM_ROM_BYTES, false}}, .images = sam_images,           \
+        .part_count = 1, .parts = {{"sam", SAM_ROM_BYTES, .mixes = false}}, .images = sam_images,  \
         .image_count = RT_COUNT(sam_images), .emulator_folders = sam_folders,                      \
         .emulator = "simcoupe"                                                                     \
     }
