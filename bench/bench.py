@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SIGNATURES = {".bin": (b"g GCE", "vectrex"), ".exe": (b"PS-X EXE", "playstation")}
 MACHINES = {
     ".gb": "gameboy",
     ".gbc": "gameboy",
@@ -25,7 +26,9 @@ MACHINES = {
     ".mgt": "sam",
     ".dsk": "sam",
     ".vec": "vectrex",
+    ".cue": "playstation",
 }
+IN_LIBRETRO = "gameboy", "playstation"
 PAL_HZ = 985248
 PAL_FIELD_CYCLES = 19656
 C64_BOOT_CYCLES = 2_500_000
@@ -63,9 +66,10 @@ def best_times(contenders: list[Contender], rounds: int) -> list[float] | None:
 
 
 def machine_of(file: Path) -> str | None:
-    if file.suffix.lower() == ".bin" and file.is_file():
+    if file.suffix.lower() in SIGNATURES and file.is_file():
+        signature, machine = SIGNATURES[file.suffix.lower()]
         with file.open("rb") as start:
-            return "vectrex" if start.read(5) == b"g GCE" else None
+            return machine if start.read(len(signature)) == signature else None
     return MACHINES.get(file.suffix.lower())
 
 
@@ -77,12 +81,24 @@ def find_programs(paths: list[Path]) -> list[Path]:
     return found
 
 
-def gambatte(program: Path, fields: int, script: str | None) -> Contender:
-    cores = sorted(Path("/usr/lib").glob("**/libretro/gambatte_libretro.so"))
+def libretro(core: str, package: str, program: Path, fields: int, script: str | None) -> Contender:
+    cores = sorted(Path("/usr/lib").glob(f"**/libretro/{core}_libretro.so"))
     if not cores:
-        sys.exit("bench: libretro-gambatte is not installed; give another peer with --peer")
+        sys.exit(f"bench: {package} is not installed; give another peer with --peer")
     words = [str(ROOT / "build" / "bench" / "libretro_host"), str(cores[0]), str(program)]
     return Contender(words + [str(fields)] + ([script] if script else []))
+
+
+def beetle(
+    program: Path, fields: int, script: str | None, bios: str | None, scratch: Path
+) -> Contender:
+    """It wants a BIOS under each region's name. Its boot is among its fields."""
+    if not bios:
+        sys.exit("bench: give Beetle a BIOS with --firmware, or another peer with --peer")
+    for region in range(3):
+        shutil.copyfile(bios, scratch / f"scph550{region}.bin")
+    peer = libretro("mednafen_psx", "libretro-beetle-psx", program.resolve(), fields, script)
+    return Contender(["env", f"LIBRETRO_SYSTEM={scratch}", *peer.words])
 
 
 def vice(command: str, program: Path, fields: int) -> Contender:
@@ -162,18 +178,21 @@ def contenders_for(program: Path, options: argparse.Namespace, scratch: Path) ->
     """A peer that cannot be given a script is matched by giving none."""
     machine = machine_of(program)
     script = options.input or str(ROOT / "bench" / f"{machine}.txt")
-    if options.input == "none" or (machine != "gameboy" and not options.peer):
+    if options.input == "none" or (machine not in IN_LIBRETRO and not options.peer):
         script = None
     ours = [str(ROOT / "build" / "rastertime"), str(program), "--fields", str(options.fields)]
     ours += ["--input", script] if script else []
-    ours += ["--firmware", options.firmware] if options.firmware and machine != "gameboy" else []
+    if options.firmware and machine not in IN_LIBRETRO:
+        ours += ["--firmware", options.firmware]
     if options.peer:
         values = {"program": program, "fields": options.fields, "input": script or ""}
         if "{keys}" in options.peer:
             values["keys"] = key_changes(script, options.fields, scratch)
         peer = Contender([word.format(**values) for word in shlex.split(options.peer)])
     elif machine == "gameboy":
-        peer = gambatte(program, options.fields, script)
+        peer = libretro("gambatte", "libretro-gambatte", program, options.fields, script)
+    elif machine == "playstation":
+        peer = beetle(program, options.fields, script, options.firmware, scratch)
     elif machine == "vectrex":
         peer = mame_vectrex(program, options.fields, options.firmware, scratch)
     elif machine == "sam":
@@ -193,7 +212,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--fields", type=int, default=3600)
     parser.add_argument("--rounds", type=int, default=3, help="the best of this many counts")
     parser.add_argument("--input", help="a script, or `none`; default: bench/MACHINE.txt")
-    parser.add_argument("--firmware", help="for Rastertime; a SAM's or Vectrex's is also for mame")
+    parser.add_argument(
+        "--firmware",
+        help="a SAM's or Vectrex's is also for mame; a PlayStation's is only for Beetle",
+    )
     parser.add_argument("--vice", help="the path of VICE's x64 or x64sc; default: mame")
     parser.add_argument(
         "--peer",

@@ -2,7 +2,8 @@
  *
  *   libretro_host CORE PROGRAM FIELDS [SCRIPT]
  *
- * The script is one of ours, so the peer plays what we play. */
+ * The script is one of ours, so the peer plays what we play. A core's firmware and saves are in the
+ * folder that LIBRETRO_SYSTEM names. */
 #include "run/run.h"
 
 #include <dlfcn.h>
@@ -24,6 +25,9 @@ static bool environment(unsigned command, void *data)
         *(bool *)data = true;
     else if (command == RETRO_ENVIRONMENT_GET_LOG_INTERFACE)
         ((struct retro_log_callback *)data)->log = ignore_log;
+    else if (command == RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY ||
+             command == RETRO_ENVIRONMENT_GET_SAVE_DIRECTORY)
+        return (*(const char **)data = getenv("LIBRETRO_SYSTEM"));
     else
         return command == RETRO_ENVIRONMENT_SET_PIXEL_FORMAT;
     return true;
@@ -47,13 +51,16 @@ static void ignore_poll(void)
 static int16_t read_input(unsigned port, unsigned device, unsigned index, unsigned id)
 {
     /* In the order of RETRO_DEVICE_ID_JOYPAD_. */
-    static const char *const names[] = {"b",    "y",    "select", "start", "up",
-                                        "down", "left", "right",  "a"};
+    static const char *const names[][2] = {
+        {"b", "cross"}, {"y", "square"}, {"select", ""}, {"start", ""},   {"up", ""},
+        {"down", ""},   {"left", ""},    {"right", ""},  {"a", "circle"}, {"x", "triangle"},
+        {"l1", ""},     {"r1", ""},      {"l2", ""},     {"r2", ""}};
     (void)index;
     if (port || device != RETRO_DEVICE_JOYPAD || id >= RT_COUNT(names))
         return 0;
     for (unsigned bit = 0; buttons >> bit; bit++)
-        if (buttons >> bit & 1 && rt_same_word(button_names[bit], names[id]))
+        if (buttons >> bit & 1 && (rt_same_word(button_names[bit], names[id][0]) ||
+                                   rt_same_word(button_names[bit], names[id][1])))
             return 1;
     return 0;
 }
@@ -98,8 +105,10 @@ static bool play(void *context, rt_error *error)
     if (!rt_read_file(work->heap, work->words[2], &file, error))
         return false;
     const rt_machine_type *type = rt_choose_machine(&file, NULL, error);
-    rt_run *ours =
-        type ? rt_start_run(work->heap, type, &(rt_media){.program = file}, NULL, error) : NULL;
+    rt_media media = {.program = file};
+    if (!type || (type->gather && !type->gather(work->heap, &media, error)))
+        return false;
+    rt_run *ours = rt_start_run(work->heap, type, &media, NULL, error);
     if (!ours ||
         !rt_load_input(ours->machine, &(rt_symbols){0}, work->words[4], &ours->input, error))
         return false;

@@ -127,6 +127,11 @@ static rt_outcome hold_to(const rt_checked_run *checked, const rt_limit *limit)
     case RT_LIMIT_P99:
         outcome.measured = run->cost.p99;
         break;
+    case RT_LIMIT_DEVICE:
+        outcome.measured = run->device.busy.max;
+        outcome.frame = run->type->device.name ? run->device.busiest_frame : RT_NONE;
+        outcome.failure = run->type->device.name ? RT_PASSED : RT_NO_DEVICE;
+        break;
     case RT_LIMIT_FUNCTION:
         measure_function(run, limit->function, &outcome);
         break;

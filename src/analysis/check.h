@@ -10,6 +10,7 @@ typedef enum rt_failure {
     RT_PASSED,
     RT_OVER_LIMIT,
     RT_UNKNOWN_FUNCTION,
+    RT_NO_DEVICE,
     /* The rest are of the run as a whole. */
     RT_STOPPED_EARLY,
     RT_WAIT_UNMET,

@@ -80,6 +80,9 @@ void rt_summarise_device(const rt_measurement *measured, rt_run_result *result)
     survey in = {result->model, frames, count, RT_NEW(scratch, uint32_t, count)};
     rt_device_result *device = &result->device;
     device->busy = spread_of(&in, BUSY, 0, false);
+    while (device->busiest_frame + 1 < count &&
+           frames->list.items[device->busiest_frame].device_busy != device->busy.max)
+        device->busiest_frame++;
     device->load = spread_of(&in, LOAD, 0, false);
     device->processor_load = spread_of(&in, PROCESSOR_LOAD, 0, false);
     judge(&in, result->found, device);

@@ -11,7 +11,7 @@ typedef struct onlooker {
     void *context;
     rt_cell (*peek)(void *machine, uint32_t address);
     void *peeked;
-    bool skips;
+    bool skips, only_traps;
     uint32_t stack; /* after the last instruction that was shown */
 } onlooker;
 
@@ -149,8 +149,18 @@ static void show_once(void *context, const rt_instruction *instruction)
     rt_location location = instruction->location;
     rt_moment moment;
     foresee(look, &moment);
-    look->listener(look->context, &moment);
+    if (!look->only_traps)
+        look->listener(look->context, &moment);
     look->run->observer.marks[location] |= wait_marks(look, &moment);
+}
+
+static void show_trap(void *context, bool is_instruction)
+{
+    onlooker *look = context;
+    rt_moment moment;
+    foresee(look, &moment);
+    moment.touch_count = is_instruction ? moment.touch_count : 0;
+    look->listener(look->context, &moment);
 }
 
 static void replay(onlooker *look, uint32_t first, uint32_t end, bool only_once)
@@ -164,6 +174,7 @@ static void replay(onlooker *look, uint32_t first, uint32_t end, bool only_once)
     run->observer.context = look;
     run->observer.on_events = only_once ? NULL : show_interrupts;
     run->observer.on_first_sight = only_once ? show_once : show_instruction;
+    run->observer.on_trap = look->only_traps ? show_trap : NULL;
     machine->type->restored(machine);
     rt_trace trace;
     machine->type->trace(machine, &trace);
@@ -180,6 +191,13 @@ void rt_replay_moments(rt_run *run, uint32_t first, uint32_t end, bool skips,
 {
     replay(&(onlooker){.run = run, .listener = listener, .context = context, .skips = skips}, first,
            end, false);
+}
+
+void rt_replay_traps(rt_run *run, uint32_t first, uint32_t end, rt_moment_listener *listener,
+                     void *context)
+{
+    replay(&(onlooker){.run = run, .listener = listener, .context = context, .only_traps = true},
+           first, end, true);
 }
 
 void rt_replay_first_sights(rt_run *run, uint32_t end, rt_moment_listener *listener, void *context)

@@ -44,6 +44,11 @@ void rt_replay_moments(rt_run *run, uint32_t first, uint32_t end, bool skips,
 /* Shows each instruction only before its first run, which is nearly as fast as not looking. */
 void rt_replay_first_sights(rt_run *run, uint32_t end, rt_moment_listener *listener, void *context);
 
+/* Shows only the stores that the machine has been told to trap. A change that no instruction made
+ * is shown as a moment that touches nothing. */
+void rt_replay_traps(rt_run *run, uint32_t first, uint32_t end, rt_moment_listener *listener,
+                     void *context);
+
 /* influence.c. Some of the things that a moment takes in or gives out. */
 typedef struct rt_parts {
     rt_register_set registers;

@@ -210,7 +210,7 @@ static bool add_exit(probe *test, rt_location location, bool taken, taint condit
     if (loop->exit_count == RT_MAX_EXITS)
         return false;
     bool on_input = is_steady_input(condition);
-    loop->exits[loop->exit_count++] = (rt_exit){location, taken, on_input};
+    loop->exits[loop->exit_count++] = (rt_exit){location, taken, on_input, condition.address};
     if (on_input)
         mix(&test->exits, condition);
     return true;

@@ -16,7 +16,8 @@ enum { RT_MAX_EXITS = 6, RT_MAX_HALTS = 2 };
 typedef struct rt_exit {
     rt_location location;
     bool taken;
-    bool on_input; /* not on a count */
+    bool on_input;    /* not on a count */
+    uint32_t address; /* of that input */
 } rt_exit;
 
 typedef enum rt_verdict {

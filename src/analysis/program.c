@@ -264,15 +264,24 @@ bool rt_handler_writes(const rt_program *program, uint32_t address)
     return input_at(program, address) == RT_INPUT_HANDLER;
 }
 
-/* A loop that was found before any handler had written what it polls may be for a device after all.
- */
+static bool is_ended_by_device(const rt_trace *trace, const rt_loop *loop)
+{
+    for (const rt_exit *exit = loop->exits; exit < loop->exits + loop->exit_count; exit++)
+        if (exit->on_input && trace->peek(trace->machine, exit->address).input == RT_INPUT_DEVICE)
+            return true;
+    return loop->inputs & RT_INPUT_DEVICE;
+}
+
+/* A loop that a device can end is for that device, though it times out by the blank, or was found
+ * before any handler had written what it polls. */
 static void find_device_waits(rt_program *program)
 {
+    rt_trace trace;
+    program->machine->type->trace(program->machine, &trace);
     for (size_t i = 0; i < program->sites.count; i++) {
         rt_site *site = &program->sites.items[i];
-        if (site->kind != RT_SITE_LOOP || site->loop.inputs != RT_INPUT_HANDLER ||
-            site->loop.polled == RT_NOWHERE ||
-            input_at(program, site->loop.polled_address) != RT_INPUT_DEVICE)
+        if (site->kind != RT_SITE_LOOP || !(site->loop.inputs & RT_INPUT_HANDLER) ||
+            site->loop.polled == RT_NOWHERE || !is_ended_by_device(&trace, &site->loop))
             continue;
         site->loop.inputs = RT_INPUT_DEVICE;
         site->may_end_frames = false;

@@ -122,6 +122,7 @@ typedef struct rt_work_result {
 /* The verdict is on the slow frames if there are any, and otherwise on all. */
 typedef struct rt_device_result {
     rt_spread busy, load, processor_load;
+    uint32_t busiest_frame;
     rt_bound bound;
     bool judges_slow;
     uint32_t judged[RT_BOUNDS];
@@ -332,16 +333,16 @@ typedef struct rt_crash {
     bool is_cut_short;
 } rt_crash;
 
-enum { RT_WRITER_VALUES = 8 };
+enum { RT_WRITER_VALUES = 8, RT_MOST_DISTINCT = 1000 };
 
 typedef struct rt_writer {
     bool is_outside; /* not the processor, so `first` has only a field */
     rt_act first;
     uint64_t count;
     uint32_t last_field;
-    uint32_t distinct;                /* values */
-    uint8_t values[RT_WRITER_VALUES]; /* the first of those */
-    uint8_t last_value;
+    uint32_t distinct;                 /* values, up to RT_MOST_DISTINCT */
+    uint32_t values[RT_WRITER_VALUES]; /* the first of those */
+    uint32_t last_value;
 } rt_writer;
 
 typedef struct rt_watched {

@@ -24,6 +24,7 @@ static const struct {
     [RT_LIMIT_LATE] = {"max-late", COUNT_UNITS},
     [RT_LIMIT_COST] = {"max-cost", COST_UNITS},
     [RT_LIMIT_P99] = {"max-p99", COST_UNITS},
+    [RT_LIMIT_DEVICE] = {"max-gpu", COST_UNITS},
     [RT_LIMIT_FUNCTION] = {"max-cost.FUNCTION", COST_UNITS},
     [RT_LIMIT_PAUSE] = {"max-pause", TIME_UNITS},
     [RT_LIMIT_NOTES] = {"max-notes", COUNT_UNITS},

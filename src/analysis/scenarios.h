@@ -10,6 +10,7 @@ typedef enum rt_limit_kind {
     RT_LIMIT_LATE,
     RT_LIMIT_COST,
     RT_LIMIT_P99,
+    RT_LIMIT_DEVICE,
     RT_LIMIT_FUNCTION,
     RT_LIMIT_PAUSE,
     RT_LIMIT_NOTES,

@@ -114,20 +114,24 @@ void rt_on_handler_end(rt_tracker *tracker, unsigned source)
 
 /* Waits */
 
-static bool is_chosen(const rt_tracker *tracker, uint32_t index, uint32_t function)
+/* A function may leave the waiting to a helper. */
+static bool is_chosen(const rt_tracker *tracker, uint32_t index, const rt_entry *caller)
 {
     const rt_program *program = tracker->program;
     const rt_loop *loop = &program->sites.items[index].loop;
+    const rt_path *paths = tracker->paths.list.items;
+    const rt_entry *above = caller - (caller > tracker->stack);
     return (program->declared >= loop->lowest && program->declared <= loop->highest) ||
-           program->functions.items[function].entry == program->declared;
+           program->functions.items[paths[caller->path].function].entry == program->declared ||
+           (program->sites.items[index].may_end_frames &&
+            program->functions.items[paths[above->path].function].entry == program->declared);
 }
 
 void rt_begin_wait(rt_tracker *tracker, uint32_t site, uint32_t stack)
 {
     const rt_entry *caller = tracker->top;
     const rt_site *where = &tracker->program->sites.items[site];
-    bool chosen = tracker->program->declared != RT_NOWHERE &&
-                  is_chosen(tracker, site, tracker->paths.list.items[caller->path].function);
+    bool chosen = tracker->program->declared != RT_NOWHERE && is_chosen(tracker, site, caller);
     bool on_timeline = !tracker->handlers && (where->may_end_frames || chosen);
     uint32_t path = rt_child_path(&tracker->paths, caller->path,
                                   on_timeline ? RT_PATH_WAIT : RT_PATH_DEVICE_WAIT, site);

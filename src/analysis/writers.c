@@ -10,7 +10,6 @@ enum { MOST_WRITERS = 1000, ADDRESSES = 0x20000 /* memory, then ports */ };
 typedef struct tally {
     rt_writer writer;
     rt_moment first;
-    uint64_t seen[4]; /* a bit for each value */
 } tally;
 
 typedef struct target {
@@ -23,6 +22,7 @@ typedef struct target {
     uint8_t value; /* that the stores so far should have left */
     RT_ARRAY(tally) tallies;
     rt_map index;
+    rt_map seen; /* each tally's values */
     uint64_t unlisted;
 } target;
 
@@ -33,14 +33,13 @@ typedef struct watcher {
 } watcher;
 
 /* A change that no instruction made has no moment of its own, and is given the next. */
-static void count(watcher *watch, target *of, const rt_moment *moment, uint8_t value,
+static void count(watcher *watch, target *of, const rt_moment *moment, uint32_t value,
                   bool is_outside)
 {
     uint64_t key = is_outside             ? rt_pair(1, 0)
                    : moment->is_interrupt ? rt_pair(2, moment->source)
                                           : rt_pair(3U << 8 | moment->bytes[0], moment->location);
     uint32_t index = rt_map_get(&of->index, key);
-    of->value = value;
     if (index == RT_NONE && of->tallies.count == MOST_WRITERS) {
         of->unlisted++;
         return;
@@ -55,9 +54,10 @@ static void count(watcher *watch, target *of, const rt_moment *moment, uint8_t v
     writer->count++;
     writer->last_field = moment->beam.field;
     writer->last_value = value;
-    if (its->seen[value / 64] >> value % 64 & 1)
+    if (writer->distinct == RT_MOST_DISTINCT ||
+        rt_map_get(&of->seen, rt_pair(index, value)) != RT_NONE)
         return;
-    its->seen[value / 64] |= UINT64_C(1) << value % 64;
+    rt_map_put(watch->heap, &of->seen, rt_pair(index, value), 0);
     if (writer->distinct < RT_WRITER_VALUES)
         writer->values[writer->distinct] = value;
     writer->distinct++;
@@ -76,6 +76,17 @@ static bool hits(const watcher *watch, const target *of, const rt_touch *touch)
     return name && strcmp(name, of->register_name) == 0;
 }
 
+/* A processor of words is shown all that its store wrote. */
+static uint32_t value_of(const watcher *watch, const rt_moment *moment, const rt_touch *touch)
+{
+    if (!watch->machine->type->cpu->word_shift)
+        return touch->value;
+    uint32_t value = 0;
+    for (unsigned i = moment->touch_count; i--;)
+        value = moment->touches[i].is_write ? value << 8 | moment->touches[i].value : value;
+    return value;
+}
+
 static bool note_stores(void *context, const rt_moment *moment)
 {
     watcher *watch = context;
@@ -84,13 +95,17 @@ static bool note_stores(void *context, const rt_moment *moment)
     for (target *of = watch->targets.items; of < watch->targets.items + watch->targets.count;
          of++) {
         uint8_t now = of->is_ram ? machine->type->byte_at(machine, of->location) : of->value;
-        if (now != of->value && !moment->is_interrupt)
+        if (now != of->value && !moment->is_interrupt) {
+            of->value = now;
             count(watch, of, moment, now, true);
+        }
         for (const rt_touch *touch = moment->touches; touch < moment->touches + moment->touch_count;
              touch++) {
             may_store |= touch->is_write;
-            if (touch->is_write && hits(watch, of, touch))
-                count(watch, of, moment, touch->value, false);
+            if (!touch->is_write || !hits(watch, of, touch))
+                continue;
+            of->value = touch->value;
+            count(watch, of, moment, value_of(watch, moment, touch), false);
         }
     }
     return may_store;
@@ -104,6 +119,18 @@ static const char *register_named(const rt_machine_type *type, const char *text)
             return name;
     }
     return NULL;
+}
+
+/* Where addresses are too many to search, a register has one place. */
+static rt_location register_location(const rt_machine *machine, const char *text)
+{
+    const rt_machine_type *type = machine->type;
+    for (rt_location at = 0; type->cpu->word_shift && at < machine->location_count; at++) {
+        const char *name = type->register_name(type->place_of(machine, at).address);
+        if (name && rt_same_word(name, text))
+            return at;
+    }
+    return RT_NOWHERE;
 }
 
 /* A symbol or an address, with or without an offset; or a hardware register. */
@@ -121,6 +148,7 @@ static bool find_target(const rt_measurement *measured, const char *text, target
         return true;
     rt_location start =
         symbol ? symbol->location : rt_parse_location(measured->program->symbols, name);
+    start = start == RT_NOWHERE ? register_location(machine, name) : start;
     if ((uint64_t)start + offset >=
         (rt_is_pageless(start) ? RT_PAGELESS_END : machine->location_count))
         return false;
@@ -132,7 +160,9 @@ static bool find_target(const rt_measurement *measured, const char *text, target
     rt_trace trace;
     machine->type->trace(machine, &trace);
     bool is_mapped_ram = trace.peek(trace.machine, found->address).is_ram;
-    found->register_name = is_mapped_ram ? NULL : machine->type->register_name(found->address);
+    found->register_name = is_mapped_ram || machine->type->cpu->word_shift
+                               ? NULL
+                               : machine->type->register_name(found->address);
     found->value = machine->type->byte_at(machine, found->location);
     found->is_ram = is_mapped_ram;
     if (!is_mapped_ram && machine->type->stored_at)
@@ -156,6 +186,23 @@ static rt_watched describe(rt_measurement *measured, const target *of, rt_heap *
     return watched;
 }
 
+static void set_traps(const watcher *watch, rt_machine *machine, bool are_set)
+{
+    for (size_t i = 0; i < watch->targets.count; i++)
+        machine->type->trap_stores(machine, watch->targets.items[i].location, are_set);
+}
+
+static void replay(watcher *watch, rt_run *run, uint32_t fields)
+{
+    if (!run->machine->type->trap_stores) {
+        rt_replay_moments(run, 0, fields, false, note_stores, watch);
+        return;
+    }
+    set_traps(watch, run->machine, true);
+    rt_replay_traps(run, 0, fields, note_stores, watch);
+    set_traps(watch, run->machine, false);
+}
+
 bool rt_list_writers(rt_measurement *measured, const char *places, rt_heap *heap,
                      rt_run_result *result, rt_error *error)
 {
@@ -170,7 +217,7 @@ bool rt_list_writers(rt_measurement *measured, const char *places, rt_heap *heap
                            measured->program->symbols->paths.count
                                ? ""
                                : "; no symbol file was found beside it");
-    rt_replay_moments(measured->run, 0, result->fields, false, note_stores, &watch);
+    replay(&watch, measured->run, result->fields);
     for (size_t i = 0; i < watch.targets.count; i++) {
         rt_watched watched = describe(measured, &watch.targets.items[i], heap);
         *RT_PUSH(heap, result->watched) = watched;

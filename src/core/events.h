@@ -150,6 +150,8 @@ typedef struct rt_observer {
     /* Each may be NULL. */
     void (*on_events)(void *context, const rt_event *events, size_t count);
     void (*on_first_sight)(void *context, const rt_instruction *instruction);
+    /* Just before an instruction stores to a trapped location; or just after something else has. */
+    void (*on_trap)(void *context, bool is_instruction);
     size_t count;
     rt_event events[RT_EVENT_BATCH];
 } rt_observer;

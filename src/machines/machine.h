@@ -139,6 +139,9 @@ struct rt_machine_type {
     void (*restored)(rt_machine *machine);
     /* Does the work that shortcuts have put off, before a state is saved. May be NULL. */
     void (*settle)(rt_machine *machine);
+    /* Has the observer told of stores to a location, and perhaps to its neighbours; or no longer.
+     * May be NULL. */
+    void (*trap_stores)(rt_machine *machine, rt_location location, bool is_trapped);
     /* Called when the mark at a location may be about to change. May be NULL. */
     void (*remarked)(rt_machine *machine, rt_location location);
 

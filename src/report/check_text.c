@@ -103,6 +103,8 @@ bool rt_write_first_check(const rt_options *options, const rt_result *result, FI
             "# max-cost = 90%%\n# max-p99 = %s\n# max-cost.FUNCTION = 5000 cycles\n"
             "# max-warnings = 0\n# allow = RULE in FUNCTION\n",
             rt_has_raster(run->model) ? "120 lines" : "80%");
+    if (run->type->device.name)
+        fputs("# max-gpu = 90%\n", out);
     write_first_pause_limit(run, out);
     return !ferror(out);
 }

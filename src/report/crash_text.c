@@ -124,7 +124,8 @@ static void write_writer(const rt_page *on, const rt_writer *writer)
     for (unsigned i = 0; i < RT_MIN(writer->distinct, RT_WRITER_VALUES); i++)
         fprintf(on->out, "%s$%02X", i ? " " : "", writer->values[i]);
     if (writer->distinct > RT_WRITER_VALUES)
-        fprintf(on->out, " and %u more", writer->distinct - RT_WRITER_VALUES);
+        fprintf(on->out, " and %s%u more", writer->distinct == RT_MOST_DISTINCT ? "at least " : "",
+                writer->distinct - RT_WRITER_VALUES);
     if (writer->distinct > 1)
         fprintf(on->out, ", last $%02X", writer->last_value);
     fputs(writer->is_outside ? "\n" : "; first in ", on->out);

@@ -103,6 +103,9 @@ rt_sentence rt_outcome_reason(const rt_checked_run *checked, const rt_outcome *o
         rt_add(&reason, "cannot be measured: no function named `%s` ran in a frame",
                outcome->limit->function);
         break;
+    case RT_NO_DEVICE:
+        rt_add(&reason, "cannot be measured: the %s has no GPU", run->type->title);
+        break;
     case RT_STOPPED_EARLY:
         rt_add(&reason, "it stopped in field %s: %s", rt_grouped(run->fields - 1).text,
                run->stopped);

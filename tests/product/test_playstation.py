@@ -1,5 +1,7 @@
 """The PlayStation's processor, its frames and its call paths."""
 
+import re
+
 from harness import call_paths, calls, function, paused
 from playstation_harness import FIELD, PlayStationTest
 
@@ -33,6 +35,16 @@ class Frames(PlayStationTest):
         self.assertEqual(run["worst"][0]["culprit"], "spike")
         self.assertAlmostEqual(run["frames"]["cost"]["median"], 100000, delta=500)
 
+    def test_an_inlined_function_is_named_as_the_culprits_place(self):
+        source = """
+            static inline __attribute__((always_inline)) void sort(void)
+            { for (volatile int i = 0; i < 30000; i++); }
+            void update(int frame) { work(9000); if (frame == 3) sort(); }
+        """
+        self.build(loop("update(frame); vsync();", source))
+        summary = self.command(self.program, "--fields", 9).stdout
+        self.assertRegex(summary, r"update \+\d+% +\(game.c:3 in sort, inlined at game.c:4")
+
     def test_waits_that_count_are_found_and_skipped_exactly(self):
         waits = {
             "in a register": "for (int i = 1 << 24; i && blanks == seen; i--);",
@@ -64,6 +76,27 @@ class Frames(PlayStationTest):
     def test_two_waits_a_frame_are_pace_two(self):
         run = self.profile(loop("work(90000); vsync(); vsync();"), fields=60)
         self.assertEqual((run["pacing"]["pace"], run["frames"]["dropped"]), (2, 0))
+
+    def test_a_programs_own_count_of_lines_is_the_reports(self):
+        """As VSync(1) counts: from the last wait's return."""
+        source = """
+            u32 base, shown;
+            void sync(void) { shown = COUNTER(1, 0) - base; vsync(); base = COUNTER(1, 0); }
+        """
+        body = "if (!frame) COUNTER(1, 1) = 0x100; work(70000 * frame); sync();"
+        self.build(loop(body, source))
+        writer = self.run_game("--watch", "shown", fields=8)["watched"][0]["writers"][0]
+        report = self.command(self.program, "--fields", 8, "--all", "--frame", "2,4").stdout
+        spans = [
+            int(last) - int(first) for first, last in re.findall(r" sync .* (\d+)-(\d+) ", report)
+        ]
+        for span, shown in zip(spans, writer["values"][3:6:2], strict=True):
+            self.assertAlmostEqual(span, shown, delta=1)
+
+    def test_a_declared_wait_may_be_in_a_helper(self):
+        source = "void sync(void) { vsync(); while (!(GP1 & 1 << 26)); }"
+        run = self.profile(loop("work(90000); sync();", source), "--wait", "sync", fields=9)
+        self.assertAlmostEqual(run["frames"]["cost"]["median"], 90000, delta=900)
 
     def test_polling_the_request_is_a_frame_wait(self):
         run = self.profile(loop("work(90000); while (!(I_STAT & 1)); I_STAT = 0;", mask=0))
@@ -138,6 +171,25 @@ class Processor(PlayStationTest):
 
         self.assertEqual(misses(4096), 18 * 16)
         self.assertEqual(misses(256), 16)
+
+    def test_a_store_meets_a_breakpoint(self):
+        source = "volatile u32 spot, other;"
+        arm = """__asm__ volatile("mtc0 %0, $5; mtc0 %1, $9; mtc0 %2, $7"
+                                  : : "r"(&spot), "r"(-1), "r"(0xEA800000));"""
+        for place, status in ("spot", 3), ("other", 0):
+            self.build(f"{source} int main(void) {{ {arm} for (;;) {place} = 1; }}")
+            stopped = self.run_game(fields=1, status=status)["stopped"]
+            self.assertEqual("met a breakpoint" in str(stopped), bool(status))
+
+    def test_watching_shows_whole_values_in_waits_too_and_registers_by_name(self):
+        body = "u32 seen = blanks; score = 0x12340000 + frame; while (blanks == seen) spins++;"
+        source = loop(body, "volatile u32 score, spins;")
+        run = self.profile(source, "--watch", "score,spins,i_mask", fields=3)
+        score, spins, mask = (each["writers"][0] for each in run["watched"])
+        self.assertEqual(score["values"], [0x12340000, 0x12340001, 0x12340002])
+        self.assertEqual(spins["count"], spins["last_value"])
+        self.assertGreater(spins["count"], 30000)
+        self.assertEqual((mask["values"], mask["count"]), ([1], 1))
 
 
 class Paths(PlayStationTest):
@@ -250,6 +302,7 @@ class DeviceWaits(PlayStationTest):
             "polls the chip": "while (DMA(2, 2) & 1 << 24);",
             "polls what its handler writes": "for (int i = 1 << 20; i && is_sending; i--);",
             "and nothing else": "while (is_sending);",
+            "or the blank": "alarm = blanks + 240; while (is_sending && blanks < alarm);",
             "and the time": (
                 "tries = 0; alarm = blanks + 240; while (DMA(2, 2) & 1 << 24) if (is_late()) break;"
             ),

@@ -132,6 +132,16 @@ class Track(GpuTest):
         run = self.play(f"build(side, y, TILES, n); {wait} send(side);", tiles=20)
         self.assertEqual((run["device"]["bound"], run["pacing"]["pace"]), ("device", 1))
 
+    def test_check_holds_the_gpus_time(self):
+        self.make(OVERLAPPED, tiles=8)
+        for limit, status in ("62%", 0), ("56%", 1):
+            self.write(
+                "rastertime.ini", f"[a]\nprogram = game.exe\nfields = 9\nmax-gpu = {limit}\n"
+            )
+            done = self.command("check")
+            self.assertEqual(done.returncode, status, done.stdout)
+        self.assertRegex(done.stdout, r"max-gpu = 56%.* 5\d\.\d% of budget")
+
     def test_the_exports_and_a_comparison_have_it(self):
         self.make(OVERLAPPED, tiles=1)
         self.summary("--json", "old.json")

@@ -372,10 +372,11 @@ class Formats(KernelTest):
         ):
             self.assert_refused([self.write("bad", data)], "bad", phrase)
 
-    def make_yaroze(self):
+    def make_yaroze(self, ending="b 9b"):
         """An ECOFF, its script and data, and a combined executable with libps's CRC."""
         code = self.assemble(
-            "jal 0x80010400; jal 0x80010400 + 8;" + printing("data %x") + "b 9b", 0x80140000
+            "move $s7, $ra; jal 0x80010400; jal 0x80010400 + 8;" + printing("data %x") + ending,
+            0x80140000,
         )
         header = struct.pack("<HH12xHH16xI36x", 0x162, 1, 56, 7, 0x80140000)
         section = struct.pack("<8s4I12xI", b".text", 0x80140000, 0x80140000, len(code), 116, 0x20)
@@ -404,6 +405,12 @@ class Formats(KernelTest):
             self.assert_kept(name)
         self.write("Data/Map.Dat", b"\1\0\0\0")
         self.assert_refused(["MAIN", "--state", "state"], "another build of the game")
+
+    def test_a_net_yaroze_program_that_exits_has_ended(self):
+        self.make_yaroze("jr $s7")
+        done = self.command("MAIN", "--firmware", "psx.exe", "--fields", 9)
+        self.assertEqual(done.stdout.count("data abcd"), 1)
+        self.assertIn("it ended, by returning", done.stdout)
 
     def test_a_script_leads_to_its_programs_symbols(self):
         self.build('void main(void) { print("up\\n"); }')

@@ -84,6 +84,14 @@ class Window(ProductTest):
         pressed = [line.split()[3] for line in lines if " press " in line]
         self.assertEqual(pressed, ["f2", "f4", "f9", "f0", "tab"])
 
+    def test_the_playstation_has_its_pad(self):
+        self.program = self.write("game.bin", bytes.fromhex("ffff001000000000"))
+        options = "--machine", "playstation", "--load", "80010000", "--firmware", "none"
+        self.play("x c z s q r", *options, "--record", "play.txt")
+        lines = (self.folder / "play.txt").read_text().splitlines()
+        pressed = [line.split()[3] for line in lines if " press " in line]
+        self.assertEqual(pressed, ["cross", "circle", "square", "triangle", "l1", "r1"])
+
     def test_a_state_from_the_window_starts_a_recording(self):
         self.build(stirring())
         self.play("Return F2 Return F4")

@@ -49,6 +49,7 @@ static void run_file(void *files, size_t index)
                     : strcmp(method, "sm83-cases") == 0  ? run_sm83_cases
                     : strcmp(method, "z80-cases") == 0   ? run_z80_cases
                     : strcmp(method, "r3000-cases") == 0 ? run_r3000_cases
+                    : strcmp(method, "gte-cases") == 0   ? run_gte_cases
                     : strcmp(method, "exerciser") == 0   ? run_exerciser
                     : strcmp(method, "6809") == 0        ? run_m6809_program
                     : strcmp(method, "6522") == 0        ? run_via_program

@@ -105,6 +105,25 @@ static bool start(job *test, rt_error *why)
     return test->run;
 }
 
+static uint32_t number_of(const job *test, const char *key, uint32_t otherwise)
+{
+    const json_t *number = json_object_get(test->file->suite, key);
+    return number ? (uint32_t)json_integer_value(number) : otherwise;
+}
+
+/* Leaves the part of our picture that the expected one shows, at its scale. */
+static const uint8_t *crop(const job *test, const rt_model *shown, uint8_t *picture)
+{
+    size_t width = test->run->machine->model->picture_width;
+    size_t scale = width / shown->picture_width;
+    size_t top = number_of(test, "top", 0);
+    for (size_t y = 0; y < shown->picture_height; y++)
+        for (size_t x = 0; x < shown->picture_width; x++)
+            memmove(&picture[(y * shown->picture_width + x) * 3],
+                    &picture[((top + y) * width + x) * scale * 3], 3);
+    return picture;
+}
+
 static bool run_until_it_passes(void *context, rt_error *why)
 {
     job *test = context;
@@ -114,19 +133,22 @@ static bool run_until_it_passes(void *context, rt_error *why)
     if (!start(test, why))
         return false;
     const rt_model *model = test->run->machine->model;
+    rt_model shown = *model;
+    shown.picture_width = number_of(test, "width", model->picture_width);
+    shown.picture_height = number_of(test, "height", model->picture_height);
     const uint8_t *expected = load_picture(
         test->heap, rt_format(test->heap, "%.*s.png", (int)(rt_extension(path) - path), path),
-        model);
+        &shown);
     if (by_picture && !expected)
         return RT_FAIL(why, "its picture could not be read");
     uint8_t *picture = RT_NEW(test->heap, uint8_t, picture_bytes(model));
-    json_int_t fields = json_integer_value(json_object_get(test->file->suite, "fields"));
-    for (json_int_t field = 1; field <= fields; field++) {
+    for (uint32_t field = 1; field <= number_of(test, "fields", 0); field++) {
         bool looks = by_picture && field % PICTURE_EVERY == 0;
         test->run->machine->picture = looks ? picture : NULL;
         if (!rt_run_field(test->run))
             return RT_FAIL(why, "%s", test->run->stopped);
-        if (by_picture ? looks && same_picture(test->heap, model, picture, expected, why)
+        if (by_picture ? looks && same_picture(test->heap, &shown, crop(test, &shown, picture),
+                                               expected, why)
             : by_byte  ? holds_pass_byte(test, why)
                        : holds_fibonacci(test, why))
             return true;

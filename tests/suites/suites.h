@@ -24,6 +24,7 @@ static inline const char *setting_of(const test_file *file, const char *key)
 bool run_sm83_cases(const test_file *file, rt_error *why);
 bool run_z80_cases(const test_file *file, rt_error *why);
 bool run_r3000_cases(const test_file *file, rt_error *why);
+bool run_gte_cases(const test_file *file, rt_error *why);
 bool run_exerciser(const test_file *file, rt_error *why);
 bool run_functional_test(const test_file *file, rt_error *why);
 bool run_m6809_program(const test_file *file, rt_error *why);

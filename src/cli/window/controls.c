@@ -1,7 +1,7 @@
 /* Keys and pads. Each stands for the first of its names that the machine has as a button. */
 #include "cli/window/controls.h"
 
-enum { MOST_NAMES = 3, STICK_THRESHOLD = 16000 };
+enum { MOST_NAMES = 4, STICK_THRESHOLD = 16000 };
 enum { BY_NAME, BY_TABLE, BY_STICK = BY_TABLE + MOST_NAMES, BY_PAD };
 
 typedef struct binding {
@@ -11,8 +11,14 @@ typedef struct binding {
 
 /* A key whose own name is a button's needs no entry. */
 static const binding keys[] = {
-    {SDLK_x, {"a", "4"}},
-    {SDLK_z, {"b", "3"}},
+    {SDLK_x, {"a", "4", "cross"}},
+    {SDLK_z, {"b", "3", "square"}},
+    {SDLK_c, {"circle"}},
+    {SDLK_s, {"triangle"}},
+    {SDLK_q, {"l1"}},
+    {SDLK_w, {"l2"}},
+    {SDLK_e, {"r2"}},
+    {SDLK_r, {"r1"}},
     {SDLK_RETURN, {"start"}},
     {SDLK_BACKSPACE, {"delete", "select"}},
     {SDLK_RCTRL, {"fire"}},
@@ -53,10 +59,12 @@ static const binding keys[] = {
 
 /* `fire` comes first, for on a machine with a keyboard `a` and `b` are letters. */
 static const binding pad_buttons[] = {
-    {SDL_CONTROLLER_BUTTON_A, {"fire", "a", "4"}},
-    {SDL_CONTROLLER_BUTTON_B, {"space", "b", "3"}},
-    {SDL_CONTROLLER_BUTTON_X, {"1"}},
-    {SDL_CONTROLLER_BUTTON_Y, {"2"}},
+    {SDL_CONTROLLER_BUTTON_A, {"fire", "a", "4", "cross"}},
+    {SDL_CONTROLLER_BUTTON_B, {"space", "b", "3", "circle"}},
+    {SDL_CONTROLLER_BUTTON_X, {"1", "square"}},
+    {SDL_CONTROLLER_BUTTON_Y, {"2", "triangle"}},
+    {SDL_CONTROLLER_BUTTON_LEFTSHOULDER, {"l1"}},
+    {SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, {"r1"}},
     {SDL_CONTROLLER_BUTTON_START, {"start", "return"}},
     {SDL_CONTROLLER_BUTTON_BACK, {"select", "run-stop"}},
     {SDL_CONTROLLER_BUTTON_DPAD_UP, {"up"}},
@@ -119,7 +127,9 @@ static void take_pad_button(controls *host, rt_game *game, int player, int code,
 static void take_stick(controls *host, rt_game *game, int player, int axis, int value)
 {
     static const char *const names[][2] = {[SDL_CONTROLLER_AXIS_LEFTX] = {"left", "right"},
-                                           [SDL_CONTROLLER_AXIS_LEFTY] = {"up", "down"}};
+                                           [SDL_CONTROLLER_AXIS_LEFTY] = {"up", "down"},
+                                           [SDL_CONTROLLER_AXIS_TRIGGERLEFT] = {NULL, "l2"},
+                                           [SDL_CONTROLLER_AXIS_TRIGGERRIGHT] = {NULL, "r2"}};
     for (int end = 0; end < 2 && axis < (int)SDL_arraysize(names); end++)
         hold(host, game, button_named(game, player, names[axis][end]), BY_STICK,
              (end ? value : -value) > STICK_THRESHOLD);

@@ -1,8 +1,7 @@
 /* The R3000A: MIPS I with its load and branch delays, coprocessor 0, and the GTE as coprocessor 2.
  *
  * Results are those of SingleStepTests' r3000 and of psx-spx. Time, the instruction cache and the
- * write queue are the bus's. Not modelled: user mode, and the breakpoint registers, which only hold
- * their values. */
+ * write queue are the bus's. Not modelled: user mode, and breaking on each jump. */
 #ifndef RT_CPU_R3000_R3000_H
 #define RT_CPU_R3000_R3000_H
 
@@ -40,9 +39,14 @@ typedef enum r3000_register {
 } r3000_register;
 
 enum {
-    R3000_TAR = 6,
-    R3000_BAD_ADDRESS = 8,
-    R3000_SR = 12,
+    R3000_BPC = 3,
+    R3000_BDA = 5,
+    R3000_TAR,
+    R3000_DCIC,
+    R3000_BAD_ADDRESS,
+    R3000_BDAM,
+    R3000_BPCM = 11,
+    R3000_SR,
     R3000_CAUSE,
     R3000_EPC,
     R3000_PRID,
@@ -57,11 +61,13 @@ enum {
     R3000_SR_BOOT_VECTORS = 1 << 22,
     R3000_SR_COP0 = 1 << 28,
     R3000_SR_GTE = 1 << 30,
+    R3000_DCIC_ENABLE = 1 << 23,
 };
 
 /* How an instruction ends. The exceptions have their numbers in CAUSE. */
 typedef enum r3000_outcome {
     R3000_INTERRUPT = 0,
+    R3000_DEBUG_BREAK, /* has the number of a BREAKPOINT, and a vector of its own */
     R3000_BAD_LOAD_ADDRESS = 4,
     R3000_BAD_STORE_ADDRESS,
     R3000_FETCH_BUS_ERROR,
@@ -232,6 +238,9 @@ void r3000_reset(r3000 *cpu);
 /* Takes an exception in place of the next instruction, which is `word`. */
 void r3000_raise(r3000 *cpu, r3000_outcome exception, uint32_t word);
 void r3000_write_control(r3000 *cpu, unsigned index, uint32_t value);
+/* Whether the next instruction's own address, or the data's if `op` is given, meets a breakpoint
+ * that traps. DCIC notes any that is met. */
+bool r3000_meets_breakpoint(r3000 *cpu, const r3000_op *op);
 /* What `rfe` does. */
 void r3000_restore_status(r3000 *cpu);
 

@@ -43,12 +43,23 @@ static void load(ps *board, const ps_program *program, const rt_file *libps)
     ps_flush_cache(board);
 }
 
+/* libps returns to a few instructions at the top of the kernel's RAM, which give the program its
+ * own return address. Returns where they are. */
+static uint32_t lead_to_program(ps *board, uint32_t entry, uint32_t end)
+{
+    enum { LUI_RA = 0x3C1F0000, ORI_RA = 0x37FF0000, JUMP = 0x08000000 };
+    const uint32_t code[] = {LUI_RA | end >> 16, JUMP | (entry & PS_PHYSICAL) / R3000_WORD,
+                             ORI_RA | (end & UINT16_MAX)};
+    memcpy(&board->state.memory[PS_KERNEL_BYTES - sizeof code], code, sizeof code);
+    return (entry & ~(uint32_t)PS_PHYSICAL) + PS_KERNEL_BYTES - (uint32_t)sizeof code;
+}
+
 /* As Exec leaves it, with interrupts off. libps starts first, and returns to the program. */
 static void enter(ps *board, const ps_program *program, uint32_t end)
 {
     r3000 *cpu = &board->state.cpu;
     cpu->pc = program->calls_libps ? PS_LIBPS_START : program->entry;
-    cpu->r[R3000_RA] = program->calls_libps ? program->entry : end;
+    cpu->r[R3000_RA] = program->calls_libps ? lead_to_program(board, program->entry, end) : end;
     cpu->r[R3000_GP] = program->global_pointer;
     cpu->r[R3000_SP] = cpu->r[R3000_FP] = program->settings.stack;
     cpu->r[R3000_A0] = 1;

@@ -60,6 +60,19 @@ static void fail(ps *board, r3000_outcome exception, rt_location location)
     ps_run_trap(board, word - PS_TRAP);
 }
 
+/* An access that meets one is still made. */
+static r3000_outcome meet_breakpoints(r3000_bus *bus, const r3000_op *op)
+{
+    r3000 *cpu = &bus->board->state.cpu;
+    if (r3000_meets_breakpoint(cpu, NULL))
+        return R3000_DEBUG_BREAK;
+    if (!r3000_reaches_memory(op) || !r3000_meets_breakpoint(cpu, op))
+        return R3000_DONE;
+    ps_try_op(call_out(bus, op), op);
+    come_back(bus, op);
+    return R3000_DEBUG_BREAK;
+}
+
 void ps_resume_carefully(ps *board, ps_block *block, unsigned index, bool is_past_mark)
 {
     ps_state *state = &board->state;
@@ -79,7 +92,11 @@ void ps_resume_carefully(ps *board, ps_block *block, unsigned index, bool is_pas
         if (board->pass.is_watching)
             ps_watch_op(call_out(&bus, plain), &op);
         taken = cpu->in_slot && cpu->slot_taken;
-        r3000_outcome outcome = r3000_step(cpu, &bus, &op);
+        r3000_outcome outcome = RT_UNLIKELY(cpu->control[R3000_DCIC] & R3000_DCIC_ENABLE)
+                                    ? meet_breakpoints(&bus, &op)
+                                    : R3000_DONE;
+        if (RT_LIKELY(outcome == R3000_DONE))
+            outcome = r3000_step(cpu, &bus, &op);
         if (outcome < R3000_DONE) {
             board->instruction = cpu->pc;
             stop_at(board, &bus, index);

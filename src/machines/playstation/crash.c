@@ -44,6 +44,8 @@ void ps_crash(ps *board)
     else if (failure->exception == R3000_BREAKPOINT)
         ps_stop(board, RT_CRASHED "the `break` at $%08X%s has no handler", at,
                 reason_for_break(failure->word));
+    else if (failure->exception == R3000_DEBUG_BREAK)
+        ps_stop(board, RT_CRASHED "the instruction at $%08X met a breakpoint with no handler", at);
     else if (failure->exception == R3000_OVERFLOW)
         ps_stop(board, RT_CRASHED "the signed sum at $%08X overflowed", at);
     else if (failure->exception == R3000_UNUSABLE)

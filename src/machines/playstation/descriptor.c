@@ -102,6 +102,12 @@ static bool poke(rt_machine *machine, rt_location location, uint8_t value)
     return true;
 }
 
+static void trap_stores(rt_machine *machine, rt_location location, bool is_trapped)
+{
+    uint8_t *flags = &((ps *)machine)->flags[location / R3000_WORD];
+    *flags = is_trapped ? *flags | PS_IS_TRAPPED : *flags & ~PS_IS_TRAPPED;
+}
+
 static rt_cycle now(const rt_machine *machine)
 {
     return ((const ps *)machine)->state.now;
@@ -217,6 +223,7 @@ const rt_machine_type ps_machine_type = {
     .poke = poke,
     .restored = restored,
     .settle = settle,
+    .trap_stores = trap_stores,
     .now = now,
     .beam = beam,
     .next_instruction = next_instruction,

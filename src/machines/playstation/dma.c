@@ -68,7 +68,7 @@ static void store_minding(ps *board, uint32_t address, uint32_t word, uint8_t fl
 {
     rt_location location = address % PS_RAM_BYTES;
     ps_put_word(&board->state.memory[location], word);
-    if (board->flags[location / R3000_WORD] & flags)
+    if (board->flags[location / R3000_WORD] & (flags | PS_IS_TRAPPED))
         ps_ram_changed(board, location, R3000_WORD);
 }
 

@@ -82,7 +82,7 @@ void ps_set_concerns(ps *board)
     unsigned source = sources[board->state.interrupts.serving];
     bool is_clock =
         source == PS_SOURCE_VBLANK || source == PS_SOURCE_COUNTER || source == PS_SOURCE_PAD;
-    board->concerns = PS_IS_CODE | PS_IN_FLIGHT;
+    board->concerns = PS_IS_CODE | PS_IN_FLIGHT | PS_IS_TRAPPED;
     if (board->state.watch.depth)
         board->concerns |= is_clock ? PS_BY_CLOCK : PS_BY_DEVICE;
 }
@@ -168,6 +168,8 @@ void ps_take_exception(ps *board, r3000_outcome exception, uint32_t word)
     ps_report_counts(board, board->state.now);
     if (exception != R3000_SYSTEM_CALL)
         ps_note_failure(board, exception, word);
+    if (exception == R3000_DEBUG_BREAK && !ps_word(&board->state.memory[PS_FIRST_VECTOR]))
+        ps_crash(board);
     r3000_raise(cpu, exception, word);
     ps_push_call(board, PS_EXCEPTED, cpu->control[R3000_EPC] + R3000_WORD);
 }

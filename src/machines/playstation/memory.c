@@ -172,7 +172,14 @@ static void stale_blocks(ps *board)
     ps_attend(board);
 }
 
-void ps_store_memory(ps *board, rt_location location, unsigned bytes, uint32_t value)
+static void spring_trap(ps *board, uint8_t flags, bool is_instruction)
+{
+    const rt_observer *observer = board->machine.observer;
+    if (flags & PS_IS_TRAPPED && observer->on_trap)
+        observer->on_trap(observer->context, is_instruction);
+}
+
+static void store_memory(ps *board, rt_location location, unsigned bytes, uint32_t value)
 {
     uint8_t *memory = &board->state.memory[location];
     uint8_t *flags = &board->flags[location / R3000_WORD];
@@ -184,6 +191,12 @@ void ps_store_memory(ps *board, rt_location location, unsigned bytes, uint32_t v
     memcpy(memory, &value, bytes);
 }
 
+void ps_store_memory(ps *board, rt_location location, unsigned bytes, uint32_t value)
+{
+    store_memory(board, location, bytes, value);
+    spring_trap(board, board->flags[location / R3000_WORD], false);
+}
+
 void ps_ram_changed(ps *board, rt_location location, uint32_t bytes)
 {
     uint8_t flags = 0;
@@ -193,6 +206,7 @@ void ps_ram_changed(ps *board, rt_location location, uint32_t bytes)
         stale_blocks(board);
     if (flags & PS_IN_FLIGHT)
         ps_check_dma_race(board, location, bytes);
+    spring_trap(board, flags, false);
 }
 
 static bool write_elsewhere(ps *board, uint32_t address, unsigned bytes, uint32_t value)
@@ -216,8 +230,9 @@ r3000_outcome ps_store(ps *board, uint32_t address, unsigned bytes, uint32_t val
         ps_store_isolated(board, address, value);
         return R3000_DONE;
     }
+    spring_trap(board, board->flags[location / R3000_WORD], true);
     if (location < PS_AT_IO)
-        ps_store_memory(board, location, bytes, value);
+        store_memory(board, location, bytes, value);
     else if (!write_elsewhere(board, address, bytes, value))
         return R3000_DATA_BUS_ERROR;
     if (location - PS_AT_SCRATCHPAD < (uint32_t)PS_SCRATCHPAD_BYTES || address == PS_CACHE_CONTROL)
@@ -231,23 +246,26 @@ r3000_outcome ps_store(ps *board, uint32_t address, unsigned bytes, uint32_t val
     return R3000_DONE;
 }
 
+static RT_NOINLINE rt_cell peek_elsewhere(ps *board, uint32_t address, rt_location location)
+{
+    ps_reading reading;
+    bool answers = read_elsewhere(board, address, 1, true, &reading);
+    return (rt_cell){.location = location,
+                     .value = answers ? (uint8_t)reading.value : 0,
+                     .input = location == PS_AT_NOTHING ? 0 : ps_input_of(address & PS_PHYSICAL)};
+}
+
 rt_cell ps_peek(void *machine, uint32_t address)
 {
     ps *board = machine;
-    rt_cell cell = {.location = ps_location(address)};
-    const uint8_t *memory = ps_bytes_at(board, cell.location);
-    if (is_memory(cell.location)) {
-        uint8_t flags = board->flags[cell.location / R3000_WORD];
-        cell.value = *memory;
-        cell.is_ram = cell.location < PS_AT_IO;
-        cell.input = flags & PS_BY_CLOCK    ? RT_INPUT_HANDLER
-                     : flags & PS_BY_DEVICE ? RT_INPUT_DEVICE
-                                            : 0;
-        return cell;
-    }
-    ps_reading reading;
-    if (read_elsewhere(board, address, 1, true, &reading))
-        cell.value = (uint8_t)reading.value;
-    cell.input = cell.location == PS_AT_NOTHING ? 0 : ps_input_of(address & PS_PHYSICAL);
-    return cell;
+    rt_location location = ps_location(address);
+    if (!is_memory(location))
+        return peek_elsewhere(board, address, location);
+    uint8_t flags = board->flags[location / R3000_WORD];
+    return (rt_cell){.location = location,
+                     .value = *ps_bytes_at(board, location),
+                     .is_ram = location < PS_AT_IO,
+                     .input = flags & PS_BY_CLOCK    ? RT_INPUT_HANDLER
+                              : flags & PS_BY_DEVICE ? RT_INPUT_DEVICE
+                                                     : 0};
 }

@@ -152,10 +152,11 @@ typedef struct ps_state {
 
 /* What a store to a word of RAM has to look into. */
 enum {
-    PS_IS_CODE = 1,   /* a block has been made from it */
-    PS_IN_FLIGHT = 2, /* DMA may not have sent it yet */
-    PS_BY_CLOCK = 4,  /* a handler for the blank or a counter has written it */
-    PS_BY_DEVICE = 8, /* another handler has */
+    PS_IS_CODE = 1,     /* a block has been made from it */
+    PS_IN_FLIGHT = 2,   /* DMA may not have sent it yet */
+    PS_BY_CLOCK = 4,    /* a handler for the blank or a counter has written it */
+    PS_BY_DEVICE = 8,   /* another handler has */
+    PS_IS_TRAPPED = 16, /* the observer is told of stores to it */
     PS_BY_HANDLERS = PS_BY_CLOCK | PS_BY_DEVICE,
 };
 

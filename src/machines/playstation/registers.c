@@ -63,6 +63,8 @@ static const named_register names[] = {
 
 const char *ps_register_name(uint32_t address)
 {
+    if ((address & PS_PHYSICAL) - PS_IO >= PS_IO_BYTES)
+        return NULL;
     for (size_t i = 0; i < RT_COUNT(names); i++)
         if ((address & PS_PHYSICAL) - PS_IO - names[i].offset < names[i].bytes)
             return names[i].name;

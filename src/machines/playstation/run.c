@@ -47,7 +47,8 @@ static void run_blocks(ps *board)
     if (block->revision != board->blocks.revision)
         ps_quicken(board, block);
     if (block->needs_care || board->pass.is_watching || cpu->in_slot ||
-        ps_minds_late_load(block, cpu->late_register) || cpu->control[R3000_SR] & R3000_SR_ISOLATE)
+        ps_minds_late_load(block, cpu->late_register) ||
+        cpu->control[R3000_SR] & R3000_SR_ISOLATE || cpu->control[R3000_DCIC] & R3000_DCIC_ENABLE)
         ps_run_carefully(board, block);
     else
         ps_run_fast(board, block);

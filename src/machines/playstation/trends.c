@@ -320,7 +320,7 @@ void ps_watch_store(ps *board, const r3000_op *op, uint32_t address, unsigned by
     rt_location location = ps_location(address);
     ps_variable *cell = find_cell(board, location, bytes);
     if (location >= PS_AT_IO || (!cell && pass->cell_count == PS_WATCHED_CELLS) ||
-        board->flags[location / R3000_WORD] & (PS_IS_CODE | PS_IN_FLIGHT))
+        board->flags[location / R3000_WORD] & (PS_IS_CODE | PS_IN_FLIGHT | PS_IS_TRAPPED))
         ps_give_up_pass(board);
     if (!pass->is_watching)
         return;
