@@ -62,52 +62,38 @@ bool rt_is_modified(const rt_history *history, const rt_moment *moment, unsigned
 
 /* Tapes */
 
-typedef struct recorder {
-    rt_heap *heap;
-    rt_tape *tape;
-} recorder;
-
-static bool record(void *context, const rt_moment *moment)
-{
-    const recorder *onto = context;
-    *RT_PUSH(onto->heap, onto->tape->moments) = *moment;
-    return true;
-}
-
 /* NULL if no more may be recorded. */
-static const rt_tape *tape_of(rt_history *history, uint32_t field)
+static rt_tape *tape_of(rt_history *history, uint32_t field)
 {
-    rt_tape *oldest = history->tapes;
-    for (rt_tape *tape = history->tapes; tape < history->tapes + RT_TAPES; tape++) {
-        if (tape->used && tape->field == field) {
-            tape->used = ++history->uses;
-            return tape;
+    rt_kept_tape *oldest = history->tapes;
+    for (rt_kept_tape *kept = history->tapes; kept < history->tapes + RT_TAPES; kept++) {
+        if (kept->used && kept->field == field) {
+            kept->used = ++history->uses;
+            return kept->tape;
         }
-        oldest = tape->used < oldest->used ? tape : oldest;
+        oldest = kept->used < oldest->used ? kept : oldest;
     }
     if (!history->fields_left)
         return NULL;
     history->fields_left--;
-    oldest->field = field;
-    oldest->used = ++history->uses;
-    oldest->moments.count = 0;
-    rt_replay_moments(history->measured->run, field, field + 1, true, record,
-                      &(recorder){history->heap, oldest});
-    return oldest;
+    rt_heap_free(oldest->heap);
+    *oldest = (rt_kept_tape){field, ++history->uses, .heap = rt_heap_child(history->heap)};
+    return oldest->tape = rt_record_tape(history->measured->run, field, oldest->heap);
 }
 
 bool rt_go_back(rt_history *history, rt_cursor *cursor)
 {
-    const rt_tape *tape = cursor->index ? tape_of(history, cursor->field) : NULL;
+    rt_tape *tape = cursor->index ? tape_of(history, cursor->field) : NULL;
     uint32_t index = cursor->index;
-    for (uint32_t field = cursor->field; !index && field; index = (uint32_t)tape->moments.count) {
+    uint32_t field = cursor->field;
+    for (; !index && field; index = rt_tape_length(tape)) {
         tape = tape_of(history, --field);
         if (!tape)
             break;
     }
     if (!tape || !index)
         return false;
-    *cursor = (rt_cursor){tape->field, index - 1, tape->moments.items[index - 1]};
+    *cursor = (rt_cursor){field, index - 1, *rt_read_tape(tape, index - 1)};
     return true;
 }
 
@@ -122,11 +108,11 @@ uint32_t rt_store_to(const rt_moment *moment, rt_location location)
 }
 
 /* Moves the cursor to the last store before it in its field. */
-static bool find_on_tape(const rt_tape *tape, rt_cursor *cursor, rt_location location)
+static bool find_on_tape(rt_tape *tape, rt_cursor *cursor, rt_location location)
 {
-    for (uint32_t i = (uint32_t)RT_MIN(cursor->index, tape->moments.count); i--;) {
-        if (rt_store_to(&tape->moments.items[i], location) != RT_NONE) {
-            *cursor = (rt_cursor){tape->field, i, tape->moments.items[i]};
+    for (uint32_t i = RT_MIN(cursor->index, rt_tape_length(tape)); i--;) {
+        if (rt_store_to(rt_read_tape(tape, i), location) != RT_NONE) {
+            *cursor = (rt_cursor){cursor->field, i, *rt_read_tape(tape, i)};
             return true;
         }
     }
@@ -190,7 +176,7 @@ rt_origin rt_find_writer(rt_history *history, rt_cursor *cursor, rt_location loc
     rt_cursor at = *cursor;
     rt_origin origin = RT_ORIGIN_WRITTEN;
     for (unsigned tries = 0;; tries++) {
-        const rt_tape *tape = tape_of(history, at.field);
+        rt_tape *tape = tape_of(history, at.field);
         if (!tape)
             return RT_ORIGIN_UNKNOWN;
         if (find_on_tape(tape, &at, location))

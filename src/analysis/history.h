@@ -3,15 +3,16 @@
 #ifndef RT_ANALYSIS_HISTORY_H
 #define RT_ANALYSIS_HISTORY_H
 
-#include "analysis/moments.h"
+#include "analysis/tape.h"
 
 enum { RT_TAPES = 6 };
 
-typedef struct rt_tape {
+typedef struct rt_kept_tape {
     uint32_t field;
-    uint64_t used; /* when, by the count of uses; 0 if it is blank */
-    RT_ARRAY(rt_moment) moments;
-} rt_tape;
+    uint64_t used; /* when, by the count of uses; 0 if there is none */
+    rt_heap *heap;
+    rt_tape *tape;
+} rt_kept_tape;
 
 /* An instruction as it first ran. */
 typedef struct rt_sight {
@@ -26,7 +27,7 @@ typedef struct rt_history {
     uint32_t fields;
     rt_cycle failed_at; /* these two as the machine left them */
     bool has_failed_instruction;
-    rt_tape tapes[RT_TAPES];
+    rt_kept_tape tapes[RT_TAPES];
     uint64_t uses;
     uint32_t fields_left, searches_left; /* of the work that one history may take */
     uint8_t *first_memory;               /* every location, as the run began */

@@ -72,20 +72,42 @@ static uint32_t allowance(const rt_measurement *measured, uint32_t fields)
 typedef struct course {
     uint32_t fields;
     uint32_t wasted; /* in passes that were cut short */
-    bool is_interrupted;
+    const char *cut_short;
 } course;
 
-/* False if it was cut short. An interruption makes the run as long as it has got, so that its
- * figures are those of a run that was meant to end there. */
+static const char interrupted[] = "it was interrupted, so this report is partial";
+
+/* These are all that a program can make grow without end, and faster than its frames. */
+static const char *reason_to_end(const rt_measurement *measured, const rt_options *options)
+{
+    const rt_program *program = measured->program;
+    const struct {
+        size_t count, limit;
+        const char *reason;
+    } limits[] = {
+        {measured->run->observer.replaced.count, 1000000,
+         "it is past the limit of 1,000,000 different instructions written over others"},
+        {program->sites.count, 100000, "it is past the limit of 100,000 places that wait"},
+        {program->takeovers.count, 1000000,
+         "it is past the limit of 1,000,000 interrupts that never return"},
+        {measured->frames.roles.count, 100000000, "it is past the limit of 100,000,000 waits"},
+    };
+    for (size_t i = 0; i < RT_COUNT(limits); i++)
+        if (limits[i].count > limits[i].limit)
+            return limits[i].reason;
+    return options->interrupted && *options->interrupted ? interrupted : NULL;
+}
+
+/* False if it is to start over. An interruption or a limit makes the run as long as it has got, so
+ * that its figures are those of a run that was meant to end there. */
 static bool run_pass(rt_measurement *measured, course *plan, const rt_options *options)
 {
     rt_run *run = measured->run;
     uint32_t fields = plan->fields;
     while (run->field < fields && rt_measure_field(measured)) {
-        if (options->interrupted && *options->interrupted && !plan->is_interrupted &&
-            run->field < fields) {
-            plan->is_interrupted = true;
-            fields = plan->fields = run->field;
+        if (run->field < fields && !plan->cut_short) {
+            plan->cut_short = reason_to_end(measured, options);
+            fields = plan->fields = plan->cut_short ? run->field : fields;
         }
         if (run->field % READ_EVERY)
             continue;
@@ -140,7 +162,8 @@ rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields,
             } else if (!program->learnt_late || ++passes == MOST_WHOLE_PASSES) {
                 rt_finish_frames(&measured->frames, run->field);
                 check_last_wait(measured);
-                measured->is_partial = plan.is_interrupted;
+                measured->cut_short = plan.cut_short;
+                measured->is_partial = plan.cut_short == interrupted;
                 return measured;
             }
         }

@@ -16,7 +16,8 @@ typedef struct rt_measurement {
     rt_frame_clock clock;
     unsigned ticks; /* of the script's clock, at the start of the next field */
     rt_frames frames;
-    bool is_partial;             /* the run was interrupted */
+    const char *cut_short;       /* why the run was ended early, or NULL */
+    bool is_partial;             /* that was an interruption */
     RT_ARRAY(uint64_t) by_entry; /* pairs of entry and function, in order */
 } rt_measurement;
 
@@ -50,6 +51,9 @@ rt_stack rt_stack_of(const rt_measurement *measured, uint32_t path, rt_heap *hea
 void rt_summarise_period(const rt_measurement *measured, rt_heap *heap, rt_run_result *result);
 void rt_summarise_counts(const rt_measurement *measured, rt_function_result *functions,
                          rt_run_result *result);
+
+/* staleness.c. What shows that the symbols are not of this build, or NULL. */
+const char *rt_doubt_symbols(const rt_measurement *measured, rt_heap *heap);
 
 /* device.c */
 void rt_summarise_device(const rt_measurement *measured, rt_run_result *result);

@@ -1,7 +1,7 @@
 /* The options by name, as the command line and rastertime.ini both give them. */
 #include "analysis/options.h"
 
-#include "core/file.h"
+#include "core/lines.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,9 +91,10 @@ bool rt_set_option(rt_options *options, const char *name, const char *value, rt_
         return true;
     }
     bool must_be_whole = option->type == RT_WHOLE_NUMBER;
+    uint32_t whole = 0;
     char *end = NULL;
-    double number = strtod(value, &end);
-    if (*end || !(number > 0) || (must_be_whole && value[strspn(value, "0123456789")]))
+    double number = rt_parse_number(value, 10, &whole) ? whole : strtod(value, &end);
+    if (!(number > 0) || (end && (*end || (must_be_whole && value[strspn(value, "0123456789")]))))
         return RT_FAIL(error, "%s needs a %snumber above 0, not `%s`", name,
                        must_be_whole ? "whole " : "", value);
     if (must_be_whole)

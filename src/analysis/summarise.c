@@ -377,9 +377,9 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
 {
     const rt_run *run = measured->run;
     rt_frames *frames = &measured->frames;
-    const char *stopped = measured->is_partial ? "it was interrupted, so this report is partial"
-                          : run->stopped       ? run->stopped
-                                               : run->input.failure;
+    const char *stopped = measured->cut_short ? measured->cut_short
+                          : run->stopped      ? run->stopped
+                                              : run->input.failure;
     const rt_condition *wait = stopped ? NULL : rt_pending_wait(&run->input);
     *result = (rt_run_result){.type = run->machine->type,
                               .model = run->machine->model,

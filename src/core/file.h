@@ -6,6 +6,13 @@
 
 enum { RT_MAX_FILE_BYTES = 64 << 20 };
 
+/* Whether a file is of a format's fixed size, but for the padding that a serial transfer adds. */
+static inline bool rt_has_size(size_t size, size_t fixed)
+{
+    enum { LARGEST_BLOCK = 1024 };
+    return size - fixed <= LARGEST_BLOCK;
+}
+
 typedef struct rt_file {
     const char *path;
     uint8_t *bytes; /* followed by a zero */

@@ -23,6 +23,12 @@ bool rt_open_lines(rt_lines *lines, rt_file *file, char comment, rt_error *error
     return true;
 }
 
+void rt_blank_no_break_spaces(rt_lines *lines)
+{
+    for (char *text = lines->next; (text = strstr(text, "\xC2\xA0"));)
+        text[0] = text[1] = ' ';
+}
+
 char *rt_take_line(rt_lines *lines)
 {
     char *line = lines->next;

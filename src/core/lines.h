@@ -17,6 +17,9 @@ typedef struct rt_lines {
 
 /* `comment` starts a comment; 0 if the format has none. */
 bool rt_open_lines(rt_lines *lines, rt_file *file, char comment, rt_error *error);
+/* For what people type. They come with text that is copied from a web page, and cannot be told from
+ * spaces by eye. */
+void rt_blank_no_break_spaces(rt_lines *lines);
 /* The next line as it stands, or NULL at the end. */
 char *rt_take_line(rt_lines *lines);
 /* Moves to the next line that is not blank. */

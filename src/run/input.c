@@ -130,6 +130,8 @@ const rt_condition *rt_pending_wait(const rt_input *input)
 
 /* The log */
 
+enum { MOST_DEEDS = 5000000 };
+
 /* How many of the entries, which each start with their field, come before `field`. */
 static size_t count_before(const void *entries, size_t count, size_t size, uint32_t field)
 {
@@ -162,6 +164,11 @@ void rt_decide_input(rt_input *input, const rt_machine *machine, unsigned ticks)
         if (memcmp(&before, &now, sizeof now) != 0)
             *RT_PUSH(input->heap, input->presses) = (rt_press){input->decided, input->ticks, now};
         input->ticks++;
+    }
+    if (input->deeds.count > MOST_DEEDS && !input->ended) {
+        input->ended = true;
+        input->failure = rt_format(input->heap, "%s: past the limit of %d pokes in a run",
+                                   rt_base_name(input->script.path), MOST_DEEDS);
     }
     /* A run has at least one field. */
     input->decided += !input->ended || !input->decided;

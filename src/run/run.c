@@ -5,16 +5,30 @@
 
 enum { SHORTEST_INTERVAL = 128, MOST_SNAPSHOT_BYTES = 96 << 20 };
 
+/* 0 if the machine does not take the file. What is in it counts for more than its name. */
+static unsigned claim_to(const rt_machine_type *type, const rt_file *file)
+{
+    if (!type->recognises(file))
+        return 0;
+    return 1 + 2U * type->recognises(&(rt_file){"", file->bytes, file->size}) +
+           type->recognises(&(rt_file){file->path, file->bytes + file->size, 0});
+}
+
 const rt_machine_type *rt_choose_machine(const rt_file *file, const char *name, rt_error *error)
 {
     char known[128] = "";
     size_t length = 0;
+    const rt_machine_type *chosen = NULL;
+    unsigned strongest = 0;
     for (const rt_machine_type *const *type = rt_machine_types; *type; type++) {
-        if (name ? rt_same_word(name, (*type)->name) : (*type)->recognises(file))
-            return *type;
+        unsigned claim = name ? rt_same_word(name, (*type)->name) : claim_to(*type, file);
+        chosen = claim > strongest ? *type : chosen;
+        strongest = RT_MAX(strongest, claim);
         length += (size_t)snprintf(known + length, sizeof known - length, "%s%s",
                                    length ? ", " : "", (*type)->name);
     }
+    if (chosen)
+        return chosen;
     if (name)
         rt_set_error(error, "--machine: there is no `%s`; the machines are: %s", name, known);
     else

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { DEFAULT_LIMIT = 1800 };
+enum { DEFAULT_LIMIT = 1800, MOST_LINES = 1000000, MOST_REPEATS = 1000 };
 
 typedef struct reader {
     rt_heap *heap;
@@ -15,7 +15,8 @@ typedef struct reader {
     rt_script *script;
     rt_error *error;
     uint32_t time; /* of the part's latest `at` line */
-    unsigned screenshots;
+    unsigned screenshots, repeats;
+    rt_map in_ram; /* the variables that are known to be */
 } reader;
 
 #define REFUSE(in, ...) RT_FAIL_LINE(&(in)->lines, (in)->error, __VA_ARGS__)
@@ -81,6 +82,10 @@ static char *read_run(reader *in, size_t (*measure)(const char *, const char *),
 static bool is_ram(reader *in, rt_variable variable)
 {
     rt_machine *machine = in->machine;
+    uint64_t key = rt_pair(variable.bytes, variable.location);
+    if (rt_map_get(&in->in_ram, key) != RT_NONE)
+        return true;
+    rt_map_put(in->heap, &in->in_ram, key, 0);
     void *kept = rt_resize(in->heap, NULL, machine->state_size, 1);
     memcpy(kept, machine->state, machine->state_size);
     bool taken = true;
@@ -252,6 +257,8 @@ static bool read_action(reader *in, const char *word)
         return REFUSE(in, "`press` needs `at` or `every` before it, to say when");
     if (repeats && action.verb > RT_POKE)
         return REFUSE(in, "`%s` happens once, so it takes `at` and not `every`", word);
+    if (repeats && action.last == UINT32_MAX && ++in->repeats > MOST_REPEATS)
+        return REFUSE(in, "a script has at most %d `every` lines with no `to`", MOST_REPEATS);
     if (!verbs[action.verb].read(in, &action))
         return false;
     rt_script_part *part = last_part(in);
@@ -270,13 +277,6 @@ static int compare_actions(const void *left, const void *right)
     return RT_ORDER(rt_pair(a->first, a->line), rt_pair(b->first, b->line));
 }
 
-/* They come with text that is copied from a web page, and cannot be told from spaces by eye. */
-static void blank_no_break_spaces(char *text)
-{
-    while ((text = strstr(text, "\xC2\xA0")))
-        text[0] = text[1] = ' ';
-}
-
 bool rt_read_script(rt_heap *heap, const char *path, rt_machine *machine, const rt_symbols *symbols,
                     rt_script *script, rt_error *error)
 {
@@ -287,8 +287,10 @@ bool rt_read_script(rt_heap *heap, const char *path, rt_machine *machine, const 
         return false;
     *script = (rt_script){.path = path};
     *RT_PUSH(heap, script->parts) = (rt_script_part){0};
-    blank_no_break_spaces(in.lines.next);
+    rt_blank_no_break_spaces(&in.lines);
     while (rt_next_line(&in.lines)) {
+        if (in.lines.number > MOST_LINES)
+            return REFUSE(&in, "a script has at most %d lines", MOST_LINES);
         const char *word = rt_next_word(&in.lines);
         if (!(rt_same_word(word, "clock")  ? read_clock(&in)
               : rt_same_word(word, "wait") ? read_wait(&in)

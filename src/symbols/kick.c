@@ -109,7 +109,7 @@ bool rt_read_kick_dbg(rt_symbols *symbols, rt_file *file, rt_error *error)
             element = lines.rest;
         } else if (rt_same_start(element, "<Sources")) {
             is_sound = next_number(&lines, &number) && number == files.count;
-            *RT_PUSH(symbols->heap, files) = rt_base_name(lines.rest);
+            *RT_PUSH(symbols->heap, files) = rt_base_name(rt_trim(lines.rest));
         } else if (rt_same_start(element, "<Block")) {
             is_sound = read_range(symbols, &lines, &files);
         } else if (rt_same_start(element, "<Labels") && wants_labels) {

@@ -37,6 +37,32 @@ static bool is_loaded(const rt_symbols *symbols, rt_codes code)
     return code.count;
 }
 
+/* Of overlays at one address, any may be there. */
+static bool is_overlay(rt_codes code, const rt_code *section)
+{
+    for (const rt_code *other = code.items; other < code.items + code.count; other++)
+        if (other != section && (other->address - section->address < section->size ||
+                                 section->address - other->address < other->size))
+            return true;
+    return false;
+}
+
+void rt_note_absent_code(rt_symbols *symbols, const rt_file *file)
+{
+    enum { MOST_SECTIONS = 4096 };
+    rt_codes code = (rt_is_elf(file) ? rt_elf_code : rt_ecoff_code)(symbols->heap, file);
+    code.count = RT_MIN(code.count, (size_t)MOST_SECTIONS);
+    symbols->has_code |= code.count && symbols->symbols.count;
+    for (size_t i = 0; i < code.count; i++) {
+        rt_code *section = &code.items[i];
+        rt_location start = rt_location_for(symbols, rt_linked_place(symbols, section->address));
+        if ((uint64_t)start + section->size <= symbols->machine->location_count &&
+            !is_overlay(code, section) && !is_loaded(symbols, (rt_codes){section, 1, 1}))
+            *RT_PUSH(symbols->heap, symbols->absent) =
+                (rt_absent_code){file->path, start, section->size, section->bytes};
+    }
+}
+
 static bool is_original(const rt_symbols *symbols, const char *path)
 {
     static const char *const extensions[] = {"", ".elf", ".ecoff", ".exe", ".out"};

@@ -22,6 +22,9 @@ bool rt_view_file(rt_heap *heap, const char *path, rt_file *file);
 /* Another executable in the program's folder whose code is what the machine holds, or NULL. */
 const char *rt_find_original(const rt_symbols *symbols, const char *program);
 
+/* Keeps the code of a linked file, for as far as the machine does not hold it. */
+void rt_note_absent_code(rt_symbols *symbols, const rt_file *file);
+
 /* Adds the lines and inlined functions that lie in `code`. */
 bool rt_read_dwarf(rt_symbols *symbols, const char *path, rt_codes code, rt_error *error);
 

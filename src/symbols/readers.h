@@ -58,8 +58,6 @@ char *rt_next_part(char **rest, const char *separator);
 rt_location rt_location_for(const rt_symbols *symbols, rt_place place);
 /* False if what is mapped at an address is known not to be what the linker put there. */
 bool rt_is_program_at(const rt_symbols *symbols, uint32_t address);
-/* The pageless location whose names apply to a real one, or RT_NOWHERE. */
-rt_location rt_pageless_form(const rt_symbols *symbols, rt_location location);
 
 /* Each leaves out a place that the program does not have. Names are kept, not copied. */
 void rt_add_symbol(rt_symbols *symbols, rt_place place, rt_symbol_kind kind, const char *name);

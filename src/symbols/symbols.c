@@ -69,7 +69,7 @@ char *rt_next_part(char **rest, const char *separator)
 void rt_add_symbol(rt_symbols *symbols, rt_place place, rt_symbol_kind kind, const char *name)
 {
     rt_location location = rt_location_for(symbols, place);
-    if (location != RT_NOWHERE)
+    if (location != RT_NOWHERE && symbols->symbols.count <= RT_MAX_SYMBOLS)
         *RT_PUSH(symbols->heap, symbols->symbols) = (rt_symbol){location, kind, name};
 }
 
@@ -126,20 +126,32 @@ static bool read_file(rt_symbols *symbols, const format *kind, rt_file *file, rt
 {
     *RT_PUSH(symbols->heap, symbols->paths) = file->path;
     bool is_read = kind->read(symbols, file, error);
+    if (symbols->symbols.count > RT_MAX_SYMBOLS)
+        return RT_FAIL(error, "%s: past the limit of %d symbols", file->path, RT_MAX_SYMBOLS);
+    if (is_read && kind->has_magic)
+        rt_note_absent_code(symbols, file);
     /* An executable may have been stripped. */
     symbols->has_all_names |= kind->worth == ALL_NAMES && symbols->symbols.count;
     return is_read;
 }
 
-/* The file that is named like `path` with one extension, or NULL. */
+static const char *recased(rt_heap *heap, const char *path, const char *from, int (*change)(int))
+{
+    char *copy = rt_format(heap, "%s", path);
+    for (char *letter = copy + (from - path); *letter; letter++)
+        *letter = (char)change((unsigned char)*letter);
+    return copy;
+}
+
+/* The file that is named like `path` with one extension, or NULL. Tools for DOS write capitals. */
 static const char *sibling_of(rt_heap *heap, const char *path, const char *extension, int length)
 {
     int stem = (int)(rt_extension(path) - path);
-    char *capitals = rt_format(heap, "%.*s%.*s", stem, path, length, extension);
-    const char *names[] = {rt_format(heap, "%s", capitals), capitals,
-                           rt_format(heap, "%s%.*s", path, length, extension)};
-    for (char *letter = capitals + stem; *letter; letter++)
-        *letter = (char)toupper((unsigned char)*letter);
+    const char *plain = rt_format(heap, "%.*s%.*s", stem, path, length, extension);
+    const char *names[] = {plain, recased(heap, plain, plain + stem, toupper),
+                           rt_format(heap, "%s%.*s", path, length, extension),
+                           recased(heap, plain, rt_base_name(plain), toupper),
+                           recased(heap, plain, rt_base_name(plain), tolower)};
     uint64_t size = 0;
     rt_error absent;
     for (size_t i = 0; i < RT_COUNT(names); i++)
@@ -312,10 +324,19 @@ const rt_symbol *rt_variable_at(const rt_symbols *symbols, rt_location location)
 
 const rt_symbol *rt_symbol_named(const rt_symbols *symbols, const char *name)
 {
-    for (size_t i = 0; i < symbols->symbols.count; i++)
-        if (strcmp(symbols->symbols.items[i].name, name) == 0)
-            return &symbols->symbols.items[i];
-    return name[0] == '_' ? rt_symbol_named(symbols, name + 1) : NULL;
+    const rt_symbol *alike = NULL;
+    bool is_ambiguous = false;
+    for (size_t i = 0; i < symbols->symbols.count; i++) {
+        const rt_symbol *symbol = &symbols->symbols.items[i];
+        if (!rt_same_word(symbol->name, name))
+            continue;
+        if (strcmp(symbol->name, name) == 0)
+            return symbol;
+        is_ambiguous |= alike && alike->location != symbol->location;
+        alike = symbol;
+    }
+    const rt_symbol *bare = name[0] == '_' ? rt_symbol_named(symbols, name + 1) : NULL;
+    return bare || is_ambiguous ? bare : alike;
 }
 
 const rt_symbol *rt_symbol_owner(const rt_symbols *symbols, const rt_symbol *local)

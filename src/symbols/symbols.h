@@ -14,6 +14,8 @@ static inline bool rt_is_pageless(rt_location location)
     return location >= RT_PAGELESS && location < RT_PAGELESS_END;
 }
 
+enum { RT_MAX_SYMBOLS = 1000000 };
+
 /* Of two symbols at one location, the later kind is preferred. */
 typedef enum rt_symbol_kind {
     RT_SYMBOL_LOCAL,    /* a label within a function */
@@ -51,6 +53,14 @@ typedef struct rt_inlined_range {
     uint32_t around; /* the range that it starts within, or RT_NONE */
 } rt_inlined_range;
 
+/* Code of a linked file that was not in memory as the run began. It may be loaded later. */
+typedef struct rt_absent_code {
+    const char *path;
+    rt_location start;
+    uint32_t size;
+    const uint8_t *bytes;
+} rt_absent_code;
+
 typedef struct rt_symbols {
     rt_heap *heap;
     const rt_machine *machine;
@@ -62,6 +72,8 @@ typedef struct rt_symbols {
     RT_ARRAY(const char *) source_paths;
     rt_map source_named; /* the hash of a source file's name to its path */
     bool has_all_names;
+    bool has_code; /* the names are from a file that has their code too */
+    RT_ARRAY(rt_absent_code) absent;
     rt_map best;    /* location to the preferred symbol there */
     bool has_pages; /* the machine does */
     rt_map bound;   /* location to the address at which it was first used */
@@ -76,11 +88,14 @@ bool rt_load_symbols(rt_heap *heap, rt_machine *machine, const char *program, co
 
 /* The program is using a location at this address, so the pageless names there are its names. */
 void rt_bind_address(rt_symbols *symbols, rt_location location, uint32_t address);
+/* The pageless location whose names apply to a real one, or RT_NOWHERE. */
+rt_location rt_pageless_form(const rt_symbols *symbols, rt_location location);
 /* For a pageless location, what is at its address now. Any other is itself. */
 rt_location rt_location_now(const rt_machine *machine, rt_location location);
 
 /* Each is NULL if there is none. */
 const rt_symbol *rt_symbol_at(const rt_symbols *symbols, rt_location location);
+/* Failing that spelling, the one symbol that has it in another case. */
 const rt_symbol *rt_symbol_named(const rt_symbols *symbols, const char *name);
 /* The best name for a variable there. */
 const rt_symbol *rt_variable_at(const rt_symbols *symbols, rt_location location);

@@ -19,7 +19,7 @@ static uint32_t below(uint32_t *seed, size_t limit)
 /* Half of the changes are near the start, where most formats have their header. */
 static size_t mutate(uint8_t *bytes, size_t size, uint32_t *seed)
 {
-    enum { ANY_BYTE, ONE_BIT, EDGE, COPY, DELETE, CUT, WAYS };
+    enum { ANY_BYTE, ANY_BYTES, ONE_BIT, EDGE, COPY, DELETE, CUT, WAYS };
     static const uint8_t edges[] = {0, 1, 0x7F, 0x80, 0xFF, '\n', ' ', '9'};
     for (unsigned changes = below(seed, MOST_CHANGES) + 1; changes && size; changes--) {
         size_t at = below(seed, below(seed, 2) ? size : RT_MIN(size, HEADER_BYTES));
@@ -28,6 +28,10 @@ static size_t mutate(uint8_t *bytes, size_t size, uint32_t *seed)
         switch (below(seed, changes == 1 ? WAYS : DELETE)) {
         case ANY_BYTE:
             bytes[at] = (uint8_t)below(seed, UINT8_MAX + 1);
+            break;
+        case ANY_BYTES:
+            while (length--)
+                bytes[at + length] = (uint8_t)below(seed, UINT8_MAX + 1);
             break;
         case ONE_BIT:
             bytes[at] ^= 1U << below(seed, 8);

@@ -39,7 +39,8 @@ static size_t blocks_before(unsigned tracks, unsigned track)
 static bool has_tracks(const rt_file *file, unsigned tracks)
 {
     size_t blocks = blocks_before(tracks, tracks + 1);
-    return file->size == blocks * C64_BLOCK_BYTES || file->size == blocks * (C64_BLOCK_BYTES + 1);
+    return rt_has_size(file->size, blocks * C64_BLOCK_BYTES) ||
+           rt_has_size(file->size, blocks * (C64_BLOCK_BYTES + 1));
 }
 
 /* A SAM Coupé's disk has the same size, so the header must link to the directory and name DOS 3. */

@@ -10,7 +10,10 @@ static const uint8_t sync_pattern[PS_SECTOR_HEADER] = {0x00, 0xFF, 0xFF, 0xFF, 0
 
 static bool is_cue(const rt_file *file)
 {
-    return rt_same_word(rt_extension(file->path), ".cue");
+    enum { LARGEST_SHEET = 64 << 10 };
+    const char *text = file->size < LARGEST_SHEET ? (const char *)file->bytes : "";
+    return rt_same_word(rt_extension(file->path), ".cue") ||
+           (strstr(text, "FILE ") && strstr(text, "TRACK 01 MODE"));
 }
 
 /* Takes the file for one data track, trying each size of sector for the one that finds a volume. */

@@ -82,7 +82,7 @@ static sam_track plain_track(rt_heap *heap, const uint8_t *bytes, unsigned cylin
 static bool read_mgt(rt_heap *heap, const rt_file *image, sam_disk *disk, rt_error *error)
 {
     enum { SIZE_CODE = 2 };
-    if (image->size != MGT_BYTES)
+    if (!rt_has_size(image->size, MGT_BYTES))
         return RT_FAIL(error, "%s: %s: it has %zu bytes, and an MGT image has 819,200", image->path,
                        image->size < MGT_BYTES ? "truncated, or not a SAM Coupé disk"
                                                : "not a SAM Coupé disk",
@@ -198,8 +198,10 @@ bool sam_recognises(const rt_file *file)
             return true;
     size_t size = is_gzipped(file) ? unpacked_size(file) : file->size;
     /* Commodore's D81, and IMG with its sides apart, have the size of an MGT image. */
-    bool has_size = size == MGT_BYTES + SAD_HEADER_BYTES ||
-                    (size == MGT_BYTES && !is_named(file, ".d81") && !is_named(file, ".img"));
+    enum { D81_HEADER = 39 * 40 * 256 };
+    bool is_other = is_named(file, ".d81") || is_named(file, ".img") ||
+                    rt_has_text_at(file, D81_HEADER, "\050\003D");
+    bool has_size = rt_has_size(size, MGT_BYTES) && !is_other;
     return has_size || rt_starts_with(file, sad_signature) ||
            rt_starts_with(file, "EXTENDED CPC DSK");
 }
