@@ -35,6 +35,8 @@ void ps_crash(ps *board)
         failure->word && failure->exception != R3000_RESERVED_INSTRUCTION;
     if (!failure->word)
         ps_stop(board, RT_CRASHED "it jumped to $%08X, where no code can run", at);
+    else if (failure->exception == R3000_DEBUG_BREAK)
+        ps_stop(board, RT_CRASHED "the instruction at $%08X met a breakpoint with no handler", at);
     else if (failure->exception == R3000_DATA_BUS_ERROR)
         ps_stop(board, RT_CRASHED "the instruction at $%08X %s $%08X, where there is nothing", at,
                 verb, failure->address);
@@ -44,8 +46,6 @@ void ps_crash(ps *board)
     else if (failure->exception == R3000_BREAKPOINT)
         ps_stop(board, RT_CRASHED "the `break` at $%08X%s has no handler", at,
                 reason_for_break(failure->word));
-    else if (failure->exception == R3000_DEBUG_BREAK)
-        ps_stop(board, RT_CRASHED "the instruction at $%08X met a breakpoint with no handler", at);
     else if (failure->exception == R3000_OVERFLOW)
         ps_stop(board, RT_CRASHED "the signed sum at $%08X overflowed", at);
     else if (failure->exception == R3000_UNUSABLE)
