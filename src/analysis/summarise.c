@@ -190,6 +190,10 @@ static const char *waits_on(const summary *in, const rt_site *site, const rt_sit
     const rt_loop *loop = &site->loop;
     if (site->kind == RT_SITE_DECLARED)
         return "--wait";
+    if (loop->polled == RT_NOWHERE && loop->exit_count && !loop->halt_count &&
+        record->last_source >= 0)
+        return rt_format(in->heap, "what the %s handler changes",
+                         machine->type->sources[record->last_source]);
     if (loop->polled == RT_NOWHERE)
         return record->last_source < 0 ? "an interrupt"
                                        : machine->type->sources[record->last_source];

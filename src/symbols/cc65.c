@@ -13,6 +13,7 @@ typedef struct debug_file {
     rt_symbols *symbols;
     records files, lines, segments, spans, names;
     const char **file_names;
+    rt_map equates; /* those added, by name and value */
 } debug_file;
 
 bool rt_is_cc65_dbg(const char *text)
@@ -90,6 +91,20 @@ static void add_lines(const debug_file *in)
     }
 }
 
+/* Variables in zero page, and the entries of music players, are often equates. Each module that
+ * uses one lists it again. */
+static void add_equate(debug_file *in, rt_place place, const char *name)
+{
+    uint32_t hash = 0;
+    for (const char *letter = name; *letter; letter++)
+        hash = rt_hash(rt_pair(hash, (uint8_t)*letter));
+    uint64_t key = rt_pair(hash, place.address);
+    if (name[0] == '@' || strncmp(name, "__", 2) == 0 || rt_map_get(&in->equates, key) != RT_NONE)
+        return;
+    rt_map_put(in->symbols->heap, &in->equates, key, 0);
+    rt_add_symbol(in->symbols, place, RT_SYMBOL_CONSTANT, name);
+}
+
 bool rt_read_cc65_dbg(rt_symbols *symbols, rt_file *file, rt_error *error)
 {
     debug_file in = {.symbols = symbols};
@@ -121,6 +136,8 @@ bool rt_read_cc65_dbg(rt_symbols *symbols, rt_file *file, rt_error *error)
             number_of(name, "val", RT_NONE)};
         if (type && rt_same_start(type, "lab"))
             rt_add_cc65_name(symbols, place, name_of(symbols->heap, name));
+        else if (type && rt_same_start(type, "equ") && value_of(name, "ref"))
+            add_equate(&in, place, name_of(symbols->heap, name));
     }
     return true;
 }

@@ -1,6 +1,7 @@
 """What real games ask of a first run: flags in operands, loads, dispatchers and spellings."""
 
 from c64_harness import C64Test
+from harness import calls
 from playstation_harness import PlayStationTest
 from sam_harness import FIELD, SamTest
 from test_playstation_programs import CALLS
@@ -71,6 +72,18 @@ unpack  lda #40
         rts
 """
 
+EQUATES = """
+go = $FB
+unused = $FC
+        lda #0
+        sta go
+wait:   lda go
+        beq wait
+        jsr started
+stay:   jmp stay
+started: rts
+"""
+
 
 class C64(C64Test):
     def test_a_stall_names_its_busiest_function_and_init_offers_to_allow_it(self):
@@ -119,6 +132,14 @@ fields  !byte 0"""
         self.assertIn("\nspend · 00:0810 ", listed("SPEND"))
         (self.folder / "game.vs").unlink()
         self.assertIn("\n00:0810 · 00:0810 ", listed("$0810"))
+
+    def test_the_equates_of_ca65_name_variables(self):
+        self.write("game.s", EQUATES)
+        words = "-t c64 -C c64-asm.cfg -u __EXEHDR__ -g -Wl --dbgfile,game.dbg -o game.prg game.s"
+        self.tool("cl65", *words.split())
+        run = self.run_game("--input", self.write("play.txt", "at 10 poke go = 1\n"), fields=40)
+        self.assertEqual(calls(run, "started"), 1)
+        self.assert_refused(["game.prg", "--watch", "unused"], "unused")
 
 
 class Vectrex(VectrexTest):
