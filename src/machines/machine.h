@@ -26,7 +26,6 @@ typedef struct rt_model {
     uint32_t blank_cycles;
     unsigned picture_width, picture_height;
     bool by_name_only; /* `all` leaves it out, for its frames are another model's */
-    rt_raster raster;
     /* The program sets the length of its fields, and `cycles_per_field` holds only until it does.
      * An overrun stretches its field. */
     bool has_own_period;
@@ -34,6 +33,7 @@ typedef struct rt_model {
      * period. */
     unsigned video_mode_count;
     const struct rt_model *video_modes;
+    rt_raster raster;
 } rt_model;
 
 static inline bool rt_has_raster(const rt_model *model)
@@ -103,6 +103,7 @@ struct rt_machine_type {
     const char *title;
     const char *timing; /* its grade */
     rt_firmware_needs firmware;
+    const char *why_no_saves; /* NULL if `create` takes a save file */
     const rt_cpu *cpu;
     const rt_model *models;
     unsigned model_count;

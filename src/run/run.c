@@ -39,6 +39,11 @@ const rt_machine_type *rt_choose_machine(const rt_file *file, const char *name, 
 rt_run *rt_start_run(rt_heap *heap, const rt_machine_type *type, const rt_media *media,
                      const rt_model *model, rt_error *error)
 {
+    if (media->save.bytes && type->why_no_saves) {
+        rt_set_error(error, "%s: the %s has no save files, for %s", media->save.path, type->title,
+                     type->why_no_saves);
+        return NULL;
+    }
     rt_machine *machine = type->create(heap, media, model, error);
     if (!machine)
         return NULL;

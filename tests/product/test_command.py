@@ -78,6 +78,12 @@ class BadInput(ProductTest):
         self.assert_refused([self.write("notes.txt", "hello" * 99)], "notes.txt", "not a program")
         self.assert_refused([self.write("zip.gb", b"PK\3\4" * 99)], "zip archive")
 
+    def test_a_save_is_refused_by_the_machines_that_have_none(self):
+        words = [self.write("game.bin", bytes(16)), "--save", self.write("game.sav", bytes(16))]
+        for machine in "sam", "vectrex", "playstation":
+            options = "--machine", machine, "--load", "8000", "--firmware", "none"
+            self.assert_refused([*words, *options], "game.sav", "has no save files")
+
     def test_bad_usage(self):
         self.build(PAD)
         for words, cause in (

@@ -52,12 +52,6 @@ static void set_up_memory(ps *board)
 static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *model,
                           rt_error *error)
 {
-    if (media->save.bytes) {
-        (void)RT_FAIL(error,
-                      "%s: the PlayStation has no save files, for its memory cards are absent",
-                      media->save.path);
-        return NULL;
-    }
     ps *board = RT_NEW(heap, ps, 1);
     ps_state *state = &board->state;
     board->machine = (rt_machine){.type = &ps_machine_type,
@@ -182,6 +176,7 @@ const rt_machine_type ps_machine_type = {
                  ps_firmware_images,
                  PS_FIRMWARE_IMAGES,
                  .stand_in = "our own kernel"},
+    .why_no_saves = "its memory cards are absent",
     .cpu = &r3000_cpu,
     .models = ps_models,
     .model_count = PS_MODELS,
@@ -196,8 +191,8 @@ const rt_machine_type ps_machine_type = {
                 [PS_SOURCE_OTHER] = "other"},
     .has_device_handlers = true,
     .thieves = {"DMA"},
-    .counts = {[PS_COUNT_MISSES] = {"cache_misses", "cache misses"},
-               [PS_COUNT_STALLS] = {"memory_stalls", "memory stall cycles"}},
+    .counts = {[PS_COUNT_MISSES] = {"cache_misses", "cache misses", NULL},
+               [PS_COUNT_STALLS] = {"memory_stalls", "memory stall cycles", NULL}},
     .device = {"GPU",
                {[PS_WORK_FLAT] = {"flat_polygons", "flat polygons"},
                 [PS_WORK_SHADED] = {"shaded_polygons", "shaded polygons"},

@@ -35,11 +35,6 @@ static void restored(rt_machine *machine)
 static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *model,
                           rt_error *error)
 {
-    if (media->save.bytes) {
-        (void)RT_FAIL(error, "%s: the SAM has no save files, for its disks are never written",
-                      media->save.path);
-        return NULL;
-    }
     model = model ? model : &models[PLAIN];
     rt_location bytes = (model == &models[PLAIN] ? SAM_SPOIL_PAGE + 1 : SAM_PAGES) * SAM_PAGE_BYTES;
     sam *board = rt_alloc(heap, 1, sizeof(sam) + sizeof(sam_state) + bytes);
@@ -158,6 +153,7 @@ const rt_machine_type sam_machine_type = {
     .title = "SAM Coupé",
     .timing = "exact",
     .firmware = SAM_FIRMWARE,
+    .why_no_saves = "its disks are never written",
     .cpu = &z80_cpu,
     .models = models,
     .model_count = RT_COUNT(models),

@@ -53,11 +53,6 @@ static void fit_bios(vectrex *board, const rt_file *bios)
 static bool check_media(const rt_media *media, rt_error *error)
 {
     const rt_file *file = &media->program;
-    if (media->save.bytes)
-        return RT_FAIL(error,
-                       "%s: the Vectrex has no save files, for its cartridges are never "
-                       "written",
-                       media->save.path);
     if (media->is_raw &&
         (!file->size || (uint64_t)media->load_address + file->size > VECTREX_CARTRIDGE_BYTES))
         return RT_FAIL(error, "%s: at $%04X it does not fit in a cartridge, which ends at $BFFF",

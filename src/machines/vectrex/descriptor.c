@@ -163,6 +163,7 @@ const rt_machine_type vectrex_machine_type = {
                  .image_count = RT_COUNT(images),
                  .emulator_folders = folders,
                  .emulator = "mame"},
+    .why_no_saves = "its cartridges are never written",
     .cpu = &m6809_cpu,
     .models = models,
     .model_count = RT_COUNT(models),
