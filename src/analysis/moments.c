@@ -4,6 +4,10 @@
 
 #include "machines/marks.h"
 
+#include <string.h>
+
+enum { UNTRIED, OPCODE, PREFIX };
+
 typedef struct onlooker {
     rt_run *run;
     rt_observer kept; /* the run's own */
@@ -12,7 +16,8 @@ typedef struct onlooker {
     rt_cell (*peek)(void *machine, uint32_t address);
     void *peeked;
     bool skips, only_traps;
-    uint32_t stack; /* after the last instruction that was shown */
+    uint8_t openings[UINT8_MAX + 1]; /* what is known of each first byte */
+    uint32_t stack;                  /* after the last instruction that was shown */
 } onlooker;
 
 /* A trace keeps only what it stores in RAM, and the rest is wanted too. */
@@ -132,6 +137,22 @@ static uint8_t wait_marks(const onlooker *look, const rt_moment *moment)
                : 0;
 }
 
+/* A mark is kept by an instruction's first byte. Code in RAM may change what follows a prefix. */
+static bool may_become_other(onlooker *look, const rt_moment *moment)
+{
+    uint8_t *known = &look->openings[moment->bytes[0]];
+    char texts[2][RT_INSTRUCTION_TEXT];
+    uint8_t bytes[RT_CODE_BYTES] = {moment->bytes[0]};
+    for (unsigned second = 0; *known == UNTRIED && second <= UINT8_MAX; second++) {
+        bytes[1] = (uint8_t)second;
+        look->run->machine->type->cpu->disassemble(bytes, 0, texts[second != 0], sizeof *texts);
+        if (second && strncmp(texts[0], texts[1], strcspn(texts[0], " ")) != 0)
+            *known = PREFIX;
+    }
+    *known = *known == UNTRIED ? OPCODE : *known;
+    return moment->is_in_ram && *known == PREFIX;
+}
+
 static void show_instruction(void *context, const rt_instruction *instruction)
 {
     onlooker *look = context;
@@ -139,8 +160,10 @@ static void show_instruction(void *context, const rt_instruction *instruction)
     rt_flush_events(observer);
     rt_moment moment;
     foresee(look, &moment);
-    if (look->listener(look->context, &moment) || moment.is_in_ram)
-        observer->marks[instruction->location] = look->skips ? wait_marks(look, &moment) : 0;
+    uint8_t *mark = &observer->marks[instruction->location];
+    if (look->listener(look->context, &moment) || may_become_other(look, &moment))
+        *mark = 0;
+    *mark |= look->skips ? wait_marks(look, &moment) : 0;
 }
 
 static void show_once(void *context, const rt_instruction *instruction)

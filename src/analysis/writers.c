@@ -2,6 +2,7 @@
 #include "analysis/moments.h"
 
 #include "core/lines.h"
+#include "machines/watch.h"
 
 #include <string.h>
 
@@ -30,6 +31,7 @@ typedef struct watcher {
     rt_heap *heap;
     const rt_machine *machine;
     RT_ARRAY(target) targets;
+    bool is_written_in_wait;
 } watcher;
 
 /* A change that no instruction made has no moment of its own, and is given the next. */
@@ -105,6 +107,7 @@ static bool note_stores(void *context, const rt_moment *moment)
             if (!touch->is_write || !hits(watch, of, touch))
                 continue;
             of->value = touch->value;
+            watch->is_written_in_wait |= rt_watch_level(machine->watch)->waiting;
             count(watch, of, moment, value_of(watch, moment, touch), false);
         }
     }
@@ -192,10 +195,22 @@ static void set_traps(const watcher *watch, rt_machine *machine, bool are_set)
         machine->type->trap_stores(machine, watch->targets.items[i].location, are_set);
 }
 
+/* Waits are skipped, unless it turns out that one stores to a target. */
+static void replay_stores(watcher *watch, rt_run *run, uint32_t fields)
+{
+    size_t size = watch->targets.count * sizeof(target);
+    const target *unwritten = memcpy(rt_alloc(watch->heap, size, 1), watch->targets.items, size);
+    rt_replay_moments(run, 0, fields, true, note_stores, watch);
+    if (!watch->is_written_in_wait)
+        return;
+    memcpy(watch->targets.items, unwritten, size);
+    rt_replay_moments(run, 0, fields, false, note_stores, watch);
+}
+
 static void replay(watcher *watch, rt_run *run, uint32_t fields)
 {
     if (!run->machine->type->trap_stores) {
-        rt_replay_moments(run, 0, fields, false, note_stores, watch);
+        replay_stores(watch, run, fields);
         return;
     }
     set_traps(watch, run->machine, true);
