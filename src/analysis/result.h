@@ -361,7 +361,8 @@ typedef struct rt_run_result {
     bool is_partial; /* it stopped because it was interrupted */
     uint32_t fields;
     rt_cycle first_cycle, cycles;
-    const char *unmet_wait; /* the script's, as the run ended; or NULL */
+    const char *unmet_wait;      /* the script's, as the run ended; or NULL */
+    const char *symbol_mismatch; /* what shows that they are of another build; or NULL */
     uint64_t time[RT_TIME_KINDS];
     uint64_t stolen[RT_MAX_THIEVES]; /* the parts of that kind of time */
     rt_cycle halted;

@@ -53,13 +53,18 @@ bool rt_parse_amount(const char *text, double *amount, rt_unit *unit)
                  {"cycle", RT_CYCLES},   {"lines", RT_LINES},  {"line", RT_LINES},
                  {"fields", RT_FIELDS},  {"field", RT_FIELDS}, {"seconds", RT_SECONDS},
                  {"second", RT_SECONDS}, {"s", RT_SECONDS}};
+    char word[RT_NUMBER_TEXT];
+    uint32_t whole = 0;
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(text, " \t%"), text);
+    bool is_whole = rt_parse_number(word, 10, &whole);
     char *end = NULL;
-    *amount = strtod(text, &end);
-    if (end == text || end != text + strspn(text, "0123456789."))
+    *amount = is_whole ? whole : strtod(text, &end);
+    if (!is_whole && (end == text || end != text + strspn(text, "0123456789.")))
         return false;
+    const char *rest = is_whole ? text + strlen(word) : end;
     for (size_t i = 0; i < RT_COUNT(units); i++) {
         *unit = units[i].unit;
-        if (rt_same_word(end + strspn(end, " \t"), units[i].name))
+        if (rt_same_word(rest + strspn(rest, " \t"), units[i].name))
             return true;
     }
     return false;
@@ -255,6 +260,7 @@ bool rt_read_scenarios(rt_heap *heap, const char *path, rt_scenarios *scenarios,
     rt_file file;
     if (!rt_read_file(heap, path, &file, error) || !rt_open_lines(&in.lines, &file, 0, error))
         return false;
+    rt_blank_no_break_spaces(&in.lines);
     while (rt_next_line(&in.lines)) {
         char *line = without_comment(in.lines.rest);
         if (*line && !(*line == '[' ? read_heading(&in, line) : read_key(&in, line)))

@@ -385,11 +385,13 @@ void rt_summarise(rt_measurement *measured, uint32_t declared_pace, rt_heap *hea
                           : run->stopped      ? run->stopped
                                               : run->input.failure;
     const rt_condition *wait = stopped ? NULL : rt_pending_wait(&run->input);
+    const char *mismatch = rt_doubt_symbols(measured, measured->heap);
     *result = (rt_run_result){.type = run->machine->type,
                               .model = run->machine->model,
                               .stopped = stopped ? rt_printable(heap, stopped) : NULL,
                               .is_partial = measured->is_partial,
                               .unmet_wait = wait ? rt_printable(heap, wait->text) : NULL,
+                              .symbol_mismatch = mismatch ? rt_printable(heap, mismatch) : NULL,
                               .first_cycle = run->first_cycle,
                               .fields = run->field,
                               .cycles = run->machine->type->now(run->machine) - run->first_cycle,

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static void write_run(const rt_page *on, const rt_checked_run *checked)
+static void write_run(rt_page *on, const rt_checked_run *checked)
 {
     const rt_run_result *run = checked->run;
     rt_say(on, checked->failures ? RT_BAD : RT_GOOD, "%s %s (%s)", checked->failures ? "✗" : "✓",
@@ -18,6 +18,7 @@ static void write_run(const rt_page *on, const rt_checked_run *checked)
            checked->result->input ? "input " : "no input",
            checked->result->input ? checked->result->input : "", run->type->timing,
            checked->result->firmware);
+    rt_tell_symbols(rt_terminal(on), run);
     for (size_t i = 0; i < checked->outcomes.count; i++) {
         const rt_outcome *outcome = &checked->outcomes.items[i];
         if (!outcome->failure && !on->style.all)

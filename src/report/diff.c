@@ -119,6 +119,7 @@ void rt_tell_doubts(rt_audience to, const rt_comparison *comparison, const rt_ru
         if (!run->found)
             tell(to, RT_DOUBTFUL,
                  rt_phrase("? %s has no frame wait, so its costs are by field", sides[side]));
+        rt_tell_symbols(to, run);
         if (!result->symbol_files.count)
             tell(to, RT_DOUBTFUL,
                  rt_phrase("? %s has no symbols, so code that has moved looks new", sides[side]));

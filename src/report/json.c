@@ -320,8 +320,9 @@ json_t *rt_run_json(const rt_result *result, const rt_run_result *run)
                   functions_json(run), "paths", RT_JSON_ARRAY(run->paths, path_json), "findings",
                   RT_JSON_ARRAY(run->findings, rt_finding_json), "unlisted_findings",
                   I(run->unlisted_findings));
-    tail = rt_json_merge(
-        tail, json_pack("{so sb}", "zones", zones_json(run), "partial", run->is_partial));
+    tail = rt_json_merge(tail, json_pack("{so sb so}", "zones", zones_json(run), "partial",
+                                         run->is_partial, "symbol_mismatch",
+                                         rt_json_text(run->symbol_mismatch)));
     return rt_json_merge(rt_json_merge(rt_json_merge(head, frames_json(run)), tail),
                          rt_json_merge(play_json(result, run), rt_replays_json(run)));
 }

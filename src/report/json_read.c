@@ -144,6 +144,7 @@ static rt_run_result read_run(reader *in, const json_t *object)
     const json_t *frames = json_object_get(object, "frames");
     rt_run_result run = {.stopped = optional_text(in, object, "stopped"),
                          .unmet_wait = optional_text(in, object, "unmet_wait"),
+                         .symbol_mismatch = optional_text(in, object, "symbol_mismatch"),
                          .found = json_is_true(json_object_get(pacing, "found"))};
     const char *machine = text(in, object, "machine");
     const char *model = text(in, object, "model");

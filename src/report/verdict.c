@@ -81,8 +81,16 @@ static void tell_frames(rt_audience to, const rt_run_result *run)
     to.hear(to.context, ink, head.text, rest.text);
 }
 
+void rt_tell_symbols(rt_audience to, const rt_run_result *run)
+{
+    if (run->symbol_mismatch)
+        to.hear(to.context, RT_DOUBTFUL, "? the symbols seem to be of another build",
+                rt_phrase(", so names may be wrong: %s", run->symbol_mismatch).text);
+}
+
 void rt_tell_verdict(rt_audience to, const rt_run_result *run)
 {
+    rt_tell_symbols(to, run);
     if (run->unmet_wait) {
         rt_sentence doubt = rt_phrase("? the run ended before the script got past `wait until %s`",
                                       run->unmet_wait);

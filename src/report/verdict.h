@@ -17,6 +17,8 @@ rt_audience rt_terminal(rt_page *on);
 
 /* What was run, and on what. */
 void rt_tell_heading(rt_audience to, const rt_result *result, const rt_run_result *run);
+/* Only if they seem to be of another build. */
+void rt_tell_symbols(rt_audience to, const rt_run_result *run);
 void rt_tell_verdict(rt_audience to, const rt_run_result *run);
 /* Where the frame waits are; or how to name one. */
 rt_sentence rt_waits_sentence(const rt_run_result *run);

@@ -290,7 +290,7 @@ class Images(DiskTest):
         packed, extended = gzip.compress(mgt(disk)), edsk(disk)
         for name, image, why in (
             ("short.mgt", mgt(disk)[:-1], "truncated"),
-            ("long.mgt", mgt(disk) + b"1", "819,200"),
+            ("long.mgt", mgt(disk) + bytes(1025), "819,200"),
             ("cut.dsk", packed[: len(packed) // 2], "truncated"),
             ("crc.dsk", packed[:-8] + bytes(4) + packed[-4:], "damaged"),
             ("huge.dsk", gzip.compress(bytes(5 << 20)), "over 4 MiB"),

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import games
 from harness import ProductTest
 from samples import all_samples
 
@@ -68,6 +69,19 @@ class Saved(ProductTest):
                     self.check_text(sample)
                 if sample.options["program"] == sample.file and sample.kind in ("run", "c64-disk"):
                     self.check_program(key, sample)
+
+    def test_numbers_and_case_as_people_type_them(self):
+        self.build(games.spiky())
+        text = "[a]\nprogram = game.gb\nmodel = dmg, cgb\nfields = {}\nmax-cost = {} cycles\n"
+        self.write("rastertime.ini", text.format(32, 4096))
+        clean = self.command("check").stdout
+        self.assertIn("max-cost = 4096", clean)
+        for numbers in ("$20", "$1000"), ("0x20", "0x1000"), ("20h", "1000H"):
+            typed = text.format(*numbers).replace(" ", "\xa0", 5).replace("model", "MODEL")
+            self.write("rastertime.ini", typed)
+            self.assertEqual(self.command("check").stdout.replace(numbers[1], "4096"), clean)
+        run = self.run_game("--wait", "MOVE", fields=9)
+        self.assertEqual(run, self.run_game("--wait", "move", fields=9))
 
     def test_bad_header_checksums(self):
         rom = bytearray(self.build("main:: enable 1\n1$: halt\n jr 1$").read_bytes())
