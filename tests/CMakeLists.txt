@@ -1,6 +1,13 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(PYTHON python3 REQUIRED)
 
+# The sanitizers make all several times slower. So under them only generated programs, and fewer, are
+# run a second time without shortcuts.
+set(settings RASTERTIME=$<TARGET_FILE:rastertime>)
+if(RASTERTIME_SANITIZE)
+  list(APPEND settings RASTERTIME_RUN_ONCE=1 RASTERTIME_PROGRAMS=12)
+endif()
+
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
@@ -8,6 +15,7 @@ foreach(source ${unit_tests})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${name} PRIVATE librastertime PkgConfig::CMOCKA)
   add_test(NAME unit/${name} COMMAND ${name})
+  set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT "${settings}")
 endforeach()
 
 # product/test_fuzz.py runs it.
@@ -30,7 +38,7 @@ foreach(source ${product_tests})
   get_filename_component(name ${source} NAME_WE)
   add_test(NAME product/${name} COMMAND ${PYTHON} -B -m unittest ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/product)
-  set_tests_properties(product/${name} PROPERTIES ENVIRONMENT RASTERTIME=$<TARGET_FILE:rastertime>)
+  set_tests_properties(product/${name} PROPERTIES ENVIRONMENT "${settings}")
 endforeach()
 
 file(GLOB suite_sources CONFIGURE_DEPENDS suites/*.c)

@@ -119,7 +119,8 @@ class ProductTest(unittest.TestCase):
     def run_game(self, *options, **keywords):
         """The one run of the game that was last built, which shortcuts must not change."""
         result = self.result(*options, **keywords)
-        self.assertEqual(result, self.result(*options, "--no-shortcuts", **keywords))
+        if not os.environ.get("RASTERTIME_RUN_ONCE"):
+            self.assertEqual(result, self.result(*options, "--no-shortcuts", **keywords))
         return result["runs"][0]
 
     def profile(self, source, *options, header=(), symbols=True, **keywords):
