@@ -132,6 +132,18 @@ static bool note_store(void *context, const rt_moment *moment)
     return true;
 }
 
+static void look_out(rt_run *run, uint32_t first, uint32_t end, lookout *on)
+{
+    rt_machine *machine = run->machine;
+    if (!machine->type->trap_stores) {
+        rt_replay_moments(run, first, end, true, note_store, on);
+        return;
+    }
+    machine->type->trap_stores(machine, on->location, true);
+    rt_replay_traps(run, first, end, note_store, on);
+    machine->type->trap_stores(machine, on->location, false);
+}
+
 /* The last field before `end` that left the byte other than it found it, or RT_NONE. */
 static uint32_t last_change(rt_run *run, rt_location location, uint32_t end)
 {
@@ -162,7 +174,7 @@ static rt_origin find_far(rt_history *history, rt_cursor *cursor, rt_location lo
     history->searches_left -= end != 0;
     uint32_t stepped = end - RT_MIN(end, STEPPED_FIELDS);
     lookout on = {location, RT_NONE};
-    rt_replay_moments(run, stepped, end, true, note_store, &on);
+    look_out(run, stepped, end, &on);
     uint32_t changed = last_change(run, location, on.field == RT_NONE ? end : 0);
     *cursor = (rt_cursor){.field = RT_MIN(on.field, changed), .index = RT_NONE};
     if (cursor->field != RT_NONE)
@@ -175,6 +187,8 @@ rt_origin rt_find_writer(rt_history *history, rt_cursor *cursor, rt_location loc
 {
     rt_cursor at = *cursor;
     rt_origin origin = RT_ORIGIN_WRITTEN;
+    /* Trapping a store is quicker than taping the fields that it may be in. */
+    bool can_trap = history->measured->run->machine->type->trap_stores;
     for (unsigned tries = 0;; tries++) {
         rt_tape *tape = tape_of(history, at.field);
         if (!tape)
@@ -183,7 +197,7 @@ rt_origin rt_find_writer(rt_history *history, rt_cursor *cursor, rt_location loc
             break;
         if (tries > NEAR_FIELDS)
             return RT_ORIGIN_OUTSIDE;
-        if (tries < NEAR_FIELDS && at.field) {
+        if (tries < NEAR_FIELDS && at.field && !(can_trap && history->searches_left)) {
             at = (rt_cursor){.field = at.field - 1, .index = RT_NONE};
             continue;
         }

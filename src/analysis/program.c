@@ -264,24 +264,26 @@ bool rt_handler_writes(const rt_program *program, uint32_t address)
     return input_at(program, address) == RT_INPUT_HANDLER;
 }
 
-static bool is_ended_by_device(const rt_trace *trace, const rt_loop *loop)
+/* Whether a loop that seems to wait for a handler can be ended by a device. If it reads the blank's
+ * count too, that is its timeout. */
+static bool is_for_device(const rt_trace *trace, const rt_loop *loop)
 {
+    if (!(loop->inputs & RT_INPUT_HANDLER) || loop->polled == RT_NOWHERE)
+        return false;
     for (const rt_exit *exit = loop->exits; exit < loop->exits + loop->exit_count; exit++)
         if (exit->on_input && trace->peek(trace->machine, exit->address).input == RT_INPUT_DEVICE)
             return true;
     return loop->inputs & RT_INPUT_DEVICE;
 }
 
-/* A loop that a device can end is for that device, though it times out by the blank, or was found
- * before any handler had written what it polls. */
+/* A loop may have been found before any handler had written what it polls. */
 static void find_device_waits(rt_program *program)
 {
     rt_trace trace;
     program->machine->type->trace(program->machine, &trace);
     for (size_t i = 0; i < program->sites.count; i++) {
         rt_site *site = &program->sites.items[i];
-        if (site->kind != RT_SITE_LOOP || !(site->loop.inputs & RT_INPUT_HANDLER) ||
-            site->loop.polled == RT_NOWHERE || !is_ended_by_device(&trace, &site->loop))
+        if (site->kind != RT_SITE_LOOP || !is_for_device(&trace, &site->loop))
             continue;
         site->loop.inputs = RT_INPUT_DEVICE;
         site->may_end_frames = false;
@@ -350,6 +352,8 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
                             probe_way(program, &trace, !taken, &other) == RT_WAIT &&
                             other.pass_cycles < loop.pass_cycles &&
                             (loop.inner == RT_NOWHERE || other.inputs == loop.inputs);
+            if (program->machine->type->has_device_handlers && is_for_device(&trace, &loop))
+                loop.inputs = RT_INPUT_DEVICE;
             add_loop(program, branch->location, taken != is_other, is_other ? &other : &loop);
             program->learnt_late |= is_retry;
             return;

@@ -27,7 +27,7 @@ void ps_drop_blocks(ps *board)
     blocks->source_count = 0;
     blocks->used = sizeof(ps_block);
     blocks->are_stale = false;
-    blocks->epoch++;
+    ps_unready_blocks(blocks);
     blocks->revision++;
 }
 
@@ -141,6 +141,7 @@ static ps_block *make_block(ps *board, uint32_t address, rt_location location)
     *block = (ps_block){.address = address,
                         .ends = {end, end},
                         .count = (uint8_t)count,
+                        .region = (uint8_t)(address / PS_REGION_STEP % PS_REGIONS),
                         .late_register = (uint8_t)r3000_late_register(&ops[count - 1]),
                         .needs_care = true,
                         .location = location,

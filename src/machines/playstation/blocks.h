@@ -15,6 +15,9 @@
 
 enum { PS_BLOCK_WORDS = 32 };
 
+/* The instruction cache in overlapping parts, each two steps long, so that a block lies in one. */
+enum { PS_REGION_STEP = PS_BLOCK_WORDS * R3000_WORD, PS_REGIONS = 32 };
+
 /* A load from RAM takes 7 cycles, of which the instructions after it can hide 4. */
 enum { PS_RAM_LOAD_CYCLES = 7, PS_LEAST_LOAD_CYCLES = 3 };
 
@@ -42,9 +45,10 @@ struct ps_block {
     uint32_t ends[2];  /* where control goes if the branch is not taken, and if it is */
     uint16_t cycles;   /* if it is in the cache, and all its loads are from RAM... */
     uint16_t stalls;   /* ...which take these beyond their own */
-    uint64_t ready;    /* the blocks' `epoch` if it is in the cache and fit for the fast loop */
+    uint64_t ready;    /* its region's epoch, if it is in the cache and fit for the fast loop */
     ps_block *next[2]; /* the blocks that last came after it, each way */
     uint8_t count;
+    uint8_t region;
     uint8_t flow;          /* an rt_flow, or PS_FLOW_RESTORE */
     uint8_t late_register; /* of its last instruction */
     bool may_be_wreck;     /* it is all `nop`s, or lies below the vectors */
@@ -61,7 +65,7 @@ struct ps_block {
 enum { PS_FLOW_RESTORE = RT_FLOW_STOP + 1 }; /* a jump with `rfe` in its slot */
 
 typedef struct ps_blocks {
-    uint64_t epoch; /* changes with the instruction cache, and with the marks */
+    uint64_t epochs[PS_REGIONS]; /* each changes with its part of the cache, and with the marks */
     uint64_t revision;
     uint32_t observer_revision;
     bool are_stale;
@@ -75,6 +79,18 @@ typedef struct ps_blocks {
 } ps_blocks;
 
 typedef struct ps ps;
+
+static inline bool ps_is_ready(const ps_blocks *blocks, const ps_block *block)
+{
+    return block->ready == blocks->epochs[block->region];
+}
+
+/* Has every block fetched again before it next runs. */
+static inline void ps_unready_blocks(ps_blocks *blocks)
+{
+    for (unsigned region = 0; region < PS_REGIONS; region++)
+        blocks->epochs[region]++;
+}
 
 /* The block that has been made for an address at this location, or NULL. */
 static inline ps_block *ps_known_block(const ps_blocks *blocks, rt_location location,

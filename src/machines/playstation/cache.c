@@ -11,12 +11,15 @@ enum {
     VALID_BITS = 0xF,
 };
 
+_Static_assert((PS_REGIONS * PS_REGION_STEP) == PS_CACHE_LINES * PS_LINE_BYTES,
+               "regions tile the cache");
+
 #define EMPTY UINT32_MAX
 
 void ps_flush_cache(ps *board)
 {
     memset(board->state.cache, 0xFF, sizeof board->state.cache);
-    board->blocks.epoch++;
+    ps_unready_blocks(&board->blocks);
 }
 
 void ps_store_isolated(ps *board, uint32_t address, uint32_t value)
@@ -27,7 +30,7 @@ void ps_store_isolated(ps *board, uint32_t address, uint32_t value)
     state->cache[address / PS_LINE_BYTES % PS_CACHE_LINES] =
         (value & VALID_BITS) == VALID_BITS ? address & PS_PHYSICAL & -(uint32_t)PS_LINE_BYTES
                                            : EMPTY;
-    board->blocks.epoch++;
+    ps_unready_blocks(&board->blocks);
 }
 
 static unsigned fill_cycles(const ps_state *state, uint32_t physical, unsigned words)
@@ -50,10 +53,11 @@ static unsigned fill_lines(ps *board, uint32_t physical, uint32_t end)
             *first = is_same_line ? next - PS_LINE_BYTES : physical;
             cycles += fill_cycles(state, physical, (next - *first) / R3000_WORD);
             state->counts[PS_COUNT_MISSES]++;
+            board->blocks.epochs[physical / PS_REGION_STEP % PS_REGIONS]++;
+            board->blocks.epochs[(physical / PS_REGION_STEP - 1) % PS_REGIONS]++;
         }
         physical = next;
     }
-    board->blocks.epoch += cycles != 0;
     return cycles;
 }
 
@@ -65,7 +69,7 @@ void ps_fetch(ps *board, ps_block *block)
     unsigned cycles = is_cached ? fill_lines(board, physical, physical + block->count * R3000_WORD)
                                 : block->count * fill_cycles(state, physical, 1);
     if (is_cached && !block->needs_care && block->revision == board->blocks.revision)
-        block->ready = board->blocks.epoch;
+        block->ready = board->blocks.epochs[block->region];
     if (!cycles)
         return;
     state->counts[PS_COUNT_STALLS] += cycles;

@@ -123,13 +123,14 @@ static rt_instruction next_instruction(const rt_machine *machine)
     const ps *board = (const ps *)machine;
     const r3000 *cpu = &board->state.cpu;
     r3000_op op = op_at(board, cpu->pc);
-    r3000_op before = op_at(board, cpu->pc - R3000_WORD);
     rt_flow flow = r3000_flow(&op);
     bool has_target = r3000_has_slot(&op) && op.form < R3000_FORM_JUMP_TO;
     /* What follows the slot of a jump is not run on into. */
-    if (cpu->in_slot && flow == RT_FLOW_NEXT && cpu->slot_taken && !r3000_is_conditional(&before) &&
-        r3000_flow(&before) != RT_FLOW_CALL)
-        flow = RT_FLOW_STOP;
+    if (cpu->in_slot && flow == RT_FLOW_NEXT && cpu->slot_taken) {
+        r3000_op before = op_at(board, cpu->pc - R3000_WORD);
+        if (!r3000_is_conditional(&before) && r3000_flow(&before) != RT_FLOW_CALL)
+            flow = RT_FLOW_STOP;
+    }
     return (rt_instruction){
         flow, r3000_is_conditional(&op), ps_location(cpu->pc), ps_location(cpu->pc + R3000_WORD),
         has_target ? ps_location(r3000_target(&op, cpu->pc + R3000_WORD)) : RT_NOWHERE};

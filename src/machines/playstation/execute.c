@@ -16,29 +16,50 @@ enum { NO_KIND = PS_OP_KINDS };
     X(first, R3000_LW)                                                                             \
     X(first, R3000_SW)                                                                             \
     X(first, R3000_SLL)                                                                            \
+    X(first, R3000_SRL)                                                                            \
     X(first, R3000_SRA)                                                                            \
     X(first, R3000_LH)                                                                             \
     X(first, R3000_LHU)                                                                            \
     X(first, R3000_LBU)                                                                            \
     X(first, R3000_SH)                                                                             \
+    X(first, R3000_SB)                                                                             \
     X(first, R3000_ANDI)                                                                           \
+    X(first, R3000_AND)                                                                            \
+    X(first, R3000_OR)                                                                             \
     X(first, R3000_SUBU)                                                                           \
     X(first, R3000_SLT)                                                                            \
+    X(first, R3000_SLTI)                                                                           \
+    X(first, R3000_SLTU)                                                                           \
     X(first, R3000_BEQ)                                                                            \
-    X(first, R3000_BNE)
+    X(first, R3000_BNE)                                                                            \
+    X(first, R3000_BGEZ)                                                                           \
+    X(first, R3000_J)                                                                              \
+    X(first, R3000_JAL)                                                                            \
+    X(first, R3000_JR)                                                                             \
+    X(first, PS_OP_END)
 #define PAIRS(X)                                                                                   \
     SECONDS(X, PS_OP_SUM)                                                                          \
     SECONDS(X, R3000_LW)                                                                           \
     SECONDS(X, R3000_SW)                                                                           \
     SECONDS(X, R3000_SLL)                                                                          \
+    SECONDS(X, R3000_SRL)                                                                          \
     SECONDS(X, R3000_SRA)                                                                          \
     SECONDS(X, R3000_LH)                                                                           \
     SECONDS(X, R3000_LHU)                                                                          \
     SECONDS(X, R3000_LBU)                                                                          \
     SECONDS(X, R3000_SH)                                                                           \
+    SECONDS(X, R3000_SB)                                                                           \
     SECONDS(X, R3000_ANDI)                                                                         \
+    SECONDS(X, R3000_AND)                                                                          \
+    SECONDS(X, R3000_OR)                                                                           \
     SECONDS(X, R3000_SUBU)                                                                         \
-    SECONDS(X, R3000_SLT)
+    SECONDS(X, R3000_SLT)                                                                          \
+    SECONDS(X, R3000_SLTI)                                                                         \
+    SECONDS(X, R3000_SLTU)                                                                         \
+    X(R3000_LWC2, R3000_LWC2)                                                                      \
+    X(R3000_SWC2, R3000_SWC2)                                                                      \
+    X(R3000_MULT, R3000_MFLO)                                                                      \
+    X(R3000_MFLO, PS_OP_SUM)
 
 enum {
     LAST_SINGLE = PS_OP_KINDS - 1,
@@ -62,7 +83,7 @@ RT_INLINE void enter(ps *board, ps_block *block, rt_cycle start)
 
 static void fetch_and_enter(ps *board, ps_block *block)
 {
-    if (block->ready != board->blocks.epoch) {
+    if (!ps_is_ready(&board->blocks, block)) {
         if (block->needs_care || block->revision != board->blocks.revision)
             return;
         ps_fetch(board, block);
@@ -106,7 +127,7 @@ RT_INLINE void end_block(ps *board, rt_cycle start, unsigned kind, bool taken)
     bool is_plain = !taken || (!is_computed && block->flow <= RT_FLOW_JUMP);
     rt_cycle now = start + block->cycles;
     board->state.counts[PS_COUNT_STALLS] += block->stalls;
-    if (RT_LIKELY(is_plain && next && next->ready == board->blocks.epoch && now < board->deadline))
+    if (RT_LIKELY(is_plain && next && ps_is_ready(&board->blocks, next) && now < board->deadline))
         enter(board, next, now);
     else
         change_block(board, taken, now,
@@ -164,15 +185,16 @@ RT_INLINE r3000_outcome perform(r3000 *cpu, r3000_bus *bus, const r3000_op *op, 
 RT_INLINE void run(ps *board, const r3000_op *op, rt_cycle start, unsigned first, unsigned second)
 {
     r3000_bus bus = {board, start};
+    unsigned last = second == NO_KIND ? first : second;
     r3000_outcome outcome = perform(&board->state.cpu, &bus, op, first);
     if (second != NO_KIND && RT_LIKELY(outcome == R3000_DONE))
         outcome = perform(&board->state.cpu, &bus, ++op, second);
     if (RT_LIKELY(outcome == R3000_DONE))
         go_on(board, op + 1, bus.start);
     else if (outcome == R3000_TAKEN)
-        end_block(board, bus.start, first, true);
+        end_block(board, bus.start, last, true);
     else if (outcome == R3000_NOT_TAKEN)
-        end_block(board, bus.start, first, false);
+        end_block(board, bus.start, last, false);
     else
         run_slowly(board, op, bus.start);
 }

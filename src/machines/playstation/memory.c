@@ -218,7 +218,7 @@ static bool write_elsewhere(ps *board, uint32_t address, unsigned bytes, uint32_
     if (address != PS_CACHE_CONTROL)
         return location != PS_AT_NOTHING || is_expansion(address);
     board->state.cache_control = value;
-    board->blocks.epoch++;
+    ps_unready_blocks(&board->blocks);
     return true;
 }
 

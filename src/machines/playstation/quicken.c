@@ -8,7 +8,7 @@ void ps_note_marks(ps *board)
         return;
     blocks->observer_revision = board->machine.observer->revision;
     blocks->revision++;
-    blocks->epoch++;
+    ps_unready_blocks(blocks);
 }
 
 /* The observer tells instructions apart by their first bytes. A word that differs only in the
@@ -48,8 +48,9 @@ static bool completes(const r3000_op *upper, const r3000_op *op)
     uint32_t address = upper->value + op->value;
     if (upper->kind != R3000_LUI || op->a != upper->target || op->target != upper->target)
         return false;
-    return op->kind == R3000_ADDIU || (op->form == R3000_FORM_LOAD && !(address % R3000_WORD) &&
-                                       address - PS_CACHED < PS_RAM_BYTES);
+    return op->kind == R3000_ADDIU || op->kind == R3000_ORI ||
+           (op->form == R3000_FORM_LOAD && !(address % R3000_WORD) &&
+            address - PS_CACHED < PS_RAM_BYTES);
 }
 
 static r3000_op *add_op(const ps_block *block, r3000_op *end, const r3000_op *op)
