@@ -14,7 +14,7 @@ install(CODE "execute_process(COMMAND \"${CMAKE_STRIP}\" -S -R .gnu.lto_* -R .gn
 install(DIRECTORY include/rastertime TYPE INCLUDE)
 install(DIRECTORY kit examples DESTINATION ${data_folder} USE_SOURCE_PERMISSIONS
         REGEX "/build/" EXCLUDE)
-install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs TYPE DOC)
 
