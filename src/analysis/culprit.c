@@ -91,14 +91,17 @@ rt_culprit rt_find_culprit(const rt_measurement *measured, const rt_frame_profil
             culprit = (rt_culprit){below.heaviest, (uint64_t)below.most, !in.typical};
         under_new |= !in.typical || !typical[below.heaviest];
         int64_t excess = below.most;
+        const rt_path *reached = &in.paths[below.heaviest];
+        bool is_main_loop = reached->calls <= 1 && !reached->in_handler && typical[below.heaviest];
         below = children_of(&in, below.heaviest);
         if (below.heaviest == RT_NONE)
             break;
         if (below.most * 2 > whole)
             continue;
         /* A function that runs in every frame and only passes the work on explains nothing, so the
-         * largest of its new callees stands for them all. */
-        if (under_new || typical[below.heaviest] || below.most < excess - below.sum)
+         * largest of its new callees stands for them all; for the main loop, the largest of any. */
+        if ((!is_main_loop && (under_new || typical[below.heaviest])) ||
+            below.most < excess - below.sum)
             break;
         whole = below.most;
     }

@@ -246,6 +246,20 @@ void rt_on_stay(rt_tracker *tracker, const rt_event *event)
     rt_begin_wait(tracker, edge_of(tracker, event) / 2, event->stack);
 }
 
+/* Whether what the last wait was for has come again. Where the program starts each field itself, as
+ * it leaves its wait, that first new field does not show it. */
+static bool is_behind(const rt_tracker *tracker)
+{
+    const rt_model *model = tracker->model;
+    bool began_field =
+        model->has_own_period && tracker->field == tracker->last.last_field + 1 &&
+        tracker->field_start_main - tracker->last_wait_end <= rt_trivial_cycles(model);
+    if (!began_field)
+        return tracker->last.last_field < tracker->field;
+    return tracker->now - tracker->field_start >=
+           (tracker->period ? tracker->period : model->cycles_per_field);
+}
+
 /* A loop that is behind may go round its wait instead of through it. A guard that led to the last
  * wait, and does not lead there now, is that wait falling through. */
 static void pass_guard(rt_tracker *tracker, uint32_t guard, const rt_event *event)
@@ -256,7 +270,7 @@ static void pass_guard(rt_tracker *tracker, uint32_t guard, const rt_event *even
                        tracker->last_wait_end - tracker->last.idle - record->passed <=
                            rt_trivial_cycles(tracker->model);
     bool skips = event->detail != tracker->program->sites.items[guard].waits_if_taken;
-    if (skips && !(led_to_last && tracker->last.last_field < tracker->field))
+    if (skips && !(led_to_last && is_behind(tracker)))
         return;
     record->passed = rt_main_clock(tracker);
     if (!skips)

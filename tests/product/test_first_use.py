@@ -159,6 +159,27 @@ class Vectrex(VectrexTest):
         self.assertEqual(run["frames"]["count"], 60)
         self.assertEqual(run["pacing"]["waits"][0]["function"], "Wait_Recal")
 
+    def test_leaving_a_title_loop_is_no_frame_wait(self):
+        source = """
+main:   lda #10 / sta $C880
+title:  jsr wait_frame / ldx #2500 / bsr burn / dec $C880 / bne again
+        ldx #100 / bsr burn
+play:   jsr wait_frame / ldx #3000 / bsr burn / bra play
+again:  bra title
+burn:   leax -1,x / bne burn / rts"""
+        run = self.profile(source, fields=30)
+        self.assertEqual((run["frames"]["late"], run["time"]["device_wait"]), (0, 0))
+
+    def test_a_spike_that_is_spread_wide_is_not_laid_on_the_main_loop(self):
+        source = """
+main:   jsr wait_frame / inc $C880 / ldd #100 / std $C882
+        lda $C880 / cmpa #9 / bne usual / ldd #1000 / std $C882
+usual:  bsr one / bsr two / bsr three / bra main
+one:    ldx $C882 / first: leax -1,x / bne first / rts
+two:    ldx $C882 / second: nop / leax -1,x / bne second / rts
+three:  ldx $C882 / third: leax -1,x / bne third / rts"""
+        self.assertEqual(self.profile(source, fields=30)["worst"][0]["culprit"], "two")
+
     def test_counts_line_up_and_go_by_the_first_column(self):
         source = f"""lda #50 / sta <SCALE / bsr move / bsr few / bsr many / bsr many / rts
         move: clr <SHIFT / {RAMP.format("moving")}
