@@ -92,7 +92,7 @@ rt_culprit rt_find_culprit(const rt_measurement *measured, const rt_frame_profil
         under_new |= !in.typical || !typical[below.heaviest];
         int64_t excess = below.most;
         const rt_path *reached = &in.paths[below.heaviest];
-        bool is_main_loop = reached->calls <= 1 && !reached->in_handler && typical[below.heaviest];
+        bool is_main_loop = !under_new && reached->calls <= 1 && !reached->in_handler;
         below = children_of(&in, below.heaviest);
         if (below.heaviest == RT_NONE)
             break;

@@ -321,7 +321,7 @@ static void write_findings(const rt_page *on)
 static void write_models(const rt_page *on, const rt_result *result)
 {
     rt_use_ink(on, RT_BOLD);
-    fprintf(on->out, "%-12s %9s %7s %8s %8s %6s %6s %7s\n", "Model", "frames", "late", "dropped",
+    fprintf(on->out, "%-16s %9s %7s %8s %8s %6s %6s %7s\n", "Model", "frames", "late", "dropped",
             "typical", "p99", "worst", "errors");
     for (size_t i = 0; i < result->runs.count; i++) {
         const rt_run_result *run = &result->runs.items[i];
@@ -330,7 +330,7 @@ static void write_models(const rt_page *on, const rt_result *result)
                run->findings.items[errors].fault.severity == RT_ERROR)
             errors++;
         rt_use_ink(on, run->late || run->dropped || run->stopped ? RT_BAD : RT_PLAIN);
-        fprintf(on->out, "  %-10s %9s %7s %8s %8s %6s %6s %7zu%s\n", run->model->name,
+        fprintf(on->out, "  %-14s %9s %7s %8s %8s %6s %6s %7zu%s\n", run->model->name,
                 rt_grouped(run->frames).text, rt_grouped(run->late).text,
                 rt_grouped(run->dropped).text, rt_load(run->load.median).text,
                 rt_load(run->load.p99).text, rt_load(run->load.max).text, errors,
