@@ -4,6 +4,7 @@ import gzip
 import json
 import struct
 from dataclasses import dataclass, field
+from random import Random
 
 import c64_harness
 import games
@@ -53,6 +54,35 @@ FILE "music.wav" WAVE
     INDEX 00 00:00:00
     INDEX 01 00:00:01
 """
+
+# Each does what a table says, so that most mutations reach a chip or the kernel.
+DRIVERS = {
+    "chips": """
+        static const unsigned short ports[] = {0x40, 0x48, 0x70, 0x80, 0x88, 0x90, 0x98, 0xA0, 0xA8,
+            0xB0, 0xB8, 0xC0, 0xC8, 0xE0, 0xE8, 0x100, 0x108, 0x120, 0x800, 0x800, 0x810, 0x810,
+            0x810, 0x810, 0x820, 0x820, 0xC00, 0xC08, 0xD88, 0xDA0, 0xDA8, 0xF0};
+        u32 at = 0x1F801000 + ports[row[0] % 32], byte = row[0] >> 5 & 3;
+        if ((at & 0xFFF) == 0x800) *(volatile char *)(at + byte) = row[1];
+        else if (row[0] >> 7 & 7) *(volatile u32 *)(at + (byte & 1) * 4) = row[1];
+        else blanks += *(volatile u32 *)(at + (byte & 1) * 4);
+        work(row[0] >> 20);""",
+    "kernel": """
+        u32 args[3];
+        for (u32 i = 0; i < 3; i++) {
+            u32 kind = row[0] >> (10 + 2 * i) & 3, value = row[1] >> 8 * i;
+            args[i] = kind > 1 ? (u32)table + value % 1024 : kind ? value % 16 : value;
+        }
+        register u32 number asm("$9") = row[0] % 64;
+        asm volatile("" : : "r"(number));
+        ((void (*)())(row[0] & 64 ? 0xA0 : 0xB0))(args[0], args[1], args[2]);""",
+}
+
+
+def driving(body):
+    table = ", ".join(str(word) for word in struct.unpack("<256I", Random(1).randbytes(1024)))
+    return f"""u32 table[] = {{{table}}};
+        void main(void) {{ DPCR = 0x0BBBBBBB;
+        for (;;) for (u32 *row = table; row < table + 256; row += 2) {{ {body} }} }}"""
 
 
 @dataclass
@@ -233,7 +263,12 @@ def playstation(test):
         "for (;;) { DMA(2, 0) = (u32)list; DMA(2, 2) = 0x01000401; vsync(); } }"
     )
     code = read(chips, "game.exe")
+    drivers = {}
+    for name, body in DRIVERS.items():
+        chips.build(driving(body))
+        drivers[name] = Sample("code", "a.exe", read(chips, "game.exe"), {"fields": 1})
     return symbols({"game.exe": exe}, {}, files) | {
+        **drivers,
         "exe": Sample("run", "a.exe", exe),
         "elf": Sample("run", "a.elf", read(shop, "game.elf")),
         "cpe": Sample("run", "a.cpe", playstation_programs.cpe(exe[2048:], 0x80010000)),

@@ -12,7 +12,7 @@ FUZZER = os.environ.get("RASTERTIME_FUZZER", str(Path(COMMAND).parent / "tests" 
 SECONDS = os.environ.get("RASTERTIME_FUZZ_SECONDS")
 ONLY = os.environ.get("RASTERTIME_ONLY", "")
 
-QUICK_RUNS = {"run": 20, "code": 12, "c64-disk": 100, "symbols": 200, "ini": 500, "json": 50}
+QUICK_RUNS = {"run": 20, "code": 8, "c64-disk": 100, "symbols": 200, "ini": 500, "json": 50}
 
 
 def seed_of(sample):

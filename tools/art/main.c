@@ -1,8 +1,8 @@
 /* rastertime-art SUBCOMMAND INPUT OUTPUT [OPTION...]. A subcommand is one row of `commands`. */
 #include "command.h"
 #include "core/host.h"
+#include "core/output.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,11 +24,7 @@ bool art_spares(const char *output, const char *input, rt_error *error)
 
 bool art_save(const art_request *request, const void *bytes, size_t size, rt_error *error)
 {
-    FILE *file = fopen(request->output, "wb");
-    bool written = file && fwrite(bytes, 1, size, file) == size;
-    if (file && fclose(file))
-        written = false;
-    return written || RT_FAIL(error, "%s: %s", request->output, strerror(errno));
+    return rt_write_file(request->output, bytes, size, error);
 }
 
 static void write_help(void)
