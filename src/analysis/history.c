@@ -132,16 +132,19 @@ static bool note_store(void *context, const rt_moment *moment)
     return true;
 }
 
-static void look_out(rt_run *run, uint32_t first, uint32_t end, lookout *on)
+/* A machine that traps stores is searched all the way back, a snapshot at a time. */
+static uint32_t last_trapped_store(rt_run *run, rt_location location, uint32_t end)
 {
     rt_machine *machine = run->machine;
-    if (!machine->type->trap_stores) {
-        rt_replay_moments(run, first, end, true, note_store, on);
-        return;
+    lookout on = {location, RT_NONE};
+    machine->type->trap_stores(machine, location, true);
+    for (uint32_t start = 0; end && on.field == RT_NONE; end = start) {
+        start = end - 1;
+        rt_snapshot_before(run, &start);
+        rt_replay_traps(run, start, end, note_store, &on);
     }
-    machine->type->trap_stores(machine, on->location, true);
-    rt_replay_traps(run, first, end, note_store, on);
-    machine->type->trap_stores(machine, on->location, false);
+    machine->type->trap_stores(machine, location, false);
+    return on.field;
 }
 
 /* The last field before `end` that left the byte other than it found it, or RT_NONE. */
@@ -174,8 +177,12 @@ static rt_origin find_far(rt_history *history, rt_cursor *cursor, rt_location lo
     history->searches_left -= end != 0;
     uint32_t stepped = end - RT_MIN(end, STEPPED_FIELDS);
     lookout on = {location, RT_NONE};
-    look_out(run, stepped, end, &on);
-    uint32_t changed = last_change(run, location, on.field == RT_NONE ? end : 0);
+    bool can_trap = run->machine->type->trap_stores;
+    if (can_trap)
+        on.field = last_trapped_store(run, location, end);
+    else
+        rt_replay_moments(run, stepped, end, true, note_store, &on);
+    uint32_t changed = last_change(run, location, on.field == RT_NONE && !can_trap ? end : 0);
     *cursor = (rt_cursor){.field = RT_MIN(on.field, changed), .index = RT_NONE};
     if (cursor->field != RT_NONE)
         return on.field != RT_NONE ? RT_ORIGIN_WRITTEN : RT_ORIGIN_CHANGED;

@@ -420,19 +420,21 @@ void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, r
 {
     rt_machine *machine = program->machine;
     rt_cycle now = machine->type->now(machine);
-    *tracker = (rt_tracker){.program = program,
-                            .model = machine->model,
-                            .faults = faults,
-                            .timeline.heap = heap,
-                            .interrupts.heap = heap,
-                            .top = tracker->stack,
-                            .display_on = true,
-                            .halted_since = RT_NEVER,
-                            .now = now,
-                            .field_start = now,
-                            .field_start_main = now,
-                            .last_wait_end = now,
-                            .wait = RT_NO_WAIT};
+    *tracker =
+        (rt_tracker){.program = program,
+                     .model = machine->model,
+                     .faults = faults,
+                     .period = machine->model->video_modes ? machine->model->cycles_per_field : 0,
+                     .timeline.heap = heap,
+                     .interrupts.heap = heap,
+                     .top = tracker->stack,
+                     .display_on = true,
+                     .halted_since = RT_NEVER,
+                     .now = now,
+                     .field_start = now,
+                     .field_start_main = now,
+                     .last_wait_end = now,
+                     .wait = RT_NO_WAIT};
     uint32_t start = rt_function_for(program, entry);
     if (!program->functions.items[start].name)
         program->functions.items[start].name = "(start)";

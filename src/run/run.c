@@ -10,6 +10,9 @@ static unsigned claim_to(const rt_machine_type *type, const rt_file *file)
 {
     if (!type->recognises(file))
         return 0;
+    /* A CD's volume is surer than a size, which is all that a floppy's image has. */
+    if (type->recognises_disc && type->recognises_disc(file))
+        return UINT16_MAX;
     return 1 + 2U * type->recognises(&(rt_file){"", file->bytes, file->size}) +
            type->recognises(&(rt_file){file->path, file->bytes + file->size, 0});
 }

@@ -74,14 +74,16 @@ void vsync(void)
 {
     u32 seen = blanks;
     while (blanks == seen)
-        ;
+        (void)*(volatile u32 *)0xBFC00000; /* slow, so that there are fewer passes to run */
 }
 
-/* Takes about this many cycles. */
+/* Takes about this many cycles. Most go on dividing, which is quick to emulate. */
 void work(u32 cycles)
 {
-    __asm__ volatile(".set push; .set noreorder; 1: bnez %0, 1b; addiu %0, -1; .set pop"
-                     : "=r"(cycles) : "0"(cycles / 2));
+    __asm__ volatile(".set push; .set noreorder; b 2f; nop; 1: divu $0, %0, %0; mflo $0\n"
+                     "2: sltiu $8, %0, 82; beqz $8, 1b; addiu %0, -41; addiu %0, 41; srl %0, 1\n"
+                     "3: bnez %0, 3b; addiu %0, -1; .set pop"
+                     : "+r"(cycles) : : "$8", "hi", "lo");
 }
 """
 

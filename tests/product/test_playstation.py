@@ -208,6 +208,29 @@ class Paths(PlayStationTest):
         self.assertEqual(paths["start>main>attempt>tail>work"], 5)
         self.assertEqual(paths["start>main>vsync"], 5)
 
+    def test_the_cases_of_a_switch_are_not_functions(self):
+        cases = " ".join(f"case {n}: total += total >> {n} ^ {n}; break;" for n in range(8))
+        source = f"volatile u32 total; void choose(int n) {{ switch (n & 7) {{ {cases} }} }}"
+        self.build(loop("choose(frame); vsync();", source))
+        named = self.run_game(fields=9)
+        (self.folder / "game.elf").unlink()
+        self.assertLessEqual(len(self.run_game(fields=9)["functions"]), len(named["functions"]))
+
+    def test_a_handler_that_never_returns_is_the_main_program(self):
+        source = """
+            volatile u32 left;
+            void game(u32 requests)
+            {
+                on_interrupt = 0;
+                SET_STATUS(0x401);
+                for (int frame = 0;; frame++) { work(9000); left = frame; vsync(); }
+            }
+        """
+        run = self.profile(loop("on_interrupt = game; vsync();", source), fields=16)
+        self.assertEqual((run["frames"]["dropped"], run["findings"]), (0, []))
+        self.assertAlmostEqual(run["frames"]["cost"]["median"], 9000, delta=600)
+        self.assertGreater(run["frames"]["count"], 12)
+
     def test_recursion_deeper_than_the_lists_comes_back(self):
         source = "void down(int n) { if (n) down(n - 1); work(2); }"
         paths = call_paths(self.profile(loop("down(700); vsync();", source), fields=5))
@@ -238,7 +261,7 @@ class Faults(PlayStationTest):
             u32 value, *volatile pointer = &value;
             void spoil(void) { pointer = (u32 *)0x80100001; }
             u32 use(void) { return *pointer; }
-            void step(int i) { if (i == 9) spoil(); value = use(); }
+            void step(int i) { if (i == 1) spoil(); if (i < 1 || i > 35) value = use(); }
         """
         )
         self.assertIn("read $80100001, which is not aligned", run["stopped"])

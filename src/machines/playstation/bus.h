@@ -13,8 +13,8 @@ typedef struct r3000_bus {
     rt_cycle start;
 } r3000_bus;
 
-/* The address bits that are clear for RAM in KUSEG and KSEG0, and the scratchpad's there. */
-enum { NOT_RAM = 0x7F800000, NOT_SCRATCHPAD = 0x7FFFFC00 };
+/* The address bits that tell the scratchpad in KUSEG and KSEG0. */
+enum { NOT_SCRATCHPAD = 0x7FFFFC00 };
 
 RT_INLINE rt_cycle time_of(const r3000_bus *bus, const r3000_op *op)
 {
@@ -49,7 +49,7 @@ RT_INLINE void take_back_stall(r3000_bus *bus, const r3000_op *op)
 RT_INLINE r3000_outcome bus_load(r3000_bus *bus, const r3000_op *op, uint32_t address,
                                  unsigned bytes, uint32_t *value)
 {
-    if (!PS_CAREFUL && RT_LIKELY(!(address & (NOT_RAM | (bytes - 1))))) {
+    if (!PS_CAREFUL && RT_LIKELY(!(address & (PS_NOT_RAM | (bytes - 1))))) {
         memcpy(value, &bus->board->state.memory[address % PS_RAM_BYTES], bytes);
         bus->start += ps_await_store(&bus->board->state, address, time_of(bus, op));
         return R3000_DONE;
@@ -81,7 +81,7 @@ RT_INLINE r3000_outcome bus_store(r3000_bus *bus, const r3000_op *op, uint32_t a
 {
     ps *board = bus->board;
     if (!PS_CAREFUL) {
-        bool is_ram = !(address & (NOT_RAM | (alignment - 1)));
+        bool is_ram = !(address & (PS_NOT_RAM | (alignment - 1)));
         rt_location location =
             is_ram ? address % PS_RAM_BYTES : PS_AT_SCRATCHPAD + address % PS_SCRATCHPAD_BYTES;
         if (RT_LIKELY((is_ram || (address & (NOT_SCRATCHPAD | (alignment - 1))) == PS_SCRATCHPAD) &&

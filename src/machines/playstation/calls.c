@@ -2,6 +2,7 @@
 #include "machines/playstation/playstation.h"
 
 enum { STACK_REACH = 0x10000 }; /* a stack pointer that rises further has moved to another stack */
+enum { SWITCH_REACH = 0x800 };
 
 static ps_call *call_at(ps_calls *calls, uint32_t depth)
 {
@@ -15,7 +16,7 @@ static ps_call *known_call(ps_calls *calls, uint32_t depth)
     return depth && call->depth == depth ? call : NULL;
 }
 
-void ps_report_counts(ps *board, rt_cycle cycle)
+RT_INLINE void report_counts(ps *board, rt_cycle cycle)
 {
     ps_state *state = &board->state;
     int64_t *counts = state->counts;
@@ -31,7 +32,12 @@ void ps_report_counts(ps *board, rt_cycle cycle)
     counts[PS_COUNT_MISSES] = counts[PS_COUNT_STALLS] = 0;
 }
 
-static void report(ps *board, rt_event_kind kind, uint32_t value)
+void ps_report_counts(ps *board, rt_cycle cycle)
+{
+    report_counts(board, cycle);
+}
+
+RT_INLINE void report(ps *board, rt_event_kind kind, uint32_t value)
 {
     ps_state *state = &board->state;
     rt_emit(board->machine.observer, (rt_event){.kind = kind,
@@ -94,7 +100,7 @@ static void call(ps *board, uint32_t return_address)
     ps_push_call(board, PS_CALLED, return_address);
 }
 
-static void jump(ps *board, bool is_return)
+static void jump(ps *board, bool is_return, uint32_t from)
 {
     ps_calls *calls = &board->state.calls;
     const r3000 *cpu = &board->state.cpu;
@@ -106,8 +112,13 @@ static void jump(ps *board, bool is_return)
         return_from(board, depth);
         return;
     }
+    /* A function that has not given back its stack, or that jumps nearby, is choosing a case of a
+     * switch. That is a call only if the target is known to be a function. */
+    bool is_switch = !is_return && top && top->kind == PS_CALLED &&
+                     (top->stack_pointer - 1 - cpu->r[R3000_SP] < STACK_REACH ||
+                      cpu->pc - from + SWITCH_REACH < 2 * SWITCH_REACH);
     unwind(calls, cpu->r[R3000_SP] + is_return);
-    report(board, RT_EVENT_JUMP, cpu->pc);
+    report(board, is_switch ? RT_EVENT_ENTER : RT_EVENT_JUMP, cpu->pc);
 }
 
 bool ps_pop_exception(ps *board)
@@ -126,13 +137,13 @@ bool ps_pop_exception(ps *board)
 
 void ps_follow(ps *board, unsigned flow, uint32_t return_address)
 {
-    ps_report_counts(board, board->state.now);
+    report_counts(board, board->state.now);
     if (flow == RT_FLOW_CALL)
         call(board, return_address);
     else if (flow == PS_FLOW_RESTORE)
         ps_end_exception(board);
     else
-        jump(board, flow == RT_FLOW_RETURN);
+        jump(board, flow == RT_FLOW_RETURN, return_address);
     if (RT_UNLIKELY(!board->has_own_kernel) && flow != PS_FLOW_RESTORE)
         ps_follow_bios(board);
 }

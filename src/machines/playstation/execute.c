@@ -95,8 +95,7 @@ static void fetch_and_enter(ps *board, ps_block *block)
 static ps_block *link(ps *board, ps_block *block, bool taken)
 {
     uint32_t address = board->state.cpu.pc;
-    rt_location location = address & NOT_RAM ? ps_location(address) : address % PS_RAM_BYTES;
-    ps_block *next = ps_known_block(&board->blocks, location, address);
+    ps_block *next = ps_known_block(&board->blocks, ps_location(address), address);
     if (!next || ps_minds_late_load(next, block->late_register))
         return NULL;
     return block->next[taken] = next;

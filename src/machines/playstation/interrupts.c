@@ -4,6 +4,7 @@
 #include "machines/beam_rules.h"
 
 enum { I_MASK = 0x1F801074, ALL_IRQS = (1 << PS_IRQS) - 1 };
+enum { TAKEOVER_FIELDS = 2 };
 
 static const uint8_t sources[PS_IRQS] = {PS_SOURCE_VBLANK,  PS_SOURCE_GPU,     PS_SOURCE_CDROM,
                                          PS_SOURCE_DMA,     PS_SOURCE_COUNTER, PS_SOURCE_COUNTER,
@@ -152,6 +153,11 @@ void ps_take_interrupt(ps *board)
     note_context(board, &context);
     ps_report_counts(board, state->now);
     ps_spoil_pass(&board->pass);
+    /* A handler that has run for so long, and lets others in, has become the main program. */
+    if (state->watch.depth &&
+        state->now - rt_watch_level(&state->watch)->entered >
+            (rt_cycle)TAKEOVER_FIELDS * board->machine.model->cycles_per_field)
+        rt_watch_start(&state->watch);
     run_command_anyway(board);
     r3000_raise(&state->cpu, R3000_INTERRUPT, 0);
     ps_push_call(board, PS_INTERRUPTED, event.value);

@@ -22,7 +22,7 @@ static bool is_mapped(uint32_t address)
     return segment == KUSEG || segment == KSEG0 || segment == KSEG1;
 }
 
-rt_location ps_location(uint32_t address)
+rt_location ps_any_location(uint32_t address)
 {
     uint32_t physical = address & PS_PHYSICAL;
     if (!is_mapped(address))

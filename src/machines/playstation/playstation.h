@@ -237,7 +237,16 @@ static inline rt_cycle ps_await_store(ps_state *state, uint32_t address, rt_cycl
 #define ps_stop(board, ...) (ps_attend(board), rt_machine_stop(&(board)->machine, __VA_ARGS__))
 
 /* memory.c */
-rt_location ps_location(uint32_t address);
+rt_location ps_any_location(uint32_t address);
+
+/* The address bits that are clear for RAM in KUSEG and KSEG0. */
+enum { PS_NOT_RAM = 0x7F800000 };
+
+static inline rt_location ps_location(uint32_t address)
+{
+    return RT_LIKELY(!(address & PS_NOT_RAM)) ? address % PS_RAM_BYTES : ps_any_location(address);
+}
+
 uint32_t ps_address_of(rt_location location);
 /* RAM, the scratchpad or the ROM; NULL for anything else. */
 const uint8_t *ps_bytes_at(const ps *board, rt_location location);

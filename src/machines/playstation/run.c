@@ -1,8 +1,13 @@
 /* The run loop. */
 #include "machines/playstation/playstation.h"
 
-/* The fast loop comes back at least this often, which bounds the depth of its calls. */
+/* The fast loop comes back at least this often, which bounds the depth of its calls. In a release
+ * build they are jumps. */
+#ifdef NDEBUG
+enum { LONGEST_RUN_CYCLES = 8192 };
+#else
 enum { LONGEST_RUN_CYCLES = 1024 };
+#endif
 
 void ps_run_events(ps *board)
 {
