@@ -198,6 +198,8 @@ static void set_traps(const watcher *watch, rt_machine *machine, bool are_set)
 /* Waits are skipped, unless it turns out that one stores to a target. */
 static void replay_stores(watcher *watch, rt_run *run, uint32_t fields)
 {
+    if (!watch->targets.items)
+        return;
     size_t size = watch->targets.count * sizeof(target);
     const target *unwritten = memcpy(rt_alloc(watch->heap, size, 1), watch->targets.items, size);
     rt_replay_moments(run, 0, fields, true, note_stores, watch);

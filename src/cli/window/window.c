@@ -72,7 +72,8 @@ static void lend_keys(player *at)
     notify(at, at->lends_keys ? "keys lent" : "keys back", NULL);
 }
 
-static void take_event(player *at, const SDL_Event *event)
+/* False if the event is for the game. */
+static bool take_own_event(player *at, const SDL_Event *event)
 {
     bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
     SDL_Keycode key = is_key ? event->key.keysym.sym : SDLK_UNKNOWN;
@@ -82,7 +83,7 @@ static void take_event(player *at, const SDL_Event *event)
     else if (struck == SDLK_F11)
         lend_keys(at);
     else if (at->lends_keys)
-        take_control_event(&at->host, at->game, event);
+        return false;
     else if (key == SDLK_TAB && (struck || at->is_fast))
         at->is_fast = event->type == SDL_KEYDOWN;
     else if (struck == SDLK_F9 || struck == SDLK_PAUSE)
@@ -93,7 +94,14 @@ static void take_event(player *at, const SDL_Event *event)
         save_state(at);
     else if (struck == SDLK_F4)
         load_state(at);
-    else if (!is_key || !event->key.repeat)
+    else
+        return is_key && event->key.repeat;
+    return true;
+}
+
+static void take_event(player *at, const SDL_Event *event)
+{
+    if (!take_own_event(at, event))
         take_control_event(&at->host, at->game, event);
 }
 
