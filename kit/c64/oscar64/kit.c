@@ -1,16 +1,17 @@
-/* The kit for Oscar64, which links no other assembler's objects. kit.h brings this file in, and this
- * brings in the rest. It stands in for tick.s, which says why each step is there, and end_zone.s. */
+/* The kit for Oscar64, which links no other assembler's objects. kit.h brings this file in, and
+ * this brings in the rest. It stands in for tick.s, which says why each step is there, and
+ * end_zone.s. */
 #include "c64/hardware.h"
 
-#include "shared/wait.c"
-#include "shared/region.c"
-#include "shared/seconds.c"
-#include "shared/step.c"
-#include "shared/measure.c"
-#include "shared/status.c"
 #include "c64/beam.c"
 #include "c64/screen.c"
 #include "c64/status_line.c"
+#include "shared/measure.c"
+#include "shared/region.c"
+#include "shared/seconds.c"
+#include "shared/status.c"
+#include "shared/step.c"
+#include "shared/wait.c"
 
 /* clang-format off */
 __asm kit_kernal_interrupt
