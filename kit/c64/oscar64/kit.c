@@ -3,15 +3,17 @@
  * end_zone.s. */
 #include "c64/hardware.h"
 
+/* clang-format off */
+#include "shared/wait.c"
+#include "shared/region.c"
+#include "shared/seconds.c"
+#include "shared/step.c"
+#include "shared/measure.c"
+#include "shared/status.c"
 #include "c64/beam.c"
 #include "c64/screen.c"
 #include "c64/status_line.c"
-#include "shared/measure.c"
-#include "shared/region.c"
-#include "shared/seconds.c"
-#include "shared/status.c"
-#include "shared/step.c"
-#include "shared/wait.c"
+/* clang-format on */
 
 /* clang-format off */
 __asm kit_kernal_interrupt
