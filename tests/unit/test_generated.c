@@ -234,6 +234,9 @@ static outcome measure(rt_heap *heap, const rt_media *media, bool shortcuts)
     outcome seen = {.run = rt_start_run(heap, type, media, NULL, &error)};
     assert_non_null(seen.run);
     seen.run->input.is_auto = true;
+    /* So that a short run has a snapshot after its first, too. */
+    if (type->cpu->word_shift)
+        seen.run->interval = LONG_FIELDS - 1;
     rt_symbols symbols = {0};
     rt_program program = rt_new_program(heap, seen.run->machine, &symbols);
     if (!shortcuts)
