@@ -177,12 +177,15 @@ static void show_once(void *context, const rt_instruction *instruction)
     look->run->observer.marks[location] |= wait_marks(look, &moment);
 }
 
-static void show_trap(void *context, bool is_instruction)
+/* A trace cannot foresee what a coprocessor stores. */
+static void show_trap(void *context, const uint32_t *stored)
 {
     onlooker *look = context;
     rt_moment moment;
     foresee(look, &moment);
-    moment.touch_count = is_instruction ? moment.touch_count : 0;
+    moment.touch_count = stored ? moment.touch_count : 0;
+    for (unsigned i = 0; stored && i < RT_MIN(moment.touch_count, sizeof *stored); i++)
+        moment.touches[i].value = (uint8_t)(*stored >> 8 * i);
     look->listener(look->context, &moment);
 }
 

@@ -181,6 +181,12 @@ class Processor(PlayStationTest):
             stopped = self.run_game(fields=1, status=status)["stopped"]
             self.assertEqual("met a breakpoint" in str(stopped), bool(status))
 
+    def test_watching_shows_what_the_gte_stores(self):
+        source = "u32 spot;" + routine("put", "mtc2 $a1, $6; nop; nop; jr $ra; swc2 $6, 0($a0)")
+        source = loop("put((u32)&spot, 0x1234567 + frame); vsync();", source)
+        (writer,) = self.profile(source, "--watch", "spot", fields=2)["watched"][0]["writers"]
+        self.assertEqual(writer["values"], [0x1234567, 0x1234568])
+
     def test_watching_shows_whole_values_in_waits_too_and_registers_by_name(self):
         body = "u32 seen = blanks; score = 0x12340000 + frame; while (blanks == seen) spins++;"
         source = loop(body, "volatile u32 score, spins;")

@@ -112,7 +112,11 @@ void ps_resume_carefully(ps *board, ps_block *block, unsigned index, bool is_pas
 bool ps_try_op(ps *board, const r3000_op *op)
 {
     r3000_bus bus = {board, board->state.now - op->time};
-    r3000_outcome outcome = r3000_execute(&board->state.cpu, &bus, op, op->kind);
+    r3000 *cpu = &board->state.cpu;
+    /* Most are to registers, by the word. */
+    r3000_outcome outcome = op->kind == R3000_SW   ? r3000_execute(cpu, &bus, op, R3000_SW)
+                            : op->kind == R3000_LW ? r3000_execute(cpu, &bus, op, R3000_LW)
+                                                   : r3000_execute(cpu, &bus, op, op->kind);
     board->state.now = time_of(&bus, op);
     return outcome == R3000_DONE;
 }

@@ -62,23 +62,23 @@ static ps_reading read_status(const ps_state *state)
 {
     const ps_video *video = &state->video;
     const ps_display *display = &state->gpu.display;
-    ps_reading reading = {.until = RT_NEVER, .restless = STATUS_ODD_LINE};
-    reading.value = ps_gpu_status(&state->gpu, state->now, &reading.until);
+    rt_cycle until = RT_NEVER;
+    rt_cycle line_end = 0;
+    uint32_t value = ps_gpu_status(&state->gpu, state->now, &until);
     if (!(display->mode & PS_DISPLAY_INTERLACED) || !video->is_odd_field)
-        reading.value |= STATUS_FIELD;
+        value |= STATUS_FIELD;
     uint32_t row = 0;
     if (state->now < video->picture_start) {
-        reading.restless_until = video->picture_start;
+        line_end = video->picture_start;
     } else if (ps_is_tall(display)) {
         row = display->start.y + video->is_odd_field;
-        reading.restless_until = video->field_end;
+        line_end = video->field_end;
     } else {
         uint32_t line = ps_line_at(video, state->now);
         row = display->start.y + line - ps_line_at(video, video->picture_start);
-        reading.restless_until = ps_line_start(video, line + 1);
+        line_end = ps_line_start(video, line + 1);
     }
-    reading.value |= row % 2 ? STATUS_ODD_LINE : 0;
-    return reading;
+    return (ps_reading){value | (row % 2 ? STATUS_ODD_LINE : 0), until, STATUS_ODD_LINE, line_end};
 }
 
 ps_reading ps_read_gpu(ps *board, uint32_t address, bool is_peek)

@@ -255,9 +255,12 @@ bool ps_read_io(ps *board, uint32_t address, unsigned bytes, bool is_peek, ps_re
     } else if (which == SERIAL_CHIP || which == SPU_CHIP) {
         *reading = read_halfwords(board, address, bytes, is_peek);
     } else {
-        *reading = read_word(board, which, address & ~3U, is_peek);
-        reading->value >>= 8 * (address & 3);
-        reading->restless >>= 8 * (address & 3);
+        /* By its members, for a host stalls on copying whole what was just stored in parts. */
+        ps_reading word = read_word(board, which, address & ~3U, is_peek);
+        reading->value = word.value >> 8 * (address & 3);
+        reading->until = word.until;
+        reading->restless = word.restless >> 8 * (address & 3);
+        reading->restless_until = word.restless_until;
     }
     return which != NO_CHIP;
 }

@@ -172,11 +172,11 @@ static void stale_blocks(ps *board)
     ps_attend(board);
 }
 
-static void spring_trap(ps *board, uint8_t flags, bool is_instruction)
+static void spring_trap(ps *board, uint8_t flags, const uint32_t *stored)
 {
     const rt_observer *observer = board->machine.observer;
     if (flags & PS_IS_TRAPPED && observer->on_trap)
-        observer->on_trap(observer->context, is_instruction);
+        observer->on_trap(observer->context, stored);
 }
 
 static void store_memory(ps *board, rt_location location, unsigned bytes, uint32_t value)
@@ -194,7 +194,7 @@ static void store_memory(ps *board, rt_location location, unsigned bytes, uint32
 void ps_store_memory(ps *board, rt_location location, unsigned bytes, uint32_t value)
 {
     store_memory(board, location, bytes, value);
-    spring_trap(board, board->flags[location / R3000_WORD], false);
+    spring_trap(board, board->flags[location / R3000_WORD], NULL);
 }
 
 void ps_ram_changed(ps *board, rt_location location, uint32_t bytes)
@@ -206,7 +206,7 @@ void ps_ram_changed(ps *board, rt_location location, uint32_t bytes)
         stale_blocks(board);
     if (flags & PS_IN_FLIGHT)
         ps_check_dma_race(board, location, bytes);
-    spring_trap(board, flags, false);
+    spring_trap(board, flags, NULL);
 }
 
 static bool write_elsewhere(ps *board, uint32_t address, unsigned bytes, uint32_t value)
@@ -230,7 +230,7 @@ r3000_outcome ps_store(ps *board, uint32_t address, unsigned bytes, uint32_t val
         ps_store_isolated(board, address, value);
         return R3000_DONE;
     }
-    spring_trap(board, board->flags[location / R3000_WORD], true);
+    spring_trap(board, board->flags[location / R3000_WORD], &value);
     if (location < PS_AT_IO)
         store_memory(board, location, bytes, value);
     else if (!write_elsewhere(board, address, bytes, value))
