@@ -68,6 +68,13 @@ class Folders(ProductTest):
 
 
 class Guests(ProductTest):
+    def test_fields_end_while_a_transfer_holds_the_bus(self):
+        kind, source = unruly.GUESTS["a crash in a transfer of 16 GiB"]
+        shop = workshop(self, kind)
+        run = shop.profile(source, fields=6, status=3)
+        self.assertAlmostEqual(run["cycles"] / run["cycles_per_field"], run["fields"], delta=1)
+        self.assertGreater(run["time"]["stolen"], 0.99 * run["cycles"])
+
     def test_each_ends_within_bounded_memory(self):
         for name, (kind, source) in unruly.GUESTS.items():
             with self.subTest(name):

@@ -63,6 +63,9 @@ GUESTS = {
         "volatile u32 list[] = {0, 0x62FFFFFF, 0, 0x1FF03FF};",
     ),
     "a flood of commands": playstation("for (;;) { GP0 = 0x62FFFFFF; GP0 = 0; GP0 = 0x1FF03FF; }"),
+    "a crash in a transfer of 16 GiB": playstation(
+        "DPCR = 0x0BBBBBBB; GP1 = 0x04000003; DMA(2, 1) = 0; DMA(2, 2) = 0x01000200; for (;;) ;"
+    ),
     "endless transfers": playstation(
         "DPCR = 0x0BBBBBBB; for (;;) { DMA(6, 0) = 0x1FFFFC - 0x1000; DMA(6, 1) = 0;"
         "DMA(6, 2) = 0x11000002; }"

@@ -12,7 +12,9 @@ enum { LONGEST_RUN_CYCLES = 1024 };
 void ps_run_events(ps *board)
 {
     rt_slots *slots = &board->state.slots;
-    while (slots->next <= board->state.now) {
+    /* A transfer can hold the bus for minutes, and fields must end all the same. */
+    rt_cycle patience = board->state.now + board->state.video.period / 2;
+    while (slots->next <= board->state.now && !(board->field_is_over && slots->next > patience)) {
         ps_slot slot = slots->first;
         rt_cycle due = slots->next;
         rt_slots_set(slots, slot, RT_NEVER);
