@@ -23,7 +23,7 @@ SYMBOL_FILES = {
 
 
 def measure(words: list[str], folder: Path) -> str:
-    """CPU seconds and the most memory, or the status if it was refused."""
+    """CPU seconds and the most memory, never under this script's own; or the status."""
     with subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL) as child:
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
@@ -44,9 +44,9 @@ def commands(command: str, program: list[str], folder: Path) -> dict[str, list[s
     """Each ends where its length is to be given."""
     done = subprocess.run([command, *program, "--seconds", "1", "--json", "-"], capture_output=True)
     run = json.loads(done.stdout)["runs"][0]
-    function = max(run["functions"], key=lambda each: each["self"])["name"]
+    function = max(run["functions"], key=lambda each: int(each["self"]))["name"]
     variable = {"gameboy": "C000", "vectrex": "C880", "playstation": "801FFE00"}
-    options = {
+    options: dict[str, list[str]] = {
         "summary": [],
         "100,000 symbols": ["--symbols", write_symbols(run["machine"], folder)],
         "json": ["--json", "result.json"],
