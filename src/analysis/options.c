@@ -18,6 +18,7 @@ const rt_option rt_known_options[] = {
     {"symbols", RT_PATH, .offset = AT(symbols)},
     {"firmware", RT_PATH, .offset = AT(firmware)},
     {"load", RT_TEXT, .offset = AT(load)},
+    {"folder", RT_PATH, .offset = AT(folder)},
     {"save", RT_PATH, .offset = AT(save)},
     {"state", RT_PATH, .offset = AT(state)},
     {"pace", RT_WHOLE_NUMBER, .offset = AT(pace)},

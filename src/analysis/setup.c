@@ -46,6 +46,7 @@ static bool load_media(rt_heap *heap, rt_setup *setup, rt_error *error)
 {
     const rt_options *options = setup->options;
     rt_media *media = &setup->media;
+    media->folder = options->folder;
     media->is_raw = options->load;
     if (options->load && !options->machine)
         return RT_FAIL(error,

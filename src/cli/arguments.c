@@ -30,6 +30,7 @@ const char *const help_text[] = {
     "  --symbols FILE       a symbol file; by default, those beside the program\n"
     "  --firmware PATH      a ROM, or a folder of them, for this run\n"
     "  --load ADDRESS       place a plain binary there, and start it\n"
+    "  --folder FOLDER      let a Net Yaroze script read within this, not only its own\n"
     "  --save FILE          a cartridge's save file; it is never written\n"
     "  --state FILE         start from a saved state\n",
 

@@ -71,15 +71,17 @@ static bool leads_outside(rt_heap *heap, const char *folder, const char *path)
 {
     char top[FILENAME_MAX];
     char real[FILENAME_MAX];
-    if (!rt_real_path(path, real) || !rt_real_path(rt_format(heap, "%s.", folder), top))
+    if (!rt_real_path(path, real))
         return false;
+    if (!rt_real_path(rt_format(heap, "%s.", folder), top))
+        return true;
     size_t length = strlen(rt_portable_path(top));
     length -= top[length - 1] == '/';
     return strncmp(rt_portable_path(real), top, length) != 0 ||
            (real[length] && real[length] != '/');
 }
 
-const char *rt_find_within(rt_heap *heap, const char *file, const char *path)
+const char *rt_find_within(rt_heap *heap, const char *file, const char *path, const char *top)
 {
     enum { LONGEST_PATH = 1024 };
     const char *folder = rt_path_beside(heap, file, "");
@@ -90,12 +92,12 @@ const char *rt_find_within(rt_heap *heap, const char *file, const char *path)
         size_t length = strcspn(path, "/\\");
         const char *name = rt_format(heap, "%.*s", (int)length, path);
         path += length;
-        if (strcmp(name, "..") == 0)
+        if (strcmp(name, "..") == 0 && !top)
             return NULL;
         found = rt_format(heap, "%s%s%s", found, spelling_in(heap, found, name), *path ? "/" : "");
         path += strspn(path, "/\\");
     }
-    return leads_outside(heap, folder, found) ? NULL : found;
+    return leads_outside(heap, top ? rt_format(heap, "%s/", top) : folder, found) ? NULL : found;
 }
 
 bool rt_same_word(const char *a, const char *b)

@@ -30,8 +30,9 @@ char *rt_portable_path(char *path);
 /* Where `path` leads from the folder that `file` is in. */
 const char *rt_path_beside(rt_heap *heap, const char *file, const char *path);
 /* The same, but each part is found in any case, as on Windows, whose separators it takes too. NULL
- * if the path does not lead down from that folder, or a link in it leads out. */
-const char *rt_find_within(rt_heap *heap, const char *file, const char *path);
+ * if the path does not lead down from that folder, or a link in it leads out. With a `top`, it may
+ * lead anywhere within that folder instead. */
+const char *rt_find_within(rt_heap *heap, const char *file, const char *path, const char *top);
 /* Ignoring the case of ASCII letters. */
 bool rt_same_word(const char *a, const char *b);
 

@@ -65,6 +65,7 @@ typedef struct rt_media {
     rt_file program;
     RT_ARRAY(rt_file) companions; /* the other files that the program is made of */
     const char *executable;       /* the one with its code, if the program is a script; else NULL */
+    const char *folder;           /* within which such a script may read; NULL for its own */
     rt_firmware firmware;
     rt_file save; /* a cartridge's saved data; no bytes if there is none */
     bool is_raw;  /* the program is a plain binary, to be placed and started at... */

@@ -420,6 +420,16 @@ class Formats(KernelTest):
         run = self.run_of(self.write("start.txt", "local load game\\game.exe\n"))
         self.assertEqual((said(run), calls(run, "main")), (["up"], 1))
 
+    def test_a_script_reads_above_its_folder_only_where_it_is_allowed(self):
+        self.build("int main(void) { for (;;); }")
+        (self.folder / "project/part").mkdir(parents=True)
+        (self.folder / "game.exe").rename(self.folder / "project/game.exe")
+        script = self.write("project/part/auto", "local load ..\\GAME.EXE\n")
+        self.assert_refused([script], "outside the script's folder", "--folder")
+        self.assertEqual(self.command(script, "--folder", "project", "--fields", 1).returncode, 0)
+        for folder in "project/part", "missing":
+            self.assert_refused([script, "--folder", folder], "outside the folder that was given")
+
     def test_a_bad_script_is_refused_by_its_line(self):
         for line, phrase in (
             ("local dload ..\\secret 80090000", "outside the script's folder"),

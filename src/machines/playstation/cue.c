@@ -45,10 +45,10 @@ static const char *find_file(const sheet *cue, const char *name)
 {
     uint64_t size = 0;
     rt_error ignored;
-    const char *path = rt_find_within(cue->heap, cue->lines.path, name);
+    const char *path = rt_find_within(cue->heap, cue->lines.path, name, NULL);
     if (path && rt_file_size(path, &size, &ignored))
         return path;
-    return rt_find_within(cue->heap, cue->lines.path, rt_base_name(name));
+    return rt_find_within(cue->heap, cue->lines.path, rt_base_name(name), NULL);
 }
 
 /* Leaves only the samples of a WAVE file. */

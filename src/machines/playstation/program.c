@@ -214,7 +214,9 @@ static bool read_given(ps_program *program, const rt_media *media, rt_error *err
 bool ps_read_program(rt_heap *heap, const rt_media *media, ps_program *program, rt_error *error)
 {
     *program = (ps_program){
-        heap, .settings = {.threads = USUAL_THREADS, .events = USUAL_EVENTS, .stack = USUAL_STACK}};
+        .folder = media->folder,
+        .heap = heap,
+        .settings = {.threads = USUAL_THREADS, .events = USUAL_EVENTS, .stack = USUAL_STACK}};
     if (!read_given(program, media, error))
         return false;
     if (!program->segments.count)

@@ -26,6 +26,7 @@ typedef struct ps_program {
     RT_ARRAY(ps_segment) segments; /* the later lie over the earlier */
     RT_ARRAY(rt_file) files;       /* that were read, besides the one that was given */
     const char *executable;        /* the last that a script loaded */
+    const char *folder;            /* that a script may read within, if not only its own */
     uint32_t entry, global_pointer;
     char region; /* that it is marked for: 'A', 'E' or 'J'; or 0 */
     bool calls_libps, is_on_disc;

@@ -46,13 +46,15 @@ bool ps_is_script(const rt_file *file)
 static bool read_named(script *reading, char *name, rt_file *file, rt_error *error)
 {
     ps_program *program = reading->program;
-    const char *path = rt_find_within(program->heap, reading->lines.path, name);
+    const char *path = rt_find_within(program->heap, reading->lines.path, name, program->folder);
     rt_error cause;
     if (!path)
         return RT_FAIL_LINE(&reading->lines, error,
-                            "`%s` is outside the script's folder, and a script may read only what "
-                            "is within it; copy the file there, or move the script up",
-                            name);
+                            "`%s` is outside %s; to let the script read it, give a folder that "
+                            "holds it with --folder, such as `%s`",
+                            name,
+                            program->folder ? "the folder that was given" : "the script's folder",
+                            rt_path_beside(program->heap, reading->lines.path, ".."));
     if (!rt_read_file(program->heap, path, file, &cause))
         return RT_FAIL_LINE(&reading->lines, error, "%s", cause.message);
     *RT_PUSH(program->heap, program->files) = *file;
@@ -161,7 +163,7 @@ static bool loads_given(script *reading, const rt_file *file)
 bool ps_read_with_script(ps_program *program, const rt_file *file, rt_error *error)
 {
     script reading = {program, .given = file};
-    const char *path = rt_find_within(program->heap, file->path, "auto");
+    const char *path = rt_find_within(program->heap, file->path, "auto", NULL);
     uint64_t size = 0;
     rt_error ignored;
     rt_file beside;
