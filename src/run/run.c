@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { SHORTEST_INTERVAL = 128, MOST_SNAPSHOT_BYTES = 96 << 20 };
+enum { SHORTEST_INTERVAL = 128, WAYPOINT_FIELDS = 16, MOST_SNAPSHOT_BYTES = 96 << 20 };
 
 /* 0 if the machine does not take the file. What is in it counts for more than its name. */
 static unsigned claim_to(const rt_machine_type *type, const rt_file *file)
@@ -129,23 +129,38 @@ bool rt_run_field(rt_run *run)
     return !run->stopped;
 }
 
+static void leave_waypoint(rt_run *run)
+{
+    if (!run->waypoint)
+        run->waypoint = rt_resize(run->heap, NULL, run->machine->state_size, 1);
+    memcpy(run->waypoint, run->machine->state, run->machine->state_size);
+    run->waypoint_field = run->field;
+}
+
 void rt_seek(rt_run *run, uint32_t field)
 {
     rt_machine *machine = run->machine;
     uint32_t start = field;
-    const rt_snapshot *snapshot = rt_snapshot_before(run, &start);
+    const void *state = rt_snapshot_before(run, &start)->state;
+    if (run->waypoint_field > start && run->waypoint_field <= field) {
+        start = run->waypoint_field;
+        state = run->waypoint;
+    }
     run->observer.faults = NULL;
     run->observer.messages = NULL;
     run->observer.on_events = NULL;
     run->observer.on_first_sight = NULL;
     if (run->field > field || run->field < start) {
-        memcpy(machine->state, snapshot->state, machine->state_size);
+        memcpy(machine->state, state, machine->state_size);
         machine->type->restored(machine);
         run->field = start;
         run->stopped = NULL;
     }
-    while (run->field < field)
+    while (run->field < field) {
         rt_run_field(run);
+        if (run->field == field - field % WAYPOINT_FIELDS && !run->stopped)
+            leave_waypoint(run);
+    }
 }
 
 uint8_t *rt_replay_picture(rt_run *run, uint32_t field, rt_heap *heap)

@@ -22,6 +22,9 @@ typedef struct rt_run {
     uint32_t interval;   /* fields between snapshots */
     uint32_t snapshot_count;
     rt_snapshot snapshots[RT_MAX_SNAPSHOTS];
+    /* The state shortly before the last field that was sought, for the next is often close by. */
+    void *waypoint;
+    uint32_t waypoint_field; /* or 0 */
     /* Of a run that starts from a state: the machine's own clock and field then, and the events
      * that led to its call stack. */
     rt_cycle first_cycle;
