@@ -48,7 +48,7 @@ def commands(command: str, program: list[str], folder: Path) -> dict[str, list[s
     variable = {"gameboy": "C000", "vectrex": "C880", "playstation": "801FFE00"}
     options: dict[str, list[str]] = {
         "summary": [],
-        "100,000 symbols": ["--symbols", write_symbols(run["machine"], folder)],
+        "symbols": ["--symbols", write_symbols(run["machine"], folder)],
         "json": ["--json", "result.json"],
         "html": ["--html", "report.html"],
         "screenshot": ["--screenshot", "picture.png"],
