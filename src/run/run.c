@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { SHORTEST_INTERVAL = 128, WAYPOINT_FIELDS = 16, MOST_SNAPSHOT_BYTES = 64 << 20 };
+enum { SHORTEST_INTERVAL = 128, WAYPOINT_FIELDS = 16, MOST_SNAPSHOT_BYTES = 44 << 20 };
 
 /* 0 if the machine does not take the file. What is in it counts for more than its name. */
 static unsigned claim_to(const rt_machine_type *type, const rt_file *file)
