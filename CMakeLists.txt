@@ -31,7 +31,13 @@ if(RASTERTIME_SANITIZE)
 endif()
 if(RASTERTIME_FUZZ)
   # Clang objects to NULL + 0, the end of an empty array. GCC's build still checks pointers' sums.
-  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow)
+  add_compile_options(-O2 -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow)
+  # Tracing comparisons finds a format's magic numbers, but takes most of a processor's time.
+  file(GLOB_RECURSE untraced src/cpu/*.c src/machines/*.c src/analysis/*.c src/report/*.c)
+  list(FILTER untraced EXCLUDE REGEX
+       "/(header|image|crt|dis[ck]|directory|program|cpe|cue|iso|yaroze|scenarios)\\.c$")
+  set_source_files_properties(${untraced} PROPERTIES
+                              COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp,indirect-calls)
 endif()
 
 # The slow path of a bus crosses several files, and is worth inlining across them.

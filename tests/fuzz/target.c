@@ -5,6 +5,7 @@
  *   --file=NAME     its name
  *   --size=N        pad it with zeros to this size, for a format that has only one
  *   --at=N          start the input this far into that, where the directory is, and wrap round
+ *   --one-in=N      load every program, but run only one in so many, for that takes far longer
  *   --OPTION=VALUE  any option of a run
  */
 #include "target.h"
@@ -13,6 +14,7 @@
 #include "analysis/scenarios.h"
 #include "analysis/setup.h"
 #include "machines/c64/drive.h"
+#include "run/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +22,8 @@
 typedef struct target {
     void (*read)(rt_heap *heap);
     const char *file;
-    size_t size, at;
+    size_t size, at, one_in;
+    uint32_t checksum; /* of the input */
     rt_options options;
     FILE *reports; /* which nothing reads */
     rt_setup setup;
@@ -50,8 +53,21 @@ static rt_result *profile(rt_options options)
     return result;
 }
 
+static bool start(rt_heap *heap, rt_error *error)
+{
+    chosen.setup = (rt_setup){0};
+    chosen.subject = (rt_subject){0};
+    return rt_load_setup(heap, &chosen.options, &chosen.setup, error) &&
+           rt_start_subject(heap, &chosen.setup, NULL, &chosen.subject, error);
+}
+
 static void read_for_run(rt_heap *heap)
 {
+    rt_error error = {""};
+    if (chosen.one_in && chosen.checksum % chosen.one_in) {
+        require(start(heap, &error) || error.message[0], "a refusal has no message");
+        return;
+    }
     rt_result *result = profile(chosen.options);
     require(!result || json_of(heap, result), "the JSON");
     rt_result_free(result);
@@ -139,6 +155,8 @@ static void choose(char *name, const char *value)
         chosen.size = strtoul(value, NULL, 10);
     } else if (strcmp(name, "--at") == 0) {
         chosen.at = strtoul(value, NULL, 10);
+    } else if (strcmp(name, "--one-in") == 0) {
+        chosen.one_in = strtoul(value, NULL, 10);
     } else {
         require(rt_set_option(&chosen.options, name, value, &error), error.message);
     }
@@ -157,12 +175,8 @@ int LLVMFuzzerInitialize(int *count, char ***words) /* NOLINT(readability-non-co
     }
     chosen.reports = tmpfile();
     require(chosen.read && chosen.file && chosen.reports, "give --kind and --file");
-    if (chosen.read != read_symbols)
-        return 0;
-    rt_heap *heap = rt_heap_new();
-    require(rt_load_setup(heap, &chosen.options, &chosen.setup, &error) &&
-                rt_start_subject(heap, &chosen.setup, NULL, &chosen.subject, &error),
-            error.message);
+    if (chosen.read == read_symbols)
+        require(start(rt_heap_new(), &error), error.message);
     return 0;
 }
 
@@ -180,6 +194,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     FILE *out = fopen(chosen.file, "wb");
     require(out && fwrite(image, 1, length, out) == length && fclose(out) == 0, "writing it");
     rewind(chosen.reports);
+    chosen.checksum = rt_checksum(bytes, size);
     chosen.read(heap);
     rt_heap_free(heap);
     return 0;

@@ -28,6 +28,8 @@ class Fuzz(ProductTest):
         kept = Path(FUZZER).parent / "corpus"
         (kept / name).mkdir(parents=True, exist_ok=True)
         limits = f"-max_total_time={SECONDS}", "-timeout=60", "-malloc_limit_mb=256"
+        if sample.file == sample.options["program"]:
+            limits += ("--one-in=16",)
         return [*limits, f"-artifact_prefix={kept / name}-", f"-seed_inputs={seed}", kept / name]
 
     def test_no_input_crashes_hangs_or_breaks_an_invariant(self):
