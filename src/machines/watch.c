@@ -168,11 +168,11 @@ void rt_watch_register_write(rt_machine *machine, rt_location location, uint32_t
                           machine->type->register_name(address), old, level->read.value, value);
 }
 
-bool rt_watch_halt_races(rt_machine *machine, rt_location halt, unsigned source, rt_cycle window)
+static bool races(rt_machine *machine, const rt_halt_rule *rule, rt_location halt)
 {
     const rt_level *level = rt_watch_level(machine->watch);
-    if (!level->resumed.cycle || level->last_source != source ||
-        machine->type->now(machine) - level->resumed.cycle > window ||
+    if (!level->resumed.cycle || level->last_source != rule->source ||
+        machine->type->now(machine) - level->resumed.cycle > rule->window ||
         !(machine->observer->marks[halt] & RT_MARK_LOOP_HALT))
         return false;
     rt_trace trace;
@@ -180,19 +180,46 @@ bool rt_watch_halt_races(rt_machine *machine, rt_location halt, unsigned source,
     return rt_trace_leaves_wait(trace, machine->observer->marks);
 }
 
-void rt_watch_report_halt_race(rt_machine *machine, rt_location halt, unsigned source,
-                               bool slept_through, rt_beam moment)
+void rt_watch_halt(rt_machine *machine, const rt_halt_rule *rule, rt_location halt, uint32_t stack,
+                   uint8_t inputs)
 {
-    rt_fault *fault = rt_machine_past_fault(machine, RT_RULE_HALT_RACE,
-                                            slept_through ? RT_ERROR : RT_WARNING, halt, moment);
+    rt_watch *watch = machine->watch;
+    watch->halt.raced = rule && races(machine, rule, halt);
+    if (watch->halt.raced) {
+        watch->halt.location = halt;
+        watch->halt.moment = rt_machine_suspect(machine);
+    }
+    rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_HALT,
+                                          .cycle = machine->type->now(machine),
+                                          .location = halt,
+                                          .stack = stack,
+                                          .value = inputs,
+                                          .detail = watch->halt.raced});
+}
+
+static void report_race(rt_machine *machine, const rt_halt_rule *rule, bool slept_through)
+{
+    const rt_watch *watch = machine->watch;
+    rt_fault *fault =
+        rt_machine_past_fault(machine, RT_RULE_HALT_RACE, slept_through ? RT_ERROR : RT_WARNING,
+                              watch->halt.location, watch->halt.moment);
     if (!fault)
         return;
     fault->cause = "race";
     rt_describe_fault(
-        fault,
-        "Keep interrupts disabled from the check until after the halt, and put a nop after it.",
-        "The %s interrupt came just before the halt that waits for it, so the halt "
-        "slept until %s.",
-        machine->type->sources[source],
+        fault, rule->cure,
+        "The %s interrupt came just before the halt that waits for it, so the halt slept until %s.",
+        machine->type->sources[rule->source],
         slept_through ? "the next field" : "another interrupt came");
+}
+
+void rt_watch_wake(rt_machine *machine, const rt_halt_rule *rule, bool by_awaited, unsigned source,
+                   uint8_t inputs)
+{
+    if (machine->watch->halt.raced)
+        report_race(machine, rule, by_awaited);
+    rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_WAKE,
+                                          .cycle = machine->type->now(machine),
+                                          .value = source,
+                                          .detail = inputs});
 }

@@ -47,6 +47,11 @@ struct rt_watch {
     uint32_t return_stack; /* a return from here or above may end a handler */
     rt_level levels[RT_MAX_NESTING];
     rt_cycle longest[RT_MAX_SOURCES]; /* that each source's handler has taken */
+    struct {
+        bool raced;
+        rt_location location;
+        rt_beam moment;
+    } halt; /* the latest */
 };
 
 static inline rt_level *rt_watch_level(rt_watch *watch)
@@ -84,10 +89,19 @@ void rt_watch_register_read(rt_watch *watch, uint32_t address, uint8_t value, rt
 void rt_watch_register_write(rt_machine *machine, rt_location location, uint32_t address,
                              uint8_t old, uint8_t value, rt_cycle window);
 
-/* Whether a halt that has just begun is about to sleep through what its loop waits for: `source`
- * interrupted the loop at most `window` cycles before it. */
-bool rt_watch_halt_races(rt_machine *machine, rt_location halt, unsigned source, rt_cycle window);
-void rt_watch_report_halt_race(rt_machine *machine, rt_location halt, unsigned source,
-                               bool slept_through, rt_beam moment);
+/* A halt races if `source` interrupted its loop at most `window` cycles before it, and so it sleeps
+ * through what the loop waits for. The cure depends on how the processor halts. */
+typedef struct rt_halt_rule {
+    unsigned source;
+    rt_cycle window;
+    const char *cure;
+} rt_halt_rule;
+
+/* Reports a halt that has just begun, and that `inputs` can end. With no rule, it cannot race. */
+void rt_watch_halt(rt_machine *machine, const rt_halt_rule *rule, rt_location halt, uint32_t stack,
+                   uint8_t inputs);
+/* Reports its end. `by_awaited` is whether the rule's own source has come again. */
+void rt_watch_wake(rt_machine *machine, const rt_halt_rule *rule, bool by_awaited, unsigned source,
+                   uint8_t inputs);
 
 #endif

@@ -54,9 +54,6 @@ typedef struct gb_rules {
     rt_cycle last_write_cycle;
     gb_lost_write lost;
     gb_doubtful_read read;
-    bool halt_raced;
-    rt_location halt;
-    rt_beam halt_moment;
 } gb_rules;
 
 /* video_rules.c */

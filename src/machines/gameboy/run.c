@@ -1,11 +1,13 @@
 /* The run loop: events that are due, interrupts, and the processor's sleep. */
 #include "machines/gameboy/gameboy.h"
 
-enum {
-    HALT_RACE_DOTS = 64, /* from a wait's check to its halt */
-    /* Measured by daid's speed_switch_timing tests; Pan Docs' 2,050 M-cycles is too few. */
-    SPEED_SWITCH_M_CYCLES = 0x8002,
-};
+/* Measured by daid's speed_switch_timing tests; Pan Docs' 2,050 M-cycles is too few. */
+enum { SPEED_SWITCH_M_CYCLES = 0x8002 };
+
+static const rt_halt_rule halt_rule = {
+    GB_IRQ_VBLANK, .window = 64,
+    .cure =
+        "Keep interrupts disabled from the check until after the halt, and put a nop after it."};
 
 static void end_field(gameboy *gb, rt_cycle time)
 {
@@ -63,30 +65,18 @@ static uint8_t inputs_of(unsigned interrupts)
     return (interrupts & pad ? RT_INPUT_PLAYER : 0) | (interrupts & ~pad ? RT_INPUT_HANDLER : 0);
 }
 
-static void emit_halt(gameboy *gb, uint8_t inputs)
+static void emit_halt(gameboy *gb, const rt_halt_rule *rule, uint8_t inputs)
 {
-    rt_emit(gb->machine.observer, (rt_event){.kind = RT_EVENT_HALT,
-                                             .cycle = gb->state.now,
-                                             .location = gb_instruction(gb),
-                                             .stack = gb->state.cpu.sp,
-                                             .value = inputs,
-                                             .detail = gb->state.rules.halt_raced});
+    rt_watch_halt(&gb->machine, rule, gb_instruction(gb), gb->state.cpu.sp, inputs);
 }
 
 static void wake(gameboy *gb, unsigned interrupts)
 {
-    gb_rules *rules = &gb->state.rules;
     gb->state.sleep = GB_AWAKE;
     gb->state.just_woke = true;
     gb_hdma_on_wake(gb);
-    if (rules->halt_raced)
-        rt_watch_report_halt_race(&gb->machine, rules->halt, GB_IRQ_VBLANK,
-                                  interrupts & 1U << GB_IRQ_VBLANK, rules->halt_moment);
-    rules->halt_raced = false;
-    rt_emit(gb->machine.observer, (rt_event){.kind = RT_EVENT_WAKE,
-                                             .cycle = gb->state.now,
-                                             .value = rt_lowest_bit(interrupts),
-                                             .detail = inputs_of(interrupts)});
+    rt_watch_wake(&gb->machine, &halt_rule, interrupts & 1U << GB_IRQ_VBLANK,
+                  rt_lowest_bit(interrupts), inputs_of(interrupts));
 }
 
 static void begin_halt(gameboy *gb, bool after_ei)
@@ -94,7 +84,7 @@ static void begin_halt(gameboy *gb, bool after_ei)
     gb_state *state = &gb->state;
     unsigned pending = gb_pending_interrupts(gb);
     if (pending) {
-        emit_halt(gb, inputs_of(pending));
+        emit_halt(gb, NULL, inputs_of(pending));
         if (!state->control.ime || after_ei)
             gb_report_halt_bug(gb, after_ei);
         state->halt_bug = !state->control.ime;
@@ -102,19 +92,11 @@ static void begin_halt(gameboy *gb, bool after_ei)
         wake(gb, pending);
         return;
     }
-    gb_rules *rules = &state->rules;
-    rules->halt = gb_instruction(gb);
-    rules->halt_raced =
-        rt_watch_halt_races(&gb->machine, rules->halt, GB_IRQ_VBLANK, HALT_RACE_DOTS);
-    if (rules->halt_raced) {
-        gb_settle_lost_write(gb, 0);
-        rules->halt_moment = rt_machine_suspect(&gb->machine);
-    }
     unsigned live = gb_live_interrupts(gb);
     if (!live && !gb_lcd_on(gb) && gb_io(gb)[GB_IE] & (1U << GB_IRQ_VBLANK | 1U << GB_IRQ_STAT))
         gb_report_endless_halt(gb);
     state->sleep = GB_HALTED;
-    emit_halt(gb, inputs_of(live));
+    emit_halt(gb, &halt_rule, inputs_of(live));
 }
 
 /* `stop`, after the chart in Pan Docs' "Using the STOP Instruction". */
@@ -131,7 +113,7 @@ static void begin_stop(gameboy *gb)
     gb_timer_write(gb, GB_DIV, 0);
     if (!gb->cgb_mode || !(gb_io(gb)[GB_KEY1] & GB_KEY1_ARMED)) {
         state->sleep = GB_STOPPED;
-        emit_halt(gb, RT_INPUT_PLAYER);
+        emit_halt(gb, NULL, RT_INPUT_PLAYER);
         return;
     }
     gb_io(gb)[GB_KEY1] = 0;

@@ -55,10 +55,6 @@ typedef struct sam_rules {
     uint32_t stale_by;          /* how late the status was that the last instruction read, or 0 */
     rt_location ignores_status; /* the last such instruction that was only after the keys */
 
-    rt_location halt;
-    bool halt_raced;
-    rt_beam halt_moment;
-
     uint16_t call_stack; /* where the main program last put a return address */
     unsigned descents;   /* calls in a row that were each a little below the last */
     rt_location stack_set_by;

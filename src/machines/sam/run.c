@@ -1,7 +1,11 @@
 /* The run loop: interrupts, and the processor's sleep. */
 #include "machines/sam/sam.h"
 
-enum { HALT_CYCLES = 4, HALT_RACE_CYCLES = 96 }; /* the latter from a wait's check to its halt */
+enum { HALT_CYCLES = 4 };
+
+static const rt_halt_rule halt_rule = {
+    SAM_IRQ_FRAME, .window = 96,
+    .cure = "Put `di` before the check, and `ei` just before the halt and on the way out."};
 
 void sam_leave_handler(sam *board, uint32_t slot)
 {
@@ -28,20 +32,11 @@ void sam_leave_handler(sam *board, uint32_t slot)
 static void fall_asleep(sam *board)
 {
     sam_state *state = board->state;
-    sam_rules *rules = &state->rules;
     rt_machine *machine = sam_settle(board);
     rt_spin_spoil(&board->spin);
     state->is_asleep = true;
-    rules->halt = sam_instruction(board);
-    rules->halt_raced = rt_watch_halt_races(machine, rules->halt, SAM_IRQ_FRAME, HALT_RACE_CYCLES);
-    if (rules->halt_raced)
-        rules->halt_moment = rt_machine_suspect(machine);
-    rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_HALT,
-                                          .cycle = sam_time(board),
-                                          .location = rules->halt,
-                                          .stack = sam_stack(state, state->cpu.sp),
-                                          .value = state->rest.iff1 ? RT_INPUT_HANDLER : 0,
-                                          .detail = rules->halt_raced});
+    rt_watch_halt(machine, &halt_rule, sam_instruction(board), sam_stack(state, state->cpu.sp),
+                  state->rest.iff1 ? RT_INPUT_HANDLER : 0);
 }
 
 /* A halted processor goes on fetching, and being held up, but loses nothing by it. */
@@ -60,15 +55,8 @@ static void sleep_until(sam *board, uint32_t until)
 
 static void wake(sam *board, unsigned source)
 {
-    sam_rules *rules = &board->state->rules;
     board->state->is_asleep = false;
-    if (rules->halt_raced)
-        rt_watch_report_halt_race(&board->machine, rules->halt, SAM_IRQ_FRAME,
-                                  source == SAM_IRQ_FRAME, rules->halt_moment);
-    rt_emit(board->machine.observer, (rt_event){.kind = RT_EVENT_WAKE,
-                                                .cycle = sam_time(board),
-                                                .value = source,
-                                                .detail = RT_INPUT_HANDLER});
+    rt_watch_wake(&board->machine, &halt_rule, source == SAM_IRQ_FRAME, source, RT_INPUT_HANDLER);
 }
 
 void sam_step(sam *board)

@@ -6,11 +6,14 @@
 
 enum { SHORTEST_PERIOD = 4096 };                    /* anything shorter times a sample or a delay */
 enum { LONGEST_FIELD = 30 * VECTREX_FIELD_CYCLES }; /* any more is a stall */
-enum { MOST_PAD_READS = 8 };    /* in a pass of a loop that is not waiting for the player */
-enum { HALT_RACE_CYCLES = 32 }; /* from a wait's check to its halt */
-enum { RESTART_CYCLES = 128 };  /* from a wait for the period to its restart */
-enum { LOAD_CYCLES = 2 };       /* that the timer takes over its count */
+enum { MOST_PAD_READS = 8 };   /* in a pass of a loop that is not waiting for the player */
+enum { RESTART_CYCLES = 128 }; /* from a wait for the period to its restart */
+enum { LOAD_CYCLES = 2 };      /* that the timer takes over its count */
 enum { IRQ };
+
+static const rt_halt_rule halt_rule = {
+    IRQ, .window = 32,
+    .cure = "Mask interrupts before the check, and halt with `cwai #$EF`, which unmasks them."};
 
 void vectrex_restart_period(vectrex *board, uint32_t count)
 {
@@ -91,19 +94,10 @@ static void interrupt(vectrex *board)
 static void fall_asleep(vectrex *board)
 {
     vectrex_state *state = vectrex_state_of(board);
-    rt_machine *machine = &board->machine;
     unsigned stacked = state->sleep == VECTREX_IN_CWAI ? M6809_STATE_BYTES : 0;
     rt_spin_spoil(&board->spin);
-    state->halt = vectrex_instruction(board);
-    state->halt_raced = rt_watch_halt_races(machine, state->halt, IRQ, HALT_RACE_CYCLES);
-    if (state->halt_raced)
-        state->halt_moment = rt_machine_suspect(machine);
-    rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_HALT,
-                                          .cycle = state->now,
-                                          .location = state->halt,
-                                          .stack = state->cpu.s + stacked,
-                                          .value = state->via.ier ? RT_INPUT_HANDLER : 0,
-                                          .detail = state->halt_raced});
+    rt_watch_halt(&board->machine, &halt_rule, vectrex_instruction(board), state->cpu.s + stacked,
+                  state->via.ier ? RT_INPUT_HANDLER : 0);
 }
 
 /* A halt that timer 2 ends is as much for the period as a poll of it is. */
@@ -111,12 +105,8 @@ static void wake(vectrex *board)
 {
     const vectrex_state *state = vectrex_state_of(board);
     bool by_period = state->has_restart && state->via.ifr & state->via.ier & VIA_FLAG_T2;
-    if (state->halt_raced)
-        rt_watch_report_halt_race(&board->machine, state->halt, IRQ, by_period, state->halt_moment);
-    rt_emit(board->machine.observer,
-            (rt_event){.kind = RT_EVENT_WAKE,
-                       .cycle = state->now,
-                       .detail = by_period ? RT_INPUT_HANDLER | RT_INPUT_LINE : RT_INPUT_DEVICE});
+    rt_watch_wake(&board->machine, &halt_rule, by_period, IRQ,
+                  by_period ? RT_INPUT_HANDLER | RT_INPUT_LINE : RT_INPUT_DEVICE);
 }
 
 void vectrex_step(vectrex *board)

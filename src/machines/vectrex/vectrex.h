@@ -107,9 +107,6 @@ typedef struct vectrex_state {
     rt_cycle looked;       /* at the flags, or at timer 2 */
     uint8_t sleep, bank;
     bool has_read_count; /* a handler has read timer 2's high byte since its last load */
-    rt_location halt;
-    bool halt_raced;
-    rt_beam halt_moment;
 
     via via;
     uint8_t sound_register, sound[VECTREX_SOUND_REGISTERS];
