@@ -1,6 +1,5 @@
 /* Moments, as a result tells of them. */
 #include "analysis/moments.h"
-#include "analysis/replay.h"
 
 typedef struct sample {
     rt_cycle cycle;
@@ -15,7 +14,8 @@ static void note_path(void *context, uint32_t path, rt_time_kind kind, rt_cycle 
         at->path = path;
 }
 
-rt_act rt_act_of(rt_measurement *measured, const rt_moment *moment, rt_heap *heap)
+rt_act rt_act_of(rt_measurement *measured, const rt_moment *moment, rt_bookmark *bookmark,
+                 rt_heap *heap)
 {
     const rt_machine_type *type = measured->run->machine->type;
     rt_act act = {.where = rt_where_is(measured, moment->location, heap),
@@ -29,7 +29,8 @@ rt_act rt_act_of(rt_measurement *measured, const rt_moment *moment, rt_heap *hea
     /* An interrupt has the stack of what it interrupted. */
     sample at = {.cycle = moment->cycle - (moment->is_interrupt && moment->cycle)};
     uint32_t field = act.field - (at.cycle != moment->cycle && act.field);
-    rt_replay_slices(measured, (rt_stretch){field, at.cycle, at.cycle + 1, NULL}, note_path, &at);
+    rt_replay_slices(measured, (rt_stretch){field, at.cycle, at.cycle + 1, bookmark}, note_path,
+                     &at);
     act.stack = rt_stack_of(measured, at.path, heap);
     return act;
 }

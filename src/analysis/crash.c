@@ -88,7 +88,7 @@ void rt_explain_crash(rt_measurement *measured, rt_heap *heap, rt_run_result *re
         crash->has_jump = straying.has_jump;
         crash->has_failed = straying.has_failed;
         crash->is_certain = straying.is_certain;
-        crash->last = rt_act_of(measured, last, heap);
+        crash->last = rt_act_of(measured, last, NULL, heap);
         if (crash->has_jump)
             crash->target = rt_variable_where(measured, last->target_location, last->target, heap);
         rt_follow_trail(&history, &straying, heap, crash);

@@ -104,6 +104,16 @@ static void add_screenshots(rt_measurement *measured, rt_heap *heap, rt_run_resu
                                 rt_replay_picture(measured->run, RT_MAX(deed->field, 1) - 1, heap)};
 }
 
+bool rt_choose_riders(rt_run *run, rt_program *program, const rt_options *options,
+                      rt_riders *riders, rt_error *error)
+{
+    *riders = (rt_riders){0};
+    if (options->watch)
+        riders->all[RT_WRITERS_RIDER] =
+            rt_watch_writers(run, program->symbols, options->watch, error);
+    return !options->watch || riders->all[RT_WRITERS_RIDER];
+}
+
 bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap *heap,
                    rt_run_result *result, rt_error *error)
 {
@@ -114,8 +124,8 @@ bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap 
     /* A partial run may not have got as far as what was asked for. */
     if (!is_found && !result->is_partial)
         return false;
-    if (options->watch && !rt_list_writers(measured, options->watch, heap, result, error))
-        return false;
+    if (options->watch)
+        rt_list_writers(measured, heap, result);
     bool shows_calls = outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_SPEEDSCOPE];
     for (size_t i = 0; shows_calls && i < result->worst.count; i++)
         add_detail(measured, result->worst.items[i].frame, heap, result, false);

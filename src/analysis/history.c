@@ -10,7 +10,7 @@ enum {
     MOST_SEARCHES = 32,
 };
 
-static bool note_sight(void *context, const rt_moment *moment)
+static void note_sight(void *context, const rt_moment *moment)
 {
     rt_history *history = context;
     uint32_t index = (uint32_t)history->sights.count;
@@ -21,7 +21,6 @@ static bool note_sight(void *context, const rt_moment *moment)
                index);
     if (rt_map_get(&history->first_at, moment->location) == RT_NONE)
         rt_map_put(history->heap, &history->first_at, moment->location, index);
-    return false;
 }
 
 void rt_start_history(rt_history *history, rt_measurement *measured, uint32_t fields)
@@ -124,12 +123,11 @@ typedef struct lookout {
     uint32_t field; /* of the last store, or RT_NONE */
 } lookout;
 
-static bool note_store(void *context, const rt_moment *moment)
+static void note_store(void *context, const rt_moment *moment)
 {
     lookout *on = context;
     if (rt_store_to(moment, on->location) != RT_NONE)
         on->field = moment->beam.field;
-    return true;
 }
 
 /* A machine that traps stores is searched all the way back, a snapshot at a time. */
@@ -181,7 +179,7 @@ static rt_origin find_far(rt_history *history, rt_cursor *cursor, rt_location lo
     if (can_trap)
         on.field = last_trapped_store(run, location, end);
     else
-        rt_replay_moments(run, stepped, end, true, note_store, &on);
+        rt_replay_moments(run, stepped, end, note_store, &on);
     uint32_t changed = last_change(run, location, on.field == RT_NONE && !can_trap ? end : 0);
     *cursor = (rt_cursor){.field = RT_MIN(on.field, changed), .index = RT_NONE};
     if (cursor->field != RT_NONE)

@@ -41,7 +41,11 @@ bool rt_measure_field(rt_measurement *measured)
     rt_snapshot *snapshot = rt_take_snapshot(run);
     if (snapshot)
         rt_note_tracker(measured, snapshot);
-    if (!rt_run_field(run))
+    bool runs_on = rt_run_field(run);
+    for (unsigned i = 0; i < RT_RIDERS; i++)
+        if (measured->riders.all[i])
+            measured->riders.all[i]->on_field(measured->riders.all[i]);
+    if (!runs_on)
         return false;
     if (input->counts_frames)
         measured->ticks = rt_frame_clock_ticks(&measured->clock, &measured->tracker);
@@ -149,21 +153,33 @@ static void check_last_wait(rt_measurement *measured)
     rt_describe_display_off_wait(fault);
 }
 
-rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields,
+static void finish(rt_measurement *measured, const course *plan)
+{
+    rt_finish_frames(&measured->frames, measured->run->field);
+    check_last_wait(measured);
+    measured->cut_short = plan->cut_short;
+    measured->is_partial = plan->cut_short == interrupted;
+    for (unsigned i = 0; i < RT_RIDERS; i++)
+        if (measured->riders.all[i])
+            measured->riders.all[i]->on_end(measured->riders.all[i]);
+}
+
+rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields, rt_riders riders,
                            const rt_options *options)
 {
     course plan = {.fields = fields};
     for (unsigned passes = 0;;) {
         rt_measurement *measured = rt_start_pass(run, program);
+        measured->riders = riders;
+        for (unsigned i = 0; i < RT_RIDERS; i++)
+            if (riders.all[i])
+                riders.all[i]->on_start(riders.all[i], measured);
         if (run_pass(measured, &plan, options)) {
             if (program->declared != RT_NOWHERE && program->declared_site == RT_NONE &&
                 !measured->tracker.any_chosen) {
                 rt_declare_wait(program);
             } else if (!program->learnt_late || ++passes == MOST_WHOLE_PASSES) {
-                rt_finish_frames(&measured->frames, run->field);
-                check_last_wait(measured);
-                measured->cut_short = plan.cut_short;
-                measured->is_partial = plan.cut_short == interrupted;
+                finish(measured, &plan);
                 return measured;
             }
         }

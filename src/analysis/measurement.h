@@ -6,7 +6,23 @@
 #include "analysis/frames.h"
 #include "run/run.h"
 
-typedef struct rt_measurement {
+typedef struct rt_measurement rt_measurement;
+
+/* Something that looks on while the run is measured, and so is spared a replay of it. */
+typedef struct rt_rider rt_rider;
+struct rt_rider {
+    void (*on_start)(rt_rider *rider, rt_measurement *measured); /* of each pass */
+    void (*on_field)(rt_rider *rider);                           /* as each ends */
+    void (*on_end)(rt_rider *rider);                             /* of the last pass */
+};
+
+/* Each is NULL unless the options ask for it. */
+enum { RT_WRITERS_RIDER, RT_LISTING_RIDER, RT_RIDERS };
+typedef struct rt_riders {
+    rt_rider *all[RT_RIDERS];
+} rt_riders;
+
+struct rt_measurement {
     rt_heap *heap;
     rt_run *run;
     rt_program *program;
@@ -19,10 +35,11 @@ typedef struct rt_measurement {
     const char *cut_short;       /* why the run was ended early, or NULL */
     bool is_partial;             /* that was an interruption */
     RT_ARRAY(uint64_t) by_entry; /* pairs of entry and function, in order */
-} rt_measurement;
+    rt_riders riders;
+};
 
 /* measurement.c. Runs the program for `fields`, starting over if it learns something late. */
-rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields,
+rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields, rt_riders riders,
                            const rt_options *options);
 
 /* The parts of that: a pass from the run's first field, and one field of it, which is false once
@@ -60,11 +77,14 @@ void rt_summarise_device(const rt_measurement *measured, rt_run_result *result);
 
 /* crash.c. Adds to the summary of a run that crashed why it did, and the finding. */
 void rt_explain_crash(rt_measurement *measured, rt_heap *heap, rt_run_result *result);
-/* writers.c. `places` has commas between them. */
-bool rt_list_writers(rt_measurement *measured, const char *places, rt_heap *heap,
-                     rt_run_result *result, rt_error *error);
+/* writers.c. `places` has commas between them. The rider is NULL if one is not the program's. */
+rt_rider *rt_watch_writers(rt_run *run, const rt_symbols *symbols, const char *places,
+                           rt_error *error);
+void rt_list_writers(rt_measurement *measured, rt_heap *heap, rt_run_result *result);
 
-/* extras.c. Adds to a summary what the options ask for beyond it. */
+/* extras.c. Adds to a summary what the options ask for beyond it, some of it by these riders. */
+bool rt_choose_riders(rt_run *run, rt_program *program, const rt_options *options,
+                      rt_riders *riders, rt_error *error);
 bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap *heap,
                    rt_run_result *result, rt_error *error);
 /* frame_detail.c, listing.c. Each replays what it needs. `index` is among the result's functions.

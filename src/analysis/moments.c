@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { UNTRIED, OPCODE, PREFIX };
-
 typedef struct onlooker {
     rt_run *run;
     rt_observer kept; /* the run's own */
@@ -15,9 +13,10 @@ typedef struct onlooker {
     void *context;
     rt_cell (*peek)(void *machine, uint32_t address);
     void *peeked;
-    bool skips, only_traps;
-    uint8_t openings[UINT8_MAX + 1]; /* what is known of each first byte */
-    uint32_t stack;                  /* after the last instruction that was shown */
+    bool only_traps;
+    uint32_t stack; /* after the last instruction that was shown */
+    rt_store_listener *store_listener;
+    rt_moment storing; /* by a processor of bytes */
 } onlooker;
 
 /* A trace keeps only what it stores in RAM, and the rest is wanted too. */
@@ -137,22 +136,6 @@ static uint8_t wait_marks(const onlooker *look, const rt_moment *moment)
                : 0;
 }
 
-/* A mark is kept by an instruction's first byte. Code in RAM may change what follows a prefix. */
-static bool may_become_other(onlooker *look, const rt_moment *moment)
-{
-    uint8_t *known = &look->openings[moment->bytes[0]];
-    char texts[2][RT_INSTRUCTION_TEXT];
-    uint8_t bytes[RT_CODE_BYTES] = {moment->bytes[0]};
-    for (unsigned second = 0; *known == UNTRIED && second <= UINT8_MAX; second++) {
-        bytes[1] = (uint8_t)second;
-        look->run->machine->type->cpu->disassemble(bytes, 0, texts[second != 0], sizeof *texts);
-        if (second && strncmp(texts[0], texts[1], strcspn(texts[0], " ")) != 0)
-            *known = PREFIX;
-    }
-    *known = *known == UNTRIED ? OPCODE : *known;
-    return moment->is_in_ram && *known == PREFIX;
-}
-
 static void show_instruction(void *context, const rt_instruction *instruction)
 {
     onlooker *look = context;
@@ -160,10 +143,8 @@ static void show_instruction(void *context, const rt_instruction *instruction)
     rt_flush_events(observer);
     rt_moment moment;
     foresee(look, &moment);
-    uint8_t *mark = &observer->marks[instruction->location];
-    if (look->listener(look->context, &moment) || may_become_other(look, &moment))
-        *mark = 0;
-    *mark |= look->skips ? wait_marks(look, &moment) : 0;
+    look->listener(look->context, &moment);
+    observer->marks[instruction->location] = wait_marks(look, &moment);
 }
 
 static void show_once(void *context, const rt_instruction *instruction)
@@ -177,17 +158,103 @@ static void show_once(void *context, const rt_instruction *instruction)
     look->run->observer.marks[location] |= wait_marks(look, &moment);
 }
 
+/* Traps */
+
 /* A trace cannot foresee what a coprocessor stores. */
-static void show_trap(void *context, const uint32_t *stored)
+static bool show_word(void *context, const rt_store *store)
 {
     onlooker *look = context;
     rt_moment moment;
     foresee(look, &moment);
-    moment.touch_count = stored ? moment.touch_count : 0;
-    for (unsigned i = 0; stored && i < RT_MIN(moment.touch_count, sizeof *stored); i++)
-        moment.touches[i].value = (uint8_t)(*stored >> 8 * i);
+    moment.touch_count = store ? moment.touch_count : 0;
+    for (unsigned i = 0; store && i < RT_MIN(moment.touch_count, sizeof store->value); i++)
+        moment.touches[i].value = (uint8_t)(store->value >> 8 * i);
+    if (look->store_listener)
+        return look->store_listener(look->context, &moment);
     look->listener(look->context, &moment);
+    return true;
 }
+
+static bool show_storing(onlooker *look)
+{
+    bool is_wanted = look->store_listener(look->context, &look->storing);
+    look->storing.touch_count = 0;
+    return is_wanted;
+}
+
+/* An interrupt's pushes wait until its source is known. */
+static bool show_byte(void *context, const rt_store *store)
+{
+    onlooker *look = context;
+    const rt_machine *machine = look->run->machine;
+    rt_moment *moment = &look->storing;
+    moment->beam.field = look->run->field - 1;
+    if (machine->traps.is_interrupting && !moment->touch_count)
+        show_storing(look);
+    rt_touch *touch = &moment->touches[moment->touch_count++];
+    *touch = touch_at(look, store->address, true);
+    touch->value = (uint8_t)store->value;
+    if (machine->traps.is_interrupting)
+        return false;
+    rt_cell code = look->peek(look->peeked, store->instruction);
+    moment->cycle = machine->type->now(machine) - 1;
+    moment->registers.pc = store->instruction;
+    moment->location = code.location;
+    moment->bytes[0] = code.value;
+    for (unsigned i = 1; i < RT_CODE_BYTES; i++)
+        moment->bytes[i] = look->peek(look->peeked, (uint16_t)(store->instruction + i)).value;
+    return show_storing(look);
+}
+
+static void show_pushes(void *context, const rt_event *interrupt)
+{
+    onlooker *look = context;
+    rt_moment *moment = &look->storing;
+    if (!moment->touch_count)
+        return;
+    moment->cycle = interrupt->cycle;
+    moment->source = interrupt->detail;
+    moment->location = look->peek(look->peeked, interrupt->value).location;
+    moment->is_interrupt = true;
+    show_storing(look);
+    moment->is_interrupt = false;
+}
+
+/* Has the machine take up its traps, and stay stopped if it is. */
+static void change_traps(rt_machine *machine, const rt_traps *traps)
+{
+    char reason = machine->stopped[0];
+    machine->traps = *traps;
+    machine->type->restored(machine);
+    machine->stopped[0] = reason;
+}
+
+void rt_set_traps(rt_run *run, rt_heap *heap, const bool low_bytes[UINT8_MAX + 1],
+                  rt_store_listener *listener, void *context)
+{
+    rt_machine *machine = run->machine;
+    rt_trace trace;
+    machine->type->trace(machine, &trace);
+    onlooker *look = RT_NEW(heap, onlooker, 1);
+    *look = (onlooker){.run = run,
+                       .context = context,
+                       .peek = trace.peek,
+                       .peeked = trace.machine,
+                       .store_listener = listener};
+    rt_traps traps = {.are_set = true,
+                      .context = look,
+                      .on_store = trace.cpu->word_shift ? show_word : show_byte,
+                      .on_interrupt = show_pushes};
+    memcpy(traps.low_bytes, low_bytes, sizeof traps.low_bytes);
+    change_traps(machine, &traps);
+}
+
+void rt_clear_traps(rt_run *run)
+{
+    change_traps(run->machine, &(rt_traps){0});
+}
+
+/* Replays */
 
 static void replay(onlooker *look, uint32_t first, uint32_t end, bool only_once)
 {
@@ -200,7 +267,7 @@ static void replay(onlooker *look, uint32_t first, uint32_t end, bool only_once)
     run->observer.context = look;
     run->observer.on_events = only_once ? NULL : show_interrupts;
     run->observer.on_first_sight = only_once ? show_once : show_instruction;
-    run->observer.on_trap = look->only_traps ? show_trap : NULL;
+    machine->traps = (rt_traps){.context = look, .on_store = look->only_traps ? show_word : NULL};
     machine->type->restored(machine);
     rt_trace trace;
     machine->type->trace(machine, &trace);
@@ -208,15 +275,15 @@ static void replay(onlooker *look, uint32_t first, uint32_t end, bool only_once)
     while (run->field < end && rt_run_field(run))
         continue;
     run->observer = look->kept;
+    machine->traps = (rt_traps){0};
     machine->type->restored(machine);
     rt_heap_free(scratch);
 }
 
-void rt_replay_moments(rt_run *run, uint32_t first, uint32_t end, bool skips,
-                       rt_moment_listener *listener, void *context)
+void rt_replay_moments(rt_run *run, uint32_t first, uint32_t end, rt_moment_listener *listener,
+                       void *context)
 {
-    replay(&(onlooker){.run = run, .listener = listener, .context = context, .skips = skips}, first,
-           end, false);
+    replay(&(onlooker){.run = run, .listener = listener, .context = context}, first, end, false);
 }
 
 void rt_replay_traps(rt_run *run, uint32_t first, uint32_t end, rt_moment_listener *listener,

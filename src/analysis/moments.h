@@ -2,7 +2,7 @@
 #ifndef RT_ANALYSIS_MOMENTS_H
 #define RT_ANALYSIS_MOMENTS_H
 
-#include "analysis/measurement.h"
+#include "analysis/replay.h"
 
 enum { RT_MAX_TOUCHES = RT_MAX_ACCESSES + 1 };
 
@@ -32,22 +32,30 @@ typedef struct rt_moment {
     rt_touch touches[RT_MAX_TOUCHES];
 } rt_moment;
 
-/* An instruction is shown just before it runs. The listener returns false if it has no use for
- * this one, as long as its bytes stay the same; it may still be shown it again. */
-typedef bool rt_moment_listener(void *context, const rt_moment *moment);
+/* An instruction is shown just before it runs. */
+typedef void rt_moment_listener(void *context, const rt_moment *moment);
 
-/* Shows the fields from `first` up to `end`, and may leave out whole passes of a wait if `skips`.
- */
-void rt_replay_moments(rt_run *run, uint32_t first, uint32_t end, bool skips,
-                       rt_moment_listener *listener, void *context);
+/* Shows the fields from `first` up to `end`, but for whole passes of a wait. */
+void rt_replay_moments(rt_run *run, uint32_t first, uint32_t end, rt_moment_listener *listener,
+                       void *context);
 
 /* Shows each instruction only before its first run, which is nearly as fast as not looking. */
 void rt_replay_first_sights(rt_run *run, uint32_t end, rt_moment_listener *listener, void *context);
 
-/* Shows only the stores that the machine has been told to trap. A change that no instruction made
- * is shown as a moment that touches nothing. */
+/* Shows only the stores that the machine's `trap_stores` has trapped. */
 void rt_replay_traps(rt_run *run, uint32_t first, uint32_t end, rt_moment_listener *listener,
                      void *context);
+
+/* Returns whether the moment stores to a place that it wants. One that touches nothing says that
+ * something other than an instruction may have changed memory. */
+typedef bool rt_store_listener(void *context, const rt_moment *moment);
+
+/* Shows trapped stores as the run goes on, under whatever observer it has, until rt_clear_traps.
+ * A processor of bytes shows each byte as a moment, which has no registers but the program counter,
+ * and a cycle that lies within its instruction. */
+void rt_set_traps(rt_run *run, rt_heap *heap, const bool low_bytes[UINT8_MAX + 1],
+                  rt_store_listener *listener, void *context);
+void rt_clear_traps(rt_run *run);
 
 /* influence.c. Some of the things that a moment takes in or gives out. */
 typedef struct rt_parts {
@@ -64,8 +72,10 @@ typedef struct rt_influence {
 /* Flags are left out, and so is the stack pointer as an address. */
 rt_influence rt_influence_on(const rt_cpu *cpu, const rt_moment *moment, rt_parts outputs);
 
-/* acts.c. A moment as a result tells of it, from `heap`. Its stack takes a replay. */
-rt_act rt_act_of(rt_measurement *measured, const rt_moment *moment, rt_heap *heap);
+/* acts.c. A moment as a result tells of it, from `heap`. Its stack takes a replay, whose
+ * bookmark may be NULL. */
+rt_act rt_act_of(rt_measurement *measured, const rt_moment *moment, rt_bookmark *bookmark,
+                 rt_heap *heap);
 /* A byte that was used at an address, named for the variable that it is in. */
 rt_where rt_variable_where(const rt_measurement *measured, rt_location location, uint32_t address,
                            rt_heap *heap);

@@ -22,13 +22,16 @@ static bool profile_model(void *context, rt_error *error)
     const rt_options *options = &part->options;
     rt_heap *heap = rt_heap_child(part->heap);
     rt_subject subject;
-    if (!rt_start_subject(heap, part->setup, part->model, &subject, error))
+    rt_riders riders;
+    if (!rt_start_subject(heap, part->setup, part->model, &subject, error) ||
+        !rt_choose_riders(subject.run, &subject.program, options, &riders, error))
         return false;
     for (size_t i = 0; i < subject.symbols.paths.count; i++)
         *RT_PUSH(part->heap, part->symbol_paths) =
             rt_format(part->heap, "%s", subject.symbols.paths.items[i]);
 
-    rt_measurement *measured = rt_measure(subject.run, &subject.program, subject.fields, options);
+    rt_measurement *measured =
+        rt_measure(subject.run, &subject.program, subject.fields, riders, options);
     rt_file state = {0};
     if (options->outputs.state && !subject.run->stopped)
         state = rt_save_state(measured, &part->setup->media, part->heap);

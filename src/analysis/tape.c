@@ -59,20 +59,19 @@ static void close_stretch(rt_tape *tape)
     *RT_PUSH(tape->heap, tape->stretches) = kept;
 }
 
-static bool record(void *context, const rt_moment *moment)
+static void record(void *context, const rt_moment *moment)
 {
     rt_tape *tape = context;
     tape->moments[tape->length++ % STRETCH_MOMENTS] = *moment;
     if (tape->length % STRETCH_MOMENTS == 0)
         close_stretch(tape);
-    return true;
 }
 
 rt_tape *rt_record_tape(rt_run *run, uint32_t field, rt_heap *heap)
 {
     rt_tape *tape = RT_NEW(heap, rt_tape, 1);
     tape->heap = heap;
-    rt_replay_moments(run, field, field + 1, true, record, tape);
+    rt_replay_moments(run, field, field + 1, record, tape);
     if (tape->length % STRETCH_MOMENTS)
         close_stretch(tape);
     return tape;

@@ -244,11 +244,11 @@ static rt_link describe(const trail *on, const clue *found, rt_heap *heap)
     link.memory.symbol = name ? name : link.memory.symbol;
     link.is_operand =
         found->byte.location - found->reader.moment.location < found->reader.moment.length;
-    link.reader = rt_act_of(measured, &found->reader.moment, heap);
+    link.reader = rt_act_of(measured, &found->reader.moment, NULL, heap);
     if (link.origin > RT_ORIGIN_CHANGED)
         return link;
     const rt_sight *sight = rt_first_sight(on->history, &found->writer.moment);
-    link.writer = rt_act_of(measured, &found->writer.moment, heap);
+    link.writer = rt_act_of(measured, &found->writer.moment, NULL, heap);
     link.first_ran = sight ? sight->field : RT_NONE;
     return link;
 }

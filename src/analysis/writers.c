@@ -1,8 +1,7 @@
-/* --watch: every writer of some bytes, from one replay of the whole run. */
+/* --watch: every writer of some bytes, from traps that are set while the run is measured. */
 #include "analysis/moments.h"
 
 #include "core/lines.h"
-#include "machines/watch.h"
 
 #include <string.h>
 
@@ -28,10 +27,11 @@ typedef struct target {
 } target;
 
 typedef struct watcher {
-    rt_heap *heap;
-    const rt_machine *machine;
+    rt_rider rider;
+    rt_run *run;
+    rt_machine *machine;
+    rt_heap *heap; /* of the pass */
     RT_ARRAY(target) targets;
-    bool is_written_in_wait;
 } watcher;
 
 /* A change that no instruction made has no moment of its own, and is given the next. */
@@ -89,30 +89,37 @@ static uint32_t value_of(const watcher *watch, const rt_moment *moment, const rt
     return value;
 }
 
+static void note_change(watcher *watch, target *of, const rt_moment *moment)
+{
+    const rt_machine *machine = watch->machine;
+    uint8_t now = of->is_ram ? machine->type->byte_at(machine, of->location) : of->value;
+    if (now == of->value)
+        return;
+    of->value = now;
+    count(watch, of, moment, now, true);
+}
+
 static bool note_stores(void *context, const rt_moment *moment)
 {
     watcher *watch = context;
-    const rt_machine *machine = watch->machine;
-    bool may_store = moment->flow == RT_FLOW_CALL;
+    bool is_wanted = false;
     for (target *of = watch->targets.items; of < watch->targets.items + watch->targets.count;
          of++) {
-        uint8_t now = of->is_ram ? machine->type->byte_at(machine, of->location) : of->value;
-        if (now != of->value && !moment->is_interrupt) {
-            of->value = now;
-            count(watch, of, moment, now, true);
-        }
+        if (!moment->is_interrupt)
+            note_change(watch, of, moment);
         for (const rt_touch *touch = moment->touches; touch < moment->touches + moment->touch_count;
              touch++) {
-            may_store |= touch->is_write;
             if (!touch->is_write || !hits(watch, of, touch))
                 continue;
             of->value = touch->value;
-            watch->is_written_in_wait |= rt_watch_level(machine->watch)->waiting;
+            is_wanted = true;
             count(watch, of, moment, value_of(watch, moment, touch), false);
         }
     }
-    return may_store;
+    return is_wanted;
 }
+
+/* Places */
 
 static const char *register_named(const rt_machine_type *type, const char *text)
 {
@@ -137,20 +144,19 @@ static rt_location register_location(const rt_machine *machine, const char *text
 }
 
 /* A symbol or an address, with or without an offset; or a hardware register. */
-static bool find_target(const rt_measurement *measured, const char *text, target *found)
+static bool find_target(rt_run *run, const rt_symbols *symbols, const char *text, target *found)
 {
-    rt_machine *machine = measured->run->machine;
+    rt_machine *machine = run->machine;
     const char *plus = strrchr(text, '+');
     uint32_t offset = 0;
     if (plus && !rt_parse_number(plus + 1, 10, &offset))
         return false;
-    const char *name = plus ? rt_format(measured->heap, "%.*s", (int)(plus - text), text) : text;
-    const rt_symbol *symbol = rt_symbol_named(measured->program->symbols, name);
+    const char *name = plus ? rt_format(run->heap, "%.*s", (int)(plus - text), text) : text;
+    const rt_symbol *symbol = rt_symbol_named(symbols, name);
     *found = (target){text, .location = RT_NOWHERE, .cover = RT_NOWHERE};
     if (!symbol && !plus && (found->register_name = register_named(machine->type, name)))
         return true;
-    rt_location start =
-        symbol ? symbol->location : rt_parse_location(measured->program->symbols, name);
+    rt_location start = symbol ? symbol->location : rt_parse_location(symbols, name);
     start = start == RT_NOWHERE ? register_location(machine, name) : start;
     if ((uint64_t)start + offset >=
         (rt_is_pageless(start) ? RT_PAGELESS_END : machine->location_count))
@@ -166,78 +172,109 @@ static bool find_target(const rt_measurement *measured, const char *text, target
     found->register_name = is_mapped_ram || machine->type->cpu->word_shift
                                ? NULL
                                : machine->type->register_name(found->address);
-    found->value = machine->type->byte_at(machine, found->location);
     found->is_ram = is_mapped_ram;
     if (!is_mapped_ram && machine->type->stored_at)
         found->cover = machine->type->stored_at(machine, found->address);
     return true;
 }
 
-static rt_watched describe(rt_measurement *measured, const target *of, rt_heap *heap)
+/* Riding the run */
+
+static void trap_words(const watcher *watch, bool are_set)
 {
+    rt_machine *machine = watch->machine;
+    for (size_t i = 0; machine->type->trap_stores && i < watch->targets.count; i++)
+        machine->type->trap_stores(machine, watch->targets.items[i].location, are_set);
+}
+
+static void find_low_bytes(const rt_machine_type *type, const target *of, bool *low_bytes)
+{
+    if (of->location != RT_NOWHERE)
+        low_bytes[of->address & UINT8_MAX] = true;
+    for (uint32_t address = 0; of->register_name && address < ADDRESSES; address++) {
+        const char *name = type->register_name(address);
+        low_bytes[address & UINT8_MAX] |= name && strcmp(name, of->register_name) == 0;
+    }
+}
+
+static void start_pass(rt_rider *rider, rt_measurement *measured)
+{
+    watcher *watch = (watcher *)rider;
+    const rt_machine *machine = watch->machine;
+    watch->heap = measured->heap;
+    for (target *of = watch->targets.items; of < watch->targets.items + watch->targets.count;
+         of++) {
+        *of = (target){of->text,  of->location,      of->address,
+                       of->cover, of->register_name, .is_ram = of->is_ram};
+        of->value = of->is_ram ? machine->type->byte_at(machine, of->location) : 0;
+    }
+}
+
+static void end_field(rt_rider *rider)
+{
+    watcher *watch = (watcher *)rider;
+    note_stores(watch, &(rt_moment){.beam.field = watch->run->field - 1});
+}
+
+static void end_run(rt_rider *rider)
+{
+    watcher *watch = (watcher *)rider;
+    trap_words(watch, false);
+    rt_clear_traps(watch->run);
+}
+
+rt_rider *rt_watch_writers(rt_run *run, const rt_symbols *symbols, const char *places,
+                           rt_error *error)
+{
+    watcher *watch = RT_NEW(run->heap, watcher, 1);
+    *watch = (watcher){{start_pass, end_field, end_run}, run, .machine = run->machine};
+    bool low_bytes[UINT8_MAX + 1] = {0};
+    for (const char *text; (text = rt_next_item(run->heap, &places));) {
+        target *found = RT_PUSH(run->heap, watch->targets);
+        if (!find_target(run, symbols, text, found)) {
+            rt_set_error(error,
+                         "--watch: `%s` is not a symbol, a register or an address of this "
+                         "program%s",
+                         text, symbols->paths.count ? "" : "; no symbol file was found beside it");
+            return NULL;
+        }
+        find_low_bytes(run->machine->type, found, low_bytes);
+    }
+    trap_words(watch, true);
+    rt_set_traps(run, run->heap, low_bytes, note_stores, watch);
+    return &watch->rider;
+}
+
+/* The result */
+
+static rt_watched describe(rt_measurement *measured, const target *of, rt_bookmark *bookmark,
+                           rt_heap *heap)
+{
+    const rt_machine *machine = measured->run->machine;
     rt_watched watched = {.name = rt_printable(heap, of->text), .unlisted = of->unlisted};
     watched.has_place = of->location != RT_NOWHERE;
+    /* By now it is known where a page was used. */
+    uint32_t address = of->location < machine->location_count
+                           ? machine->type->place_of(machine, of->location).address
+                           : of->address;
     if (watched.has_place)
-        watched.memory = rt_variable_where(measured, of->location, of->address, heap);
+        watched.memory = rt_variable_where(measured, of->location, address, heap);
     for (size_t i = 0; i < of->tallies.count; i++) {
         const tally *each = &of->tallies.items[i];
         rt_writer writer = each->writer;
         writer.first = writer.is_outside ? (rt_act){.field = each->first.beam.field}
-                                         : rt_act_of(measured, &each->first, heap);
+                                         : rt_act_of(measured, &each->first, bookmark, heap);
         *RT_PUSH(heap, watched.writers) = writer;
     }
     return watched;
 }
 
-static void set_traps(const watcher *watch, rt_machine *machine, bool are_set)
+void rt_list_writers(rt_measurement *measured, rt_heap *heap, rt_run_result *result)
 {
-    for (size_t i = 0; i < watch->targets.count; i++)
-        machine->type->trap_stores(machine, watch->targets.items[i].location, are_set);
-}
-
-/* Waits are skipped, unless it turns out that one stores to a target. */
-static void replay_stores(watcher *watch, rt_run *run, uint32_t fields)
-{
-    if (!watch->targets.items)
-        return;
-    size_t size = watch->targets.count * sizeof(target);
-    const target *unwritten = memcpy(rt_alloc(watch->heap, size, 1), watch->targets.items, size);
-    rt_replay_moments(run, 0, fields, true, note_stores, watch);
-    if (!watch->is_written_in_wait)
-        return;
-    memcpy(watch->targets.items, unwritten, size);
-    rt_replay_moments(run, 0, fields, false, note_stores, watch);
-}
-
-static void replay(watcher *watch, rt_run *run, uint32_t fields)
-{
-    if (!run->machine->type->trap_stores) {
-        replay_stores(watch, run, fields);
-        return;
-    }
-    set_traps(watch, run->machine, true);
-    rt_replay_traps(run, 0, fields, note_stores, watch);
-    set_traps(watch, run->machine, false);
-}
-
-bool rt_list_writers(rt_measurement *measured, const char *places, rt_heap *heap,
-                     rt_run_result *result, rt_error *error)
-{
-    watcher watch = {measured->heap, .machine = measured->run->machine};
-    rt_seek(measured->run, 0);
-    for (const char *text; (text = rt_next_item(measured->heap, &places));)
-        if (!find_target(measured, text, RT_PUSH(watch.heap, watch.targets)))
-            return RT_FAIL(error,
-                           "--watch: `%s` is not a symbol, a register or an address of this "
-                           "program%s",
-                           text,
-                           measured->program->symbols->paths.count
-                               ? ""
-                               : "; no symbol file was found beside it");
-    replay(&watch, measured->run, result->fields);
-    for (size_t i = 0; i < watch.targets.count; i++) {
-        rt_watched watched = describe(measured, &watch.targets.items[i], heap);
+    const watcher *watch = (const watcher *)measured->riders.all[RT_WRITERS_RIDER];
+    rt_bookmark bookmark = {0};
+    for (size_t i = 0; i < watch->targets.count; i++) {
+        rt_watched watched = describe(measured, &watch->targets.items[i], &bookmark, heap);
         *RT_PUSH(heap, result->watched) = watched;
     }
-    return true;
 }

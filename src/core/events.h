@@ -150,9 +150,6 @@ typedef struct rt_observer {
     /* Each may be NULL. */
     void (*on_events)(void *context, const rt_event *events, size_t count);
     void (*on_first_sight)(void *context, const rt_instruction *instruction);
-    /* Just before an instruction stores a value to a trapped location; or, with NULL, just after
-     * something else has. */
-    void (*on_trap)(void *context, const uint32_t *stored);
     size_t count;
     rt_event events[RT_EVENT_BATCH];
 } rt_observer;

@@ -4,6 +4,7 @@
 
 #include "core/trace.h"
 #include "machines/firmware.h"
+#include "machines/traps.h"
 #include "machines/video_log.h"
 
 /* Where the picture lies on the raster, in the lines and cycles that `beam` gives. It may run on
@@ -97,6 +98,7 @@ typedef struct rt_machine {
     /* Added to while it is not NULL, which is only while there is a picture too. `restored` is
      * called after it changes, so a machine can send its video memory down the slow path then. */
     rt_video_log *video;
+    rt_traps traps; /* `restored` is called after these change, too */
 } rt_machine;
 
 struct rt_machine_type {
@@ -141,8 +143,7 @@ struct rt_machine_type {
     void (*restored)(rt_machine *machine);
     /* Does the work that shortcuts have put off, before a state is saved. May be NULL. */
     void (*settle)(rt_machine *machine);
-    /* Has the observer told of stores to a location, and perhaps to its neighbours; or no longer.
-     * May be NULL. */
+    /* Traps the stores to a location's word, or no longer. NULL for a processor of bytes. */
     void (*trap_stores)(rt_machine *machine, rt_location location, bool is_trapped);
     /* Called when the mark at a location may be about to change. May be NULL. */
     void (*remarked)(rt_machine *machine, rt_location location);

@@ -27,6 +27,7 @@ bool rt_spin_repeats(rt_spin *spin, bool same_registers)
 void rt_spin_watch(rt_spin *spin, rt_location location, rt_cycle now)
 {
     spin->watching = spin->failures < RT_SPIN_PATIENCE;
+    spin->minds_stores |= spin->watching;
     spin->location = location;
     spin->began = now;
     spin->stable_until = RT_NEVER;

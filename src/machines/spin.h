@@ -19,6 +19,7 @@ enum {
 
 typedef struct rt_spin {
     bool watching;
+    bool minds_stores; /* set with that, for a bus that has other reasons to look, and clears it */
     unsigned failures;
     rt_location location;
     rt_cycle began;

@@ -32,6 +32,7 @@ void rt_watch_interrupt(rt_machine *machine, const rt_event *interrupt, uint32_t
                                           .location = line,
                                           .value = (uint32_t)RT_MIN(latency, UINT32_MAX)});
     rt_emit(machine->observer, *interrupt);
+    rt_end_interrupt_pushes(&machine->traps, interrupt);
     forget_below(watch, interrupt->stack + 1);
     if (watch->depth == RT_MAX_NESTING - 1) {
         watch->depth--;

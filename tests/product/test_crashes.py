@@ -259,6 +259,33 @@ rarely  lda #2
         for watched in self.profile(source, "--watch", "a000,d020", fields=5)["watched"]:
             self.assertEqual([writer["values"] for writer in watched["writers"]], [[7]])
 
+    def test_watch_sees_the_zero_page_the_stack_and_each_pass_of_a_wait(self):
+        source = """
+main    ldx #$ff
+        txs
+        sei
+        php
+        plp
+        lda #5
+        sta $fb
+        inc $fb
+loop    sta $0340
+        bit $d011
+        bpl loop
+-       bit $d011
+        bmi -
+        jmp loop"""
+        options = ("--watch", "01ff,fb,0340")
+        run = self.profile(source, *options, fields=5)
+        flags, counter, stirred = (each["writers"] for each in run["watched"])
+        self.assertEqual([each["values"][0] & 4 for each in flags], [4])
+        self.assertEqual(
+            [(each["count"], each["values"]) for each in counter], [(1, [5]), (1, [6])]
+        )
+        self.assertGreater(stirred[0]["count"], 5000)
+        self.assertEqual(run, self.profile(source, *options, "--no-shortcuts", fields=5))
+        self.assertEqual({**run, "watched": []}, self.profile(source, fields=5))
+
 
 # A handler that walks a list of handlers. `next` holds the address of the link to the next entry.
 SAM = """

@@ -241,8 +241,9 @@ static outcome measure(rt_heap *heap, const rt_media *media, bool shortcuts)
     rt_program program = rt_new_program(heap, seen.run->machine, &symbols);
     if (!shortcuts)
         rt_take_no_shortcuts(seen.run);
-    rt_measurement *measured = rt_measure(
-        seen.run, &program, type->cpu->word_shift ? LONG_FIELDS : FIELDS, &(rt_options){0});
+    rt_measurement *measured =
+        rt_measure(seen.run, &program, type->cpu->word_shift ? LONG_FIELDS : FIELDS, (rt_riders){0},
+                   &(rt_options){0});
     seen.memory = hash_machine(seen.run->machine);
     rt_summarise(measured, 1, heap, &seen.result);
     return seen;

@@ -54,7 +54,7 @@ enum {
 };
 
 /* Why a write to 256 bytes of addresses takes the slow path. */
-enum { C64_GUARD_MAP = 1, C64_GUARD_GRAPHICS = 2, C64_GUARD_MATRIX = 4 };
+enum { C64_GUARD_MAP = 1, C64_GUARD_GRAPHICS = 2, C64_GUARD_MATRIX = 4, C64_GUARD_TRAP = 8 };
 
 /* The interrupts that an instruction looked for, where that is not as usual. */
 typedef struct c64_look {
@@ -118,7 +118,8 @@ struct c64 {
     vic_timing timing;
     c64_page pages[C64_PAGES];
     uint8_t guards[C64_RAM_BYTES >> 8];
-    const uint8_t *video[4];                   /* the VIC's four pages */
+    uint16_t last_low_guarded; /* for stores to the zero page and the stack, which skip those */
+    const uint8_t *video[4];   /* the VIC's four pages */
     uint16_t matrix, graphics, graphics_bytes; /* as guarded */
     bool is_ultimax;
     bool loads_low; /* the program starts itself by loading over the firmware's memory */
@@ -202,6 +203,7 @@ static inline uint8_t vic_fetch(const c64 *board, unsigned address)
 /* memory.c */
 void c64_map_memory(c64 *board);
 void c64_map_video(c64 *board);
+void c64_map_traps(c64 *board);
 void c64_write_port(c64 *board, uint16_t address, uint8_t value);
 uint8_t c64_byte_at(const c64 *board, rt_location location);
 /* What memory holds. Not for registers. */

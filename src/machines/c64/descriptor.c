@@ -95,6 +95,7 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
     board->timing = timings[model - models];
     board->has_old_cias = model != &models[PAL];
     board->polls.generation = 1;
+    board->last_low_guarded = C64_PORT;
     board->machine = (rt_machine){
         .type = &c64_machine_type,
         .model = model,
@@ -136,6 +137,7 @@ static void restored(rt_machine *machine)
     rt_spin_leave(&board->spin);
     c64_map_memory(board);
     c64_map_video(board);
+    c64_map_traps(board);
 }
 
 static rt_cycle now(const rt_machine *machine)

@@ -71,11 +71,24 @@ RT_INLINE void bus_idle(m6502_bus *bus, uint16_t address)
         bus->now++;
 }
 
+/* Whether a store takes the slow path. A trap only looks on, and does not send it there. */
+RT_INLINE bool is_guarded(const m6502_bus *bus, uint16_t address, uint8_t value, unsigned access)
+{
+    c64 *board = bus->board;
+    unsigned guards = access & M6502_LOW ? 0 : board->guards[address >> 8];
+    if (RT_LIKELY(access & M6502_LOW ? address > board->last_low_guarded
+                                     : address > C64_PORT && !guards))
+        return false;
+    if (!(access & M6502_DUMMY) && rt_may_be_trapped(&board->machine.traps, address))
+        rt_spring_trap(&board->machine.traps, &publish(bus)->spin, bus->instruction, address,
+                       value);
+    return address <= C64_PORT || guards & ~C64_GUARD_TRAP;
+}
+
 RT_INLINE void bus_write(m6502_bus *bus, uint16_t address, uint8_t value, unsigned access)
 {
     c64_state *state = bus->state;
-    if (RT_UNLIKELY(address <= C64_PORT ||
-                    (!(access & M6502_LOW) && bus->board->guards[address >> 8]))) {
+    if (is_guarded(bus, address, value, access)) {
         c64_write(publish(bus), address, value);
         if (address <= C64_PORT || address >= C64_EXPANSION ||
             address / C64_ROM_BYTES == C64_LOW_ROM / C64_ROM_BYTES)
@@ -274,6 +287,7 @@ void c64_take_interrupt(c64 *board, uint8_t source, rt_cycle requested)
     /* Cycles that are stolen on the way in belong to the code that was interrupted, so the
      * interrupt is reported as its last seven. */
     rt_event event = {.kind = RT_EVENT_INTERRUPT, .value = cpu->pc, .detail = source};
+    board->machine.traps.is_interrupting = true;
     bus_idle(&bus, cpu->pc);
     bus_idle(&bus, cpu->pc);
     m6502_take_vector(cpu, &bus, source >= C64_NMI_CIA_2 ? M6502_NMI : M6502_IRQ, 0);

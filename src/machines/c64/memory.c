@@ -124,6 +124,13 @@ void c64_map_video(c64 *board)
     guard_video(board, true);
 }
 
+void c64_map_traps(c64 *board)
+{
+    bool are_set = board->machine.traps.are_set;
+    guard(board, 0, C64_RAM_BYTES, C64_GUARD_TRAP, are_set);
+    board->last_low_guarded = are_set ? UINT16_MAX : C64_PORT;
+}
+
 /* RAM holds what the port reads as. A pin that is an input and not pulled keeps its last level. */
 void c64_write_port(c64 *board, uint16_t address, uint8_t value)
 {

@@ -194,6 +194,8 @@ static RT_NOINLINE void log_write(gameboy *gb, uint16_t address, uint8_t value)
 void gb_write(gameboy *gb, uint16_t address, uint8_t value)
 {
     catch_up(gb);
+    if (rt_may_be_trapped(&gb->machine.traps, address))
+        rt_spring_trap(&gb->machine.traps, &gb->spin, gb->instruction, address, value);
     if (RT_UNLIKELY(gb->machine.video))
         log_write(gb, address, value);
     if (is_register(address))

@@ -92,6 +92,7 @@ static void restored(rt_machine *machine)
     gameboy *gb = (gameboy *)machine;
     gb->machine.stopped[0] = 0;
     rt_spin_leave(&gb->spin);
+    gb->spin.minds_stores = true;
     gb_forget_prefetched(&gb->prefetch);
     gb_map_all(gb);
     gb_choose_timing(gb);

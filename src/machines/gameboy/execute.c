@@ -84,10 +84,23 @@ RT_INLINE uint8_t bus_fetch(sm83_bus *bus, uint16_t address)
     return *bus->operand++;
 }
 
-RT_INLINE void write_ram(gameboy *gb, uint8_t *byte, uint8_t *writers, uint8_t value)
+static RT_NOINLINE void mind_store(gameboy *gb, uint16_t address, const uint8_t *byte,
+                                   uint8_t value)
 {
-    if (RT_UNLIKELY(gb->spin.watching))
+    const rt_traps *traps = &gb->machine.traps;
+    if (rt_may_be_trapped(traps, address))
+        rt_spring_trap(traps, &gb->spin, gb->instruction, address, value);
+    if (gb->spin.watching)
         rt_spin_store(&gb->spin, byte);
+    gb->spin.minds_stores = gb->spin.watching || traps->are_set;
+}
+
+RT_INLINE void write_ram(const sm83_bus *bus, uint16_t address, uint8_t *byte, uint8_t *writers,
+                         uint8_t value)
+{
+    gameboy *gb = bus->gb;
+    if (RT_UNLIKELY(gb->spin.minds_stores))
+        mind_store(publish(bus), address, byte, value);
     *writers |= gb->state.writer;
     *byte = value;
 }
@@ -98,10 +111,10 @@ RT_INLINE void bus_write(sm83_bus *bus, uint16_t address, uint8_t value, unsigne
     const gb_page *page = &gb->pages[address / GB_PAGE_BYTES];
     unsigned offset = address % GB_PAGE_BYTES;
     if (!(access & SM83_ACCESS_HIGH) && RT_LIKELY(page->write)) {
-        write_ram(gb, &page->write[offset], &page->writers[offset], value);
+        write_ram(bus, address, &page->write[offset], &page->writers[offset], value);
     } else if (is_hram(address)) {
         offset = hram_offset(address);
-        write_ram(gb, &gb->state.memory[offset], &gb->state.writers[offset], value);
+        write_ram(bus, address, &gb->state.memory[offset], &gb->state.writers[offset], value);
     } else {
         gb_write(publish(bus), address, value);
         resume(bus);
@@ -303,6 +316,7 @@ void gb_dispatch_interrupt(gameboy *gb)
     rt_event event = {.kind = RT_EVENT_INTERRUPT, .cycle = state->now, .value = cpu->pc};
     sm83_bus bus = careful_bus(gb);
     state->control.ime = state->control.ime_pending = false;
+    gb->machine.traps.is_interrupting = true;
     bus_idle(&bus);
     bus_idle(&bus);
     bus_step(&bus, cpu->sp);

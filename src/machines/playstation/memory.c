@@ -174,9 +174,9 @@ static void stale_blocks(ps *board)
 
 static void spring_trap(ps *board, uint8_t flags, const uint32_t *stored)
 {
-    const rt_observer *observer = board->machine.observer;
-    if (flags & PS_IS_TRAPPED && observer->on_trap)
-        observer->on_trap(observer->context, stored);
+    const rt_traps *traps = &board->machine.traps;
+    if (flags & PS_IS_TRAPPED && traps->on_store)
+        traps->on_store(traps->context, stored ? &(rt_store){.value = *stored} : NULL);
 }
 
 static void store_memory(ps *board, rt_location location, unsigned bytes, uint32_t value)

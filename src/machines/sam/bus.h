@@ -141,7 +141,7 @@ SAM_BUS void bus_write(z80_bus *bus, uint16_t address, uint8_t value)
                     (bus->state->in_handler &&
                      (bus->state->in_repeat || !sam_handler_wrote(bus->state, location))) ||
                     sam_is_near_beam(board, location, bus->t))) {
-        sam_note_write(publish(bus), location, value);
+        sam_note_write(publish(bus), address, location, value);
         resume(bus);
     }
     if (SAM_CAREFUL && board->spin.watching)

@@ -32,6 +32,7 @@ void sam_take_interrupt(sam *board, unsigned source)
     rt_spin_spoil(&board->spin);
     bool is_suspect = sam_note_push(board);
     z80_bus bus = bus_of(board);
+    machine->traps.is_interrupting = true;
     z80_interrupt(&state->cpu, &bus);
     publish(&bus);
     context.registers.values[Z80_REGISTER_FLAGS] = state->cpu.f & ~(Z80_Z | Z80_C);

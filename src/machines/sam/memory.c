@@ -28,10 +28,12 @@ void sam_map_memory(sam *board)
     map_section(board, 3, low & SAM_ROM_1 ? SAM_ROM_PAGE + 1 : last, false);
 }
 
-void sam_note_write(sam *board, rt_location location, uint8_t value)
+void sam_note_write(sam *board, uint16_t address, rt_location location, uint8_t value)
 {
     sam_state *state = board->state;
     bool changes = state->memory[location] != value;
+    if (rt_may_be_trapped(&board->machine.traps, address))
+        rt_spring_trap(&board->machine.traps, &board->spin, board->instruction, address, value);
     if (board->filter[location % SAM_FILTER_BYTES])
         sam_check_access(board, location, true);
     if (state->in_handler) {

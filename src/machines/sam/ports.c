@@ -158,6 +158,9 @@ void sam_write_port(sam *board, uint16_t port, uint8_t value, uint32_t started)
 {
     sam_state *state = board->state;
     unsigned low = port & 0xFF;
+    if (rt_may_be_trapped(&board->machine.traps, port))
+        rt_spring_trap(&board->machine.traps, &board->spin, board->instruction, Z80_PORTS + port,
+                       value);
     rt_spin_spoil(&board->spin);
     if (board->machine.picture)
         sam_draw(board, state->t - SAM_READ_LEAD);

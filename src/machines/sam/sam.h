@@ -214,7 +214,7 @@ bool sam_boot(sam *board, rt_heap *heap, const rt_media *media, rt_error *error)
 /* memory.c */
 void sam_map_memory(sam *board);
 /* Comes before a write, if the filter, the beam or a handler asks for it. */
-void sam_note_write(sam *board, rt_location location, uint8_t value);
+void sam_note_write(sam *board, uint16_t address, rt_location location, uint8_t value);
 void sam_report_missing_rom(sam *board, uint16_t address);
 void sam_start_trace(sam *board, rt_trace *trace);
 z80_decoded sam_decode(const sam *board, uint16_t address);

@@ -8,7 +8,7 @@ enum { STACK_REACH = 48 }; /* a pointer this near the last call's is on the prog
 
 void sam_filter_suspects(sam *board)
 {
-    memset(board->filter, 0, sizeof board->filter);
+    memcpy(board->filter, board->machine.traps.low_bytes, sizeof board->filter);
     for (unsigned i = 0; i < SAM_SUSPECTS; i++) {
         const sam_push *push = &board->state->rules.suspects[i];
         for (uint32_t left = push->damaged; left; left &= left - 1)

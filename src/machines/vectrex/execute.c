@@ -42,13 +42,17 @@ RT_INLINE void bus_glance(m6809_bus *bus, uint16_t address)
         vectrex_read_slowly(publish(bus), address);
 }
 
-static RT_NOINLINE void note_store(vectrex *board, unsigned offset)
+static RT_NOINLINE void note_store(vectrex *board, uint16_t address, uint8_t value)
 {
     vectrex_state *state = vectrex_state_of(board);
+    const rt_traps *traps = &board->machine.traps;
+    unsigned offset = address % VECTREX_RAM_BYTES;
+    if (rt_may_be_trapped(traps, address))
+        rt_spring_trap(traps, &board->spin, board->instruction, address, value);
     if (board->spin.watching)
         rt_spin_store(&board->spin, &state->memory[offset]);
     state->by_handler[offset] |= state->watch.depth != 0;
-    board->watches_stores = board->spin.watching || state->watch.depth;
+    board->watches_stores = board->spin.watching || state->watch.depth || traps->are_set;
 }
 
 RT_INLINE void bus_write(m6809_bus *bus, uint16_t address, uint8_t value)
@@ -59,7 +63,7 @@ RT_INLINE void bus_write(m6809_bus *bus, uint16_t address, uint8_t value)
         return;
     }
     if (RT_UNLIKELY(bus->board->watches_stores))
-        note_store(bus->board, address % VECTREX_RAM_BYTES);
+        note_store(publish(bus), address, value);
     vectrex_state_of(bus->board)->memory[address % VECTREX_RAM_BYTES] = value;
 }
 
@@ -160,6 +164,7 @@ void vectrex_take_interrupt(vectrex *board)
 {
     vectrex_state *state = vectrex_state_of(board);
     m6809_bus bus = {board, state->now, NULL};
+    board->machine.traps.is_interrupting = true;
     m6809_interrupt(&state->cpu, &bus, M6809_IRQ, state->sleep == VECTREX_IN_CWAI);
     publish(&bus);
 }

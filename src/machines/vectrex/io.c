@@ -279,6 +279,8 @@ static inline void draw_first(vectrex *board, unsigned but_for)
 void vectrex_write_slowly(vectrex *board, uint16_t address, uint8_t value)
 {
     vectrex_state *state = vectrex_state_of(board);
+    if (rt_may_be_trapped(&board->machine.traps, address))
+        rt_spring_trap(&board->machine.traps, &board->spin, board->instruction, address, value);
     rt_spin_spoil(&board->spin);
     if (RT_UNLIKELY(address < VECTREX_VIA || address >= VECTREX_BIOS))
         return;
