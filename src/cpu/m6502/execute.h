@@ -8,11 +8,11 @@
  *   void     bus_write(bus, address, value, access)
  *   bool     bus_was_held(bus)                  whether RDY stretched the last read
  *   bool     bus_branch(bus, holds)             whether to take a conditional branch
- *   void     bus_poll_early(bus)                this instruction looks for interrupts only up to
- * now void     bus_on_mask(bus, cpu, was_masked, is_pulled)    by CLI, SEI or PLP uint16_t
- * bus_vector(bus, vector)            an NMI may take over a BRK or an IRQ void     bus_on_call(bus,
- * cpu, return_address), bus_on_return(bus, cpu, slot), bus_on_jump(bus, cpu, is_computed),
- * bus_on_jam(bus)
+ *   void     bus_poll_early(bus)                it looks for interrupts only up to now
+ *   void     bus_on_mask(bus, cpu, was_masked, is_pulled)    by CLI, SEI or PLP
+ *   uint16_t bus_vector(bus, vector)            an NMI may take over a BRK or an IRQ
+ *   void     bus_on_call(bus, cpu, return_address), bus_on_return(bus, cpu, slot)
+ *   void     bus_on_jump(bus, cpu, is_computed), bus_on_jam(bus)
  *
  * Each operation is a function named as in opcodes.def. Its mode is a constant, so the compiler
  * leaves only the code for that mode. */

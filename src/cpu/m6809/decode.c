@@ -257,7 +257,9 @@ void m6809_disassemble(const uint8_t *bytes, uint32_t address, char *text, size_
         return;
     }
     m6809_mode mode = in.op->mode;
-    if (in.number_bytes)
+    if (is_long_index(&in) && in.number_bytes == 1)
+        snprintf(number, sizeof number, "%d", (int8_t)in.number);
+    else if (in.number_bytes)
         snprintf(number, sizeof number, "$%0*X", in.number_bytes == 1 ? 2 : 4, in.number);
     if (mode == M6809_INDEXED)
         write_index(&in, number, operand, sizeof operand);

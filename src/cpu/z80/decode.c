@@ -242,21 +242,21 @@ void z80_disassemble(const uint8_t *bytes, uint32_t address, char *text, size_t 
 {
     instruction in = parse(bytes, (uint16_t)address);
     const operation *does = in.is.does;
-    char first[16];
-    char second[16];
+    char operands[3][16] = {""}; /* a bit or a mode, the target and the source */
     bool names_bit = does == &test_bit || does == &change_bit;
-    write_operand(&in, names_bit ? Z80_OF_NONE : in.is.target, first, sizeof first);
-    write_operand(&in,
-                  names_bit         ? in.is.target
-                  : does == &op_rst ? Z80_OF_BYTE
-                                    : in.is.source,
-                  second, sizeof second);
+    bool implies_a =
+        does == &op_sub || does == &op_and || does == &op_xor || does == &op_or || does == &op_cp;
     if (names_bit || does == &op_im)
-        snprintf(first, sizeof first, "%d",
+        snprintf(operands[0], sizeof *operands, "%d",
                  names_bit ? in.code >> 3 & 7 : RT_MAX(in.code >> 3 & 3, 1) - 1);
-    if (does == &op_sub || does == &op_and || does == &op_xor || does == &op_or || does == &op_cp)
-        first[0] = 0;
-    snprintf(text, size, does == &op_jp_hl ? "%s%s%s%s(%s)" : "%s%s%s%s%s",
-             does->name ? does->name : in.is.name, *first || *second ? " " : "", first,
-             *first && *second ? ", " : "", second);
+    write_operand(&in, implies_a ? Z80_OF_NONE : in.is.target, operands[1], sizeof *operands);
+    write_operand(&in, does == &op_rst ? Z80_OF_BYTE : in.is.source, operands[2], sizeof *operands);
+    if (has(&in, Z80_OF_PORT_C) && has(&in, Z80_OF_NONE))
+        snprintf(operands[does == &op_in ? 1 : 2], sizeof *operands, does == &op_in ? "f" : "0");
+    size_t length = (size_t)snprintf(text, size, "%s", does->name ? does->name : in.is.name);
+    for (unsigned i = 0, written = 0; i < RT_COUNT(operands) && length < size; i++)
+        if (*operands[i])
+            length += (size_t)snprintf(text + length, size - length,
+                                       does == &op_jp_hl ? "%s(%s)" : "%s%s",
+                                       written++ ? ", " : " ", operands[i]);
 }

@@ -23,7 +23,8 @@ enum {
     JUST_READ = 4,
     WAS_READ = 8,
     LOSES_B = 0x10,
-    JUST_ENABLED = 0x20
+    JUST_ENABLED = 0x20,
+    READ_BEFORE = 0x40
 };
 
 void cia_start(c64_cia *cia, bool is_old, uint32_t clock_hz, uint32_t mains_hz)
@@ -116,11 +117,12 @@ static void raise_flags(c64_cia *cia, unsigned flags)
 static void step_interrupt(c64_cia *cia)
 {
     unsigned was = cia->stages;
-    cia->stages =
-        (was & JUST_READ ? WAS_READ : 0) | (was & JUST_ENABLED ? WILL_REQUEST | WILL_PULL : 0);
+    cia->stages = (was & JUST_READ ? WAS_READ : 0) |
+                  (was & WAS_READ && cia->is_old ? READ_BEFORE : 0) |
+                  (was & JUST_ENABLED ? WILL_REQUEST | WILL_PULL : 0);
     if (was & WAS_READ) {
         cia->flags &= ~cia->being_cleared;
-        cia->being_cleared = 0;
+        cia->being_cleared = was & JUST_READ ? cia->being_cleared : 0;
     }
     if (was & LOSES_B)
         cia->flags &= ~CIA_FLAG_B;
@@ -153,6 +155,9 @@ static void write_mask(c64_cia *cia, uint8_t value)
     cia->mask = (value & CIA_REQUEST ? cia->mask | value : cia->mask & ~value) & ~CIA_REQUEST;
     if (cia->flags & ~cia->being_cleared & cia->mask && !c64_is_held_low(cia->line))
         cia->stages |= cia->is_old ? JUST_ENABLED : WILL_REQUEST | WILL_PULL;
+    /* A 6526 that is masked in the very cycle of an event, two after a read, makes no request. */
+    else if (cia->is_old && cia->stages & READ_BEFORE && !(cia->flags & cia->mask))
+        cia->stages &= ~(WILL_REQUEST | WILL_PULL);
 }
 
 /* The serial register */

@@ -2,7 +2,8 @@
  *
  * The timers follow Wolfgang Lorenz's "A Software Model of the CIA6526"; the rest is fitted to
  * VICE-testprogs' CIA and interrupts tests. The older 6526 raises its interrupt a cycle later than
- * the 8521, and can lose timer B's flag to a read. Nothing is wired to CNT, SP or FLAG.
+ * the 8521, and can lose timer B's flag to a read. Nothing is wired to CNT, SP or FLAG, and
+ * the timers do not count the serial register's own pulses on CNT.
  *
  * The chip catches up when it is touched. `time` is the last cycle that it has been through. */
 #ifndef RT_MACHINES_C64_CIA_H

@@ -21,7 +21,8 @@ const char *const c64_button_names[] = {
     "restore", NULL};
 /* clang-format on */
 
-/* A key joins two lines, and a line that is low pulls the other with it. */
+/* A key joins two lines, and a line that is low pulls the other with it. But one key is too weak
+ * for a line that port B is driving high; it takes two. */
 static uint8_t read_keyboard(const c64_state *state, unsigned port)
 {
     const uint64_t *words = state->buttons.words;
@@ -29,12 +30,16 @@ static uint8_t read_keyboard(const c64_state *state, unsigned port)
     unsigned rows = (uint8_t)~cia_output(&state->cias[0], CIA_PORT_A) | (words[0] & 0x1F);
     unsigned columns =
         (uint8_t)~cia_output(&state->cias[0], CIA_PORT_B) | (words[0] >> JOYSTICK_BITS & 0x1F);
+    const uint8_t *ports = state->cias[0].ports;
+    unsigned driven_high = ports[CIA_PORT_B] & ports[CIA_DIRECTION_B];
     for (unsigned before = ~0U; keys && before != (rows << 8 | columns);) {
         before = rows << 8 | columns;
-        for (unsigned row = 0; row < 8; row++) {
+        for (unsigned row = 0, weak = driven_high; row < 8; row++) {
             unsigned joined = keys >> 8 * row & 0xFF;
             rows |= joined & columns ? 1U << row : 0;
-            columns |= rows >> row & 1 ? joined : 0;
+            unsigned pulled = rows >> row & 1 ? joined : 0;
+            columns |= pulled & ~weak;
+            weak &= ~pulled;
         }
     }
     return (uint8_t) ~(port == CIA_PORT_A ? rows : columns);

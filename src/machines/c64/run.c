@@ -33,6 +33,8 @@ static void run_slot(c64 *board, unsigned slot, rt_cycle time)
         vic_on_raster(board, time);
     } else if (slot == C64_SLOT_HITS) {
         vic_on_hit_watch(board, time);
+    } else if (slot == C64_SLOT_PEN) {
+        vic_on_held_pen(board, time);
     } else {
         c64_sync_cia(board, slot - C64_SLOT_CIA_1, time);
         c64_schedule_cia(board, slot - C64_SLOT_CIA_1);

@@ -2,7 +2,8 @@
  * plugged in), and the last byte on its bus. No sound is made.
  *
  * From the 6581's data sheet, and VICE-testprogs' SID tests. Waveforms that are switched on
- * together are ANDed, which only approaches what the chip does. */
+ * together are ANDed, as the data sheet says, which only approaches what the chip does. The
+ * envelope follows its gate at once, where the chip takes two or three cycles. */
 #ifndef RT_MACHINES_C64_SID_H
 #define RT_MACHINES_C64_SID_H
 
@@ -19,7 +20,11 @@ typedef struct c64_sid {
     uint8_t registers[SID_REGISTERS];
     uint32_t accumulators[SID_VOICES];
     uint32_t noise;
+    rt_cycle tested_at; /* when voice 3's test bit was set */
+    uint8_t output;     /* of voice 3, when it last had a waveform */
+    rt_cycle output_until;
     sid_phase phase;
+    bool is_silent; /* the level has come to 0, and stays there until the next attack */
     uint8_t level;
     uint16_t rate_count;
     uint8_t curve_count, curve_period;

@@ -5,12 +5,11 @@ enum { WIDEST = 56, HALT_PIXELS = 7 }; /* a halted sprite repeats its last pixel
 
 void vic_place_row(const c64 *board, unsigned sprite, vic_row *row, rt_cycle from)
 {
-    enum { REPEATED_X = 0x188 }; /* the longest line counts the eight before this twice */
     const c64_vic *vic = &board->state->vic;
     unsigned width = board->timing.cycles * 8;
     unsigned x = vic->registers[2 * sprite] | (vic->registers[VIC_X_HIGH] >> sprite & 1U) << 8;
-    rt_cycle start =
-        vic->line_start * 8 - width + VIC_X_ORIGIN + x + (x >= REPEATED_X && width > 512 ? 8 : 0);
+    rt_cycle start = vic->line_start * 8 - width + VIC_X_ORIGIN + x +
+                     (x >= VIC_REPEATED_X && width > VIC_X_COUNTS ? 8 : 0);
     start += start < from ? width : 0;
     start += start < from ? width : 0;
     row->shifter.at = x < width && start < row->until && row->shifter.bits ? start : RT_NEVER;

@@ -1,5 +1,7 @@
 /* The VIC-II, after Christian Bauer's "The MOS 6567/6569 video controller", and fitted to
  * VICE-testprogs' VICII tests. Pixels follow the 6569. The VSP crash is not imitated.
+ * Where those tests differ from the article, they win: in the cycles of the sprites' fetches on the
+ * 6567R8, of their expansion and counters, and of the border's checks; and in the light pen.
  *
  * Cycles of a line count from 0, one less than in Bauer's article. The clock starts with line 0.
  * The chip catches up when it is touched, a span of a line at a time, over which its registers
@@ -76,6 +78,8 @@ enum {
 /* Pixels of a line. */
 enum {
     VIC_X_ORIGIN = 100,
+    VIC_X_COUNTS = 512,
+    VIC_REPEATED_X = 0x188, /* a longer line than that counts the eight before this twice */
     VIC_FIRST_COLUMN = VIC_X_ORIGIN + 24,
     VIC_PICTURE_LEFT = VIC_FIRST_COLUMN - 32
 };
@@ -179,6 +183,7 @@ void vic_set_pen(c64 *board, bool is_down);
 void vic_request(c64 *board, unsigned sources, rt_cycle time);
 void vic_on_raster(c64 *board, rt_cycle time);
 void vic_on_hit_watch(c64 *board, rt_cycle time);
+void vic_on_held_pen(c64 *board, rt_cycle time);
 
 /* sprites.c */
 void vic_place_row(const c64 *board, unsigned sprite, vic_row *row, rt_cycle from);

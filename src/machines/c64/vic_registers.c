@@ -54,7 +54,6 @@ static void schedule_raster(c64 *board, rt_cycle time)
 
 void vic_on_raster(c64 *board, rt_cycle time)
 {
-
     vic_request(board, VIC_ON_RASTER, time);
     schedule_raster(board, time);
 }
@@ -95,25 +94,45 @@ static void watch_hits(c64 *board)
         c64_schedule(board, C64_SLOT_HITS, board->state->now + 1);
 }
 
-/* The light pen, which is wired to the first joystick's button. It fires once in a frame. */
-void vic_set_pen(c64 *board, bool is_down)
+/* The light pen, which is wired to the first joystick's button. It fires once in a frame: as it
+ * goes down or, if it is down already, as the raster turns to line 0. */
+
+enum { PEN_RELEASE = 1 }; /* the cycle of line 0 in which it may fire again */
+
+static void fire_pen(c64 *board, rt_cycle time, unsigned cycle, unsigned fine_x)
 {
     c64_vic *vic = &board->state->vic;
-    rt_cycle time = board->state->now + 1;
-    rt_cycle frame = time - c64_position(board, time) + 1;
-    bool fires = is_down && !vic->pen_is_down && vic->pen_frame != frame;
-    vic->pen_is_down = is_down;
-    if (!fires)
-        return;
-    unsigned line = c64_line_at(board, time);
-    unsigned cycle = c64_position(board, time) % board->timing.cycles;
-    vic->pen_frame = frame;
-    if (line == board->timing.lines - 1 && cycle)
-        return;
-    unsigned x = (cycle * 8 + board->timing.cycles * 8 - VIC_X_ORIGIN) % (board->timing.cycles * 8);
-    vic->registers[VIC_PEN_X] = (uint8_t)((x & ~7U) / 2 + (board->state->cias[0].is_old ? 2 : 1));
-    vic->registers[VIC_PEN_Y] = (uint8_t)line;
+    unsigned width = board->timing.cycles * 8;
+    unsigned x = (cycle * 8 + width - VIC_X_ORIGIN) % width & ~7U;
+    x -= x >= VIC_REPEATED_X && width > VIC_X_COUNTS ? 8 : 0;
+    vic->registers[VIC_PEN_X] = (uint8_t)(x / 2 + fine_x);
+    vic->registers[VIC_PEN_Y] = (uint8_t)c64_line_at(board, time);
+    vic->pen_frame = time - c64_position(board, time) + PEN_RELEASE;
     vic_request(board, VIC_ON_PEN, time);
+}
+
+void vic_on_held_pen(c64 *board, rt_cycle time)
+{
+    fire_pen(board, time, PEN_RELEASE + 1, 1);
+    c64_schedule(board, C64_SLOT_PEN, time + c64_field_cycles(board));
+}
+
+void vic_set_pen(c64 *board, bool is_down)
+{
+    c64_state *state = board->state;
+    if (is_down == state->vic.pen_is_down)
+        return;
+    c64_run_due(board, state->now);
+    state->vic.pen_is_down = is_down;
+    rt_cycle time = state->now + 1;
+    uint32_t position = c64_position(board, time);
+    rt_cycle release = time - position + PEN_RELEASE;
+    c64_schedule(board, C64_SLOT_PEN,
+                 is_down ? release + (release < time ? c64_field_cycles(board) : 0) : RT_NEVER);
+    /* It is deaf for all but the first cycle of the last line. */
+    if (is_down && release < time && state->vic.pen_frame != release &&
+        position <= c64_field_cycles(board) - board->timing.cycles)
+        fire_pen(board, time, position % board->timing.cycles, state->cias[0].is_old ? 2 : 1);
 }
 
 /* Reading */
@@ -149,6 +168,8 @@ static void catch_up(c64 *board)
 uint8_t vic_read(c64 *board, unsigned reg)
 {
     c64_state *state = board->state;
+    if (reg == VIC_PEN_X || reg == VIC_PEN_Y)
+        c64_run_due(board, state->now);
     if (reg == VIC_REQUESTS || reg == VIC_SPRITE_HITS || reg == VIC_GRAPHICS_HITS) {
         catch_up(board);
         draw_to(board, HITS_SEEN);
