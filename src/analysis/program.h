@@ -31,7 +31,10 @@ typedef struct rt_site {
     rt_location location;
     rt_loop loop;
     bool may_end_frames; /* else it is a device wait, whatever it does */
-    bool waits_if_taken; /* of a guard */
+    /* Of a guard. */
+    bool waits_if_taken;
+    bool has_stood_in; /* for its wait */
+    bool is_refuted;   /* it has proved to be no test of whether the loop is behind */
 } rt_site;
 
 /* A gate to probe again, in case a handler has since written what it reads. */

@@ -37,7 +37,7 @@ typedef struct note {
     rt_tracker tracker;
     rt_wait wait; /* the open one */
     uint64_t waits;
-    RT_ARRAY(rt_cycle) passed; /* of each site's record */
+    RT_ARRAY(rt_guarding) guards; /* of each site's record */
 } note;
 
 void rt_note_tracker(rt_measurement *measured, rt_snapshot *snapshot)
@@ -47,9 +47,9 @@ void rt_note_tracker(rt_measurement *measured, rt_snapshot *snapshot)
     if (!snapshot->note)
         snapshot->note = RT_NEW(heap, note, 1);
     note *kept = snapshot->note;
-    kept->passed.count = 0;
+    kept->guards.count = 0;
     for (size_t i = 0; i < tracker->timeline.sites.count; i++)
-        *RT_PUSH(heap, kept->passed) = tracker->timeline.sites.items[i].passed;
+        *RT_PUSH(heap, kept->guards) = tracker->timeline.sites.items[i].guard;
     kept->tracker = *tracker;
     kept->waits = tracker->timeline.first_wait + tracker->timeline.waits.count;
     if (rt_open_wait(tracker))
@@ -87,8 +87,8 @@ static void restore_tracker(rt_tracker *tracker, const note *kept)
     restored.interrupts = tracker->interrupts;
     *tracker = restored;
     for (size_t i = 0; i < tracker->timeline.sites.count; i++)
-        tracker->timeline.sites.items[i].passed =
-            i < kept->passed.count ? kept->passed.items[i] : 0;
+        tracker->timeline.sites.items[i].guard =
+            i < kept->guards.count ? kept->guards.items[i] : (rt_guarding){0};
     clear_timeline(tracker, tracker->wait == RT_NO_WAIT ? NULL : &kept->wait, kept->waits);
 }
 

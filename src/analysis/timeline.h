@@ -81,15 +81,22 @@ typedef struct rt_wait {
     uint8_t role;
 } rt_wait;
 
+/* What a guard has done lately. */
+typedef struct rt_guarding {
+    rt_cycle passed; /* when it last led to a wait or stood for one, by the main program's clock */
+    rt_cycle since;  /* when it last led to one, by the machine's... */
+    uint32_t skips;  /* ...and how often it has gone round it since */
+} rt_guarding;
+
 /* What a site has done so far. */
 typedef struct rt_site_record {
     uint32_t released, timed_out; /* one more than the field in which it first was, or 0 */
     uint64_t in_blank, elsewhere; /* where the beam was when it released a blocked visit */
     bool proven;                  /* a visit has really waited */
-    rt_cycle passed;              /* when a guard last led to a wait, by the main program's clock */
     uint64_t frames;              /* that it has ended */
     uint32_t function;            /* that it was last visited in */
     int last_source;              /* whose handler last released it in the blank, or -1 */
+    rt_guarding guard;
 } rt_site_record;
 
 typedef struct rt_timeline {

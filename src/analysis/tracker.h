@@ -113,6 +113,12 @@ static inline rt_cycle rt_main_clock(const rt_tracker *tracker)
     return (tracker->handlers ? tracker->away_since : tracker->now) - tracker->away;
 }
 
+/* The cycles that the present field is meant to take. */
+static inline uint32_t rt_period_now(const rt_tracker *tracker)
+{
+    return tracker->period ? tracker->period : tracker->model->cycles_per_field;
+}
+
 /* The wait that is open on the timeline, or NULL. */
 static inline rt_wait *rt_open_wait(const rt_tracker *tracker)
 {

@@ -7,7 +7,6 @@ enum {
     LONG_SHARE = 64,         /* a wait of 1/64 of a field is longer than any for video memory */
     MOST_FALL_THROUGHS = 40, /* in a field: more than a loop can have to catch up on */
     TAKEOVER_FIELDS = 2,     /* a handler that waits out this many is the main program */
-
 };
 
 static rt_site *site_of(const rt_tracker *tracker, const rt_entry *entry)
@@ -256,25 +255,43 @@ static bool is_behind(const rt_tracker *tracker)
         tracker->field_start_main - tracker->last_wait_end <= rt_trivial_cycles(model);
     if (!began_field)
         return tracker->last.last_field < tracker->field;
-    return tracker->now - tracker->field_start >=
-           (tracker->period ? tracker->period : model->cycles_per_field);
+    return tracker->now - tracker->field_start >= rt_period_now(tracker);
+}
+
+/* A loop is behind at most once for each field that goes by. A branch that goes round the wait more
+ * often than that has some other job, such as closing the last loop of the frame's work. */
+static void count_skip(rt_tracker *tracker, rt_site *site, rt_guarding *guard)
+{
+    rt_cycle period = rt_period_now(tracker);
+    guard->skips += tracker->display_on;
+    if (guard->skips * period <= tracker->now - guard->since + period / 2)
+        return;
+    site->is_refuted = true;
+    tracker->program->learnt_late |= site->has_stood_in;
 }
 
 /* A loop that is behind may go round its wait instead of through it. A guard that led to the last
  * wait, and does not lead there now, is that wait falling through. */
-static void pass_guard(rt_tracker *tracker, uint32_t guard, const rt_event *event)
+static void pass_guard(rt_tracker *tracker, uint32_t index, const rt_event *event)
 {
-    rt_site_record *record = rt_record_of(&tracker->timeline, guard);
-    bool led_to_last = record->passed &&
+    rt_site *site = &tracker->program->sites.items[index];
+    if (site->is_refuted)
+        return;
+    rt_guarding *guard = &rt_record_of(&tracker->timeline, index)->guard;
+    if (event->detail == site->waits_if_taken) {
+        *guard = (rt_guarding){rt_main_clock(tracker), tracker->now, 0};
+        return;
+    }
+    bool led_to_last = guard->passed &&
                        tracker->program->sites.items[tracker->last.site].may_end_frames &&
-                       tracker->last_wait_end - tracker->last.idle - record->passed <=
+                       tracker->last_wait_end - tracker->last.idle - guard->passed <=
                            rt_trivial_cycles(tracker->model);
-    bool skips = event->detail != tracker->program->sites.items[guard].waits_if_taken;
-    if (skips && !(led_to_last && is_behind(tracker)))
+    if (led_to_last)
+        count_skip(tracker, site, guard);
+    if (!led_to_last || site->is_refuted || !is_behind(tracker))
         return;
-    record->passed = rt_main_clock(tracker);
-    if (!skips)
-        return;
+    guard->passed = rt_main_clock(tracker);
+    site->has_stood_in = true;
     rt_begin_wait(tracker, tracker->last.site, event->stack);
     rt_open_wait(tracker)->key = tracker->last.key;
     rt_open_wait(tracker)->chosen = tracker->last.chosen;

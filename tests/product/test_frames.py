@@ -269,6 +269,25 @@ class Pace(ProductTest):
         self.assertEqual((run["frames"]["late"], run["frames"]["dropped"]), (2, 0))
         self.assertEqual(run["frames"]["count"], calls(run, "passed"))
 
+    def test_a_loop_that_ends_just_before_the_wait_does_not_go_round_it(self):
+        source = """
+            main::  enable 1
+            again:  {}
+                    call every_hundredth
+                    ld bc, #100
+                    jr nz, inline
+                    ld bc, #4000
+            inline: dec bc
+                    ld a, b
+                    or c
+                    jr nz, inline
+                    jr again"""
+        for wait, dropped in ("until_flag", 0), ("until_line 144", 2):
+            with self.subTest(wait):
+                frames = self.profile(source.format(wait))["frames"]
+                self.assertEqual((frames["late"], frames["dropped"]), (2, dropped))
+                self.assertAlmostEqual(frames["cost"]["max"], 4000 * 28, delta=600)
+
     def test_work_that_a_flag_sets_off_within_a_polling_loop_is_a_frame(self):
         run = self.profile(
             """
