@@ -90,6 +90,7 @@ static const rt_rule_info rules[RT_RULE_COUNT] = {
         {"unhandled-exception",
          "An instruction raised an exception that nothing handled, and the program crashed.",
          "Error."},
+    [RT_RULE_TRAP] = {"trap", "The program gave a debug message, and stopped itself.", "Error."},
     [RT_RULE_MUX_BEFORE_DAC] = {"mux-before-dac",
                                 "The mux connected Y before its value had settled in the DAC.",
                                 "Warning."},

@@ -63,6 +63,8 @@ class VideoTest(KitTest):
             status, run = self.misuse(number)
             self.assertEqual(status, 3)
             self.assertIn("past its window", run["messages"][0]["text"])
+            self.assertIn("past its window", run["stopped"])
+            self.assertIn("trap", [finding["rule"] for finding in run["findings"]])
 
     def test_a_release_has_no_trap_and_the_profiler_finds_the_loss(self):
         status, run = self.misuse(1, "-DKIT_RELEASE")

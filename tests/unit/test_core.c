@@ -90,7 +90,9 @@ TEST(instructions_are_written_as_in_pan_docs)
     } cases[] = {
         {{0x20, 0xFE}, "jr nz, $0150"},
         {{0xEA, 0x34, 0x12}, "ld [$1234], a"},
-        {{0xF0, 0x44}, "ld a, [$FF44]"},
+        {{0xF0, 0x44}, "ldh a, [$FF44]"},
+        {{0xFA, 0x44, 0xFF}, "ld a, [$FF44]"},
+        {{0xE2}, "ldh [c], a"},
         {{0xF8, 0xFE}, "ld hl, sp-2"},
         {{0xCB, 0x7E}, "bit 7, [hl]"},
         {{0xCB, 0x37}, "swap a"},

@@ -41,7 +41,7 @@ static const operand_info operands[SM83_OPERAND_COUNT] = {
     [SM83_AT_HL] = {"[hl]", 0, H | L, 0},
     [SM83_AT_HLI] = {"[hl+]", 0, H | L, 0},
     [SM83_AT_HLD] = {"[hl-]", 0, H | L, 0},
-    [SM83_AT_C] = {"[$FF00+c]", 0, C, 0},
+    [SM83_AT_C] = {"[c]", 0, C, 0},
     [SM83_AT_HIGH] = {"[$FF", 0, 0, 1},
     [SM83_AT_WORD] = {"[$", 0, 0, 2},
     [SM83_BYTE] = {"$", 0, 0, 1},
@@ -165,6 +165,11 @@ sm83_operand sm83_condition_of(uint8_t code)
     return table[code].target >= SM83_IF_NZ ? table[code].target : SM83_NONE;
 }
 
+bool sm83_is_illegal(uint8_t code)
+{
+    return table[code].operation == &is_illegal;
+}
+
 sm83_decoded sm83_decode(const uint8_t *bytes, uint16_t address)
 {
     entry opcode = entry_of(bytes);
@@ -206,12 +211,18 @@ static operand_text text_of(sm83_operand operand, const uint8_t *bytes, uint16_t
     return result;
 }
 
+static bool is_in_high_page(sm83_operand operand)
+{
+    return operand == SM83_AT_C || operand == SM83_AT_HIGH;
+}
+
 void sm83_disassemble(const uint8_t *bytes, uint32_t address, char *text, size_t size)
 {
     entry opcode = entry_of(bytes);
     operand_text target = text_of(opcode.target, bytes, (uint16_t)address);
     operand_text source = text_of(opcode.source, bytes, (uint16_t)address);
-    const char *mnemonic = opcode.operation->mnemonic;
+    bool is_high = is_in_high_page(opcode.target) || is_in_high_page(opcode.source);
+    const char *mnemonic = is_high ? "ldh" : opcode.operation->mnemonic;
     if (table[bytes[0]].operation == &is_prefix && bytes[1] >> 6 != SM83_SHIFT)
         snprintf(text, size, "%s %d, %s", mnemonic, bytes[1] >> 3 & 7, target.text);
     else

@@ -163,6 +163,7 @@ typedef struct sm83_decoded {
 sm83_decoded sm83_decode(const uint8_t *bytes, uint16_t address);
 /* The condition that an opcode branches on, or SM83_NONE. */
 sm83_operand sm83_condition_of(uint8_t code);
+bool sm83_is_illegal(uint8_t code);
 void sm83_disassemble(const uint8_t *bytes, uint32_t address, char *text, size_t size);
 
 extern const rt_cpu sm83_cpu;

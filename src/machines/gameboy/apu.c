@@ -15,6 +15,10 @@ enum {
     LOUDER = 0x08,
     SHORT_NOISE = 0x08,
     MAX_PERIOD = 0x7FF,
+    ENVELOPE_PACE = 0x07,
+    ENVELOPE_TICK = 7,
+    STILL_NOISE = 0xE0, /* NR43 from which the noise is not clocked */
+    CLOCK_DOTS = 4,
     WAVE_START_DOTS = 6,
 };
 
@@ -37,17 +41,24 @@ static rt_cycle step_dots(gameboy *gb, unsigned channel)
     return (divider ? divider * 16 : 8) << (registers[PERIOD] >> 4);
 }
 
+/* A DMG has no way to read the other channels' waveforms. */
 static void advance_waveform(gameboy *gb, unsigned index, rt_cycle time)
 {
+    static const uint8_t duties[] = {0x80, 0x81, 0xE1, 0x7E};
     gb_channel *channel = &gb->state.apu.channels[index];
-    if (!channel->on || channel->next_step > time)
+    if (!channel->on || channel->next_step > time || (!gb->is_cgb && index != WAVE))
         return;
     rt_cycle dots = step_dots(gb, index);
     uint64_t steps = (time - channel->next_step) / dots + 1;
-    channel->position += steps;
     channel->next_step += steps * dots;
-    if (index == WAVE)
+    if (index != NOISE || gb_io(gb)[GB_NR43] < STILL_NOISE)
+        channel->position += steps;
+    if (index == WAVE) {
+        channel->sample = gb_io(gb)[GB_WAVE + channel->position / 2 % 16];
         gb->state.apu.wave_read = channel->next_step - dots;
+    } else {
+        channel->sample = duties[registers_of(gb, index)[LENGTH] >> 6] >> channel->position % 8 & 1;
+    }
 }
 
 /* The period after the sweep's next step. One that overflows stops the channel. */
@@ -77,9 +88,9 @@ static void tick_sweep(gameboy *gb, rt_cycle time)
     apu->sweep_timer = sweep_pace(gb);
     if (!apu->sweep_on || !sweep_pace(gb))
         return;
+    advance_waveform(gb, PULSE1, time);
     unsigned period = swept_period(gb);
     if (period <= MAX_PERIOD && io[GB_NR10] & 7) {
-        advance_waveform(gb, PULSE1, time);
         apu->sweep_period = period;
         io[GB_NR13] = period & 0xFF;
         io[GB_NR14] = (uint8_t)((io[GB_NR14] & ~7U) | period >> 8);
@@ -87,15 +98,18 @@ static void tick_sweep(gameboy *gb, rt_cycle time)
     }
 }
 
-static void tick_length(gb_channel *channel, const uint8_t *registers)
+static inline void tick_length(gameboy *gb, unsigned index, rt_cycle time)
 {
-    if (registers[CONTROL] & LENGTH_ON && channel->length && --channel->length == 0)
-        channel->on = false;
+    gb_channel *channel = &gb->state.apu.channels[index];
+    if (!(registers_of(gb, index)[CONTROL] & LENGTH_ON) || !channel->length || --channel->length)
+        return;
+    advance_waveform(gb, index, time);
+    channel->on = false;
 }
 
 static void tick_envelope(gb_channel *channel, uint8_t envelope)
 {
-    if (!(envelope & 7) || ++channel->envelope_timer < (envelope & 7U))
+    if (!(envelope & ENVELOPE_PACE) || ++channel->envelope_timer < (envelope & ENVELOPE_PACE))
         return;
     channel->envelope_timer = 0;
     if (envelope & LOUDER)
@@ -109,13 +123,14 @@ static void tick(gameboy *gb, rt_cycle time)
     gb_apu *apu = &gb->state.apu;
     if (apu->tick % 2 == 0)
         for (unsigned i = 0; i < CHANNELS; i++)
-            tick_length(&apu->channels[i], registers_of(gb, i));
+            tick_length(gb, i, time);
     if (apu->tick % 4 == 2)
         tick_sweep(gb, time);
-    if (apu->tick == 7)
+    if (apu->tick == ENVELOPE_TICK && !apu->skips_tick)
         for (unsigned i = 0; i < CHANNELS; i++)
             tick_envelope(&apu->channels[i], registers_of(gb, i)[ENVELOPE]);
     apu->tick = (apu->tick + 1) % 8;
+    apu->skips_tick = false;
 }
 
 static void catch_up(gameboy *gb)
@@ -126,13 +141,24 @@ static void catch_up(gameboy *gb)
             tick(gb, apu->next_tick);
 }
 
+/* The one whose fall is a tick. */
+static bool div_bit_is_set(const gameboy *gb)
+{
+    return gb->state.apu.next_tick - gb->state.now <= TICK_DOTS / 2;
+}
+
 void gb_apu_before_div_reset(gameboy *gb)
 {
     gb_apu *apu = &gb->state.apu;
     catch_up(gb);
-    if (apu->powered && apu->next_tick - gb->state.now <= TICK_DOTS / 2)
+    if (apu->powered && div_bit_is_set(gb))
         tick(gb, gb->state.now);
-    apu->next_tick = gb->state.now + TICK_DOTS;
+    gb_apu_restart_sequencer(gb);
+}
+
+void gb_apu_restart_sequencer(gameboy *gb)
+{
+    gb->state.apu.next_tick = gb->state.now + TICK_DOTS;
 }
 
 void gb_apu_start(gameboy *gb)
@@ -162,12 +188,19 @@ static uint8_t *wave_byte(gameboy *gb, unsigned reg)
     return &gb_io(gb)[GB_WAVE + apu->channels[WAVE].position / 2 % 16];
 }
 
-static bool noise_is_high(gameboy *gb)
+/* Brings the shift register up to the channel's position, and returns its lowest bit. */
+static bool shift_noise(gameboy *gb)
 {
+    enum { BITS = 15, LONG_CYCLE = (1 << BITS) - 1, SHORT_CYCLE = 127, STRIDE = BITS - 1 };
     gb_apu *apu = &gb->state.apu;
     bool is_short = gb_io(gb)[GB_NR43] & SHORT_NOISE;
-    uint64_t steps =
-        (apu->channels[NOISE].position - apu->noise_position) % (is_short ? 127 : 32767);
+    uint64_t steps = apu->channels[NOISE].position - apu->noise_position;
+    /* The short one repeats only when the bits that it began with have gone. */
+    if (steps > BITS)
+        steps = BITS + (steps - BITS) % (is_short ? SHORT_CYCLE : LONG_CYCLE);
+    for (; !is_short && steps >= STRIDE; steps -= STRIDE)
+        apu->noise = (uint16_t)((apu->noise ^ apu->noise >> 1 ^ LONG_CYCLE) << 1 & LONG_CYCLE) |
+                     apu->noise >> STRIDE;
     unsigned taps = is_short ? 0x4040 : 0x4000;
     for (; steps; steps--) {
         unsigned shifted = apu->noise >> 1;
@@ -179,7 +212,6 @@ static bool noise_is_high(gameboy *gb)
 
 static unsigned level_of(gameboy *gb, unsigned index)
 {
-    static const uint8_t duties[] = {0x80, 0x81, 0xE1, 0x7E};
     static const uint8_t wave_shifts[] = {4, 0, 1, 2};
     const gb_channel *channel = &gb->state.apu.channels[index];
     const uint8_t *registers = registers_of(gb, index);
@@ -187,12 +219,10 @@ static unsigned level_of(gameboy *gb, unsigned index)
     if (!channel->on)
         return 0;
     if (index == WAVE) {
-        unsigned pair = gb_io(gb)[GB_WAVE + channel->position / 2 % 16];
-        unsigned sample = channel->position % 2 ? pair & 15 : pair >> 4;
+        unsigned sample = channel->position % 2 ? channel->sample & 15U : channel->sample >> 4U;
         return sample >> wave_shifts[registers[ENVELOPE] >> 5 & 3];
     }
-    bool high = index == NOISE ? noise_is_high(gb)
-                               : duties[registers[LENGTH] >> 6] >> channel->position % 8 & 1;
+    bool high = index == NOISE ? shift_noise(gb) : channel->sample;
     return high ? channel->volume : 0;
 }
 
@@ -243,6 +273,18 @@ static void corrupt_wave(gameboy *gb)
         memcpy(wave, &wave[byte & ~3U], 4);
 }
 
+/* By which a channel's first step is late, as SameSuite measures. The others' clock is half the
+ * wave's, and starts with the power. */
+static rt_cycle start_dots(const gameboy *gb, unsigned index)
+{
+    const gb_apu *apu = &gb->state.apu;
+    if (index == WAVE)
+        return WAVE_START_DOTS;
+    rt_cycle alignment = (apu->powered_at - gb->state.now) % CLOCK_DOTS;
+    bool is_quick = apu->channels[index].on != (index == NOISE);
+    return alignment + (is_quick ? CLOCK_DOTS : 2 * CLOCK_DOTS);
+}
+
 static void trigger(gameboy *gb, unsigned index)
 {
     gb_apu *apu = &gb->state.apu;
@@ -250,13 +292,14 @@ static void trigger(gameboy *gb, unsigned index)
     const uint8_t *registers = registers_of(gb, index);
     if (index == WAVE)
         corrupt_wave(gb);
+    else if (!channel->on)
+        channel->sample = 0;
+    channel->next_step = gb->state.now + start_dots(gb, index) + step_dots(gb, index);
     channel->on = dac_on(registers, index);
     if (!channel->length)
         channel->length = full_length(index) - (registers[CONTROL] & LENGTH_ON && apu->tick % 2);
     channel->volume = registers[ENVELOPE] >> 4;
-    channel->envelope_timer = 0;
-    channel->next_step =
-        gb->state.now + step_dots(gb, index) + (index == WAVE ? WAVE_START_DOTS : 0);
+    channel->envelope_timer = apu->tick == ENVELOPE_TICK && !apu->skips_tick ? -1 : 0;
     if (index >= WAVE)
         channel->position = 0;
     if (index == NOISE)
@@ -281,9 +324,12 @@ static void write_channel(gameboy *gb, unsigned index, unsigned reg, uint8_t val
         channel->length = full_length(index) - value % full_length(index);
     if (!apu->powered)
         return;
-    if (reg >= PERIOD)
-        advance_waveform(gb, index, gb->state.now);
+    advance_waveform(gb, index, gb->state.now);
     uint8_t old = registers[reg];
+    if (index == NOISE && reg == PERIOD && (old ^ value) & SHORT_NOISE)
+        shift_noise(gb);
+    if (reg == ENVELOPE && (old & 15) == LOUDER && (value & 15) == LOUDER)
+        channel->volume = (channel->volume + 1) & 15;
     registers[reg] = value;
     channel->on &= dac_on(registers, index);
     if (index == PULSE1 && reg == SWEEP && apu->sweep_subtracted && !(value & SUBTRACT))
@@ -292,7 +338,7 @@ static void write_channel(gameboy *gb, unsigned index, unsigned reg, uint8_t val
         return;
     /* Enabling the counter between two of its ticks clocks it once more. */
     if (!(old & LENGTH_ON) && apu->tick % 2)
-        tick_length(channel, registers);
+        tick_length(gb, index, gb->state.now);
     if (value & TRIGGER)
         trigger(gb, index);
 }
@@ -303,7 +349,11 @@ static void switch_power(gameboy *gb, bool on)
     if (on == apu->powered)
         return;
     apu->powered = on;
-    apu->tick = 0;
+    apu->powered_at = gb->state.now;
+    /* With DIV's bit set, the sequencer's first tick does nothing (SameSuite's
+     * div_write_trigger_10). */
+    apu->skips_tick = div_bit_is_set(gb);
+    apu->tick = apu->skips_tick ? ENVELOPE_TICK : 0;
     apu->sweep_on = false;
     memset(&gb_io(gb)[GB_NR10], 0, GB_NR52 - GB_NR10);
     for (unsigned i = 0; i < CHANNELS; i++)

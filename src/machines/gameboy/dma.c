@@ -13,6 +13,15 @@ static unsigned bus_of(const gameboy *gb, uint16_t address)
     return gb->is_cgb && address >= GB_WRAM ? WRAM_BUS : CARTRIDGE_BUS;
 }
 
+/* Above WRAM, a Game Boy Color's transfers reach nothing. */
+static void read_source(const gameboy *gb, uint16_t address, uint8_t *bytes, size_t count)
+{
+    if (address >= GB_ECHO)
+        memset(bytes, 0xFF, count);
+    else
+        gb_copy_memory(gb, address, bytes, count);
+}
+
 static unsigned bytes_copied(const gameboy *gb)
 {
     const gb_oam_dma *dma = &gb->state.oam_dma;
@@ -24,7 +33,7 @@ void gb_oam_dma_start(gameboy *gb, uint8_t page)
 {
     gb_oam_dma *dma = &gb->state.oam_dma;
     uint16_t source = (uint16_t)(page << 8);
-    dma->source = source >= GB_ECHO ? source - (GB_ECHO - GB_WRAM) : source;
+    dma->source = source >= GB_ECHO && !gb->is_cgb ? source - (GB_ECHO - GB_WRAM) : source;
     dma->start = gb->state.now + (rt_cycle)2 * gb_m_cycle(gb);
     if (!dma->active)
         dma->held_from = dma->start;
@@ -38,7 +47,7 @@ void gb_oam_dma_on_end(gameboy *gb, rt_cycle time)
     uint8_t bytes[GB_OAM_BYTES];
     gb->state.oam_dma.active = false;
     gb_choose_pages(gb);
-    gb_copy_memory(gb, gb->state.oam_dma.source, bytes, sizeof bytes);
+    read_source(gb, gb->state.oam_dma.source, bytes, sizeof bytes);
     if (memcmp(gb_oam(gb), bytes, sizeof bytes) != 0)
         gb_ppu_write_oam(gb, 0, bytes, sizeof bytes, time);
 }
@@ -52,9 +61,10 @@ bool gb_oam_dma_holds(const gameboy *gb, uint16_t address)
 
 uint8_t gb_oam_dma_bus_value(gameboy *gb, uint16_t address)
 {
-    if (address >= GB_OAM)
-        return 0xFF;
-    return gb_memory_byte(gb, (uint16_t)(gb->state.oam_dma.source + bytes_copied(gb)));
+    uint8_t value = 0xFF;
+    if (address < GB_OAM)
+        read_source(gb, (uint16_t)(gb->state.oam_dma.source + bytes_copied(gb)), &value, 1);
+    return value;
 }
 
 uint8_t gb_hdma_read(const gameboy *gb)
@@ -129,10 +139,10 @@ static void copy_block(gameboy *gb, rt_cycle *stolen_since)
 {
     gb_hdma *hdma = &gb->state.hdma;
     uint8_t bytes[BLOCK_BYTES];
-    if (hdma->source >= GB_ECHO || bus_of(gb, hdma->source) == VIDEO_BUS)
+    if (bus_of(gb, hdma->source) == VIDEO_BUS)
         memset(bytes, 0xFF, sizeof bytes);
     else
-        gb_copy_memory(gb, hdma->source, bytes, sizeof bytes);
+        read_source(gb, hdma->source, bytes, sizeof bytes);
     uint16_t address = GB_VRAM + hdma->target % GB_VRAM_BANK_BYTES;
     uint8_t *vram = gb_vram_byte(gb, address);
     gb_before_picture_change(gb);
@@ -156,10 +166,11 @@ void gb_hdma_transfer(gameboy *gb)
     gb_hdma *hdma = &gb->state.hdma;
     rt_cycle start = gb->state.now;
     gb->state.now += gb_m_cycle(gb);
-    for (; hdma->due; hdma->due--) {
+    do {
         gb_run_due(gb, gb->state.now);
         copy_block(gb, &start);
-    }
-    hdma->active &= hdma->blocks > 0;
+    } while (--hdma->due && hdma->target);
+    hdma->due = 0;
+    hdma->active &= hdma->blocks && hdma->target;
     gb_emit_stolen(gb, GB_THIEF_DMA, start);
 }

@@ -5,7 +5,9 @@
  * them or change their source. The PPU goes on seeing the old OAM meanwhile.
  *
  * VRAM DMA takes 32 dots for 16 bytes, and an M-cycle to start (Pan Docs, "CGB Registers"). It
- * takes the bus between instructions, where the hardware can do so within one. */
+ * takes the bus between instructions, where the hardware can do so within one. Its target counts
+ * in 16 bits, and it stops when that overflows. After it is cancelled, HDMA5 reads as the length
+ * that was written then, as SameSuite shows, and not as what was left. */
 #ifndef RT_MACHINES_GAMEBOY_DMA_H
 #define RT_MACHINES_GAMEBOY_DMA_H
 

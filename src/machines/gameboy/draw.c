@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum {
-    WINDOW_LEFT = 7,
     LOW_MAP = 0x1800,
     HIGH_MAP = 0x1C00,
     /* Attributes, of objects and of a Game Boy Color's tiles. */
@@ -49,13 +48,14 @@ static pixel background_pixel(gameboy *gb, unsigned line, unsigned x)
 {
     const uint8_t *io = gb_io(gb);
     gb_ppu *ppu = &gb->state.ppu;
-    bool in_window = x + WINDOW_LEFT >= io[GB_WX] && gb_ppu_window_shows(gb, line);
+    bool is_wrapped = ppu->window_wraps && io[GB_LCDC] & GB_LCDC_WINDOW;
+    int window_x = (int)x + (is_wrapped ? 8 + (io[GB_SCX] & 7) : -gb_ppu_window_left(gb));
+    bool in_window = is_wrapped || (window_x >= 0 && gb_ppu_window_shows(gb, line));
     ppu->window_drawn |= in_window;
     if (!gb->cgb_mode && !(io[GB_LCDC] & GB_LCDC_BACKGROUND))
         return (pixel){0, 0};
     if (in_window)
-        return map_pixel(gb, io[GB_LCDC] & GB_LCDC_WINDOW_MAP, x + WINDOW_LEFT - io[GB_WX],
-                         ppu->window_row);
+        return map_pixel(gb, io[GB_LCDC] & GB_LCDC_WINDOW_MAP, (unsigned)window_x, ppu->window_row);
     return map_pixel(gb, io[GB_LCDC] & GB_LCDC_BACKGROUND_MAP, (x + io[GB_SCX]) & 0xFF,
                      (line + io[GB_SCY]) & 0xFF);
 }
@@ -139,7 +139,8 @@ void gb_draw_until(gameboy *gb, rt_cycle time)
             return;
         ppu->drawn_line += GB_LINE_DOTS;
         ppu->drawn_x = 0;
-        ppu->window_row += ppu->window_drawn;
+        ppu->window_wraps = gb_ppu_window_wraps(gb, line);
+        ppu->window_row += ppu->window_drawn || ppu->window_wraps;
         ppu->window_drawn = false;
     }
 }

@@ -5,6 +5,9 @@
  *     dw $6464, 0        or    dw $6464, 1
  *     db "text"                dw address, bank
  *   end:
+ *
+ * One that ends at an illegal opcode, or at `di` and then one, is a trap: the program means to
+ * stop.
  */
 #include "machines/gameboy/gameboy.h"
 
@@ -13,9 +16,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { JR = 0x18, SIGNATURE = 0x6464, INLINE_TEXT = 0, TEXT_ELSEWHERE = 1 };
+enum { JR = 0x18, DI = 0xF3, SIGNATURE = 0x6464, INLINE_TEXT = 0, TEXT_ELSEWHERE = 1 };
 enum { AT_LENGTH = 2, AT_SIGNATURE = 3, AT_FORM = 5, AT_TEXT = 7, AT_BANK = 9 };
-enum { LONGEST_TEXT = 255, DOTS_PER_CLOCK = 2 /* BGB counts double-speed M-cycles */ };
+enum { LONGEST_TEXT = 255, EXPANDED_BYTES = 4 * LONGEST_TEXT };
+enum { DOTS_PER_CLOCK = 2 /* BGB counts double-speed M-cycles */ };
 
 static uint16_t word_at(const gameboy *gb, unsigned address)
 {
@@ -62,9 +66,8 @@ static bool write_register(const gameboy *gb, const char *name, char *text, size
 }
 
 /* What `%name%` stands for. False if it is not known. */
-static bool evaluate(gameboy *gb, const char *name, char *text, size_t size)
+static bool evaluate(gameboy *gb, rt_messages *log, const char *name, char *text, size_t size)
 {
-    rt_messages *log = gb->machine.observer->messages;
     rt_cycle now = gb->state.now;
     /* GBDK's profiling macros take off their own cost, as in `%-8+LASTCLKS%`. */
     char *sum = NULL;
@@ -90,15 +93,15 @@ static bool evaluate(gameboy *gb, const char *name, char *text, size_t size)
     return snprintf(text, size, "%lld", value);
 }
 
-static const char *expand(gameboy *gb, char *text, rt_heap *heap)
+static void expand(gameboy *gb, rt_messages *log, char *text, char expanded[EXPANDED_BYTES])
 {
-    char expanded[4 * LONGEST_TEXT];
     size_t length = 0;
     while (*text) {
         char *end = *text == '%' ? strchr(text + 1, '%') : NULL;
         if (end)
             *end = 0;
-        bool is_known = end && evaluate(gb, text + 1, &expanded[length], sizeof expanded - length);
+        bool is_known =
+            end && evaluate(gb, log, text + 1, &expanded[length], EXPANDED_BYTES - length);
         if (end)
             *end = '%';
         if (is_known) {
@@ -108,7 +111,25 @@ static const char *expand(gameboy *gb, char *text, rt_heap *heap)
             expanded[length++] = *text++;
         }
     }
-    return rt_format(heap, "%.*s", (int)length, expanded);
+    expanded[length] = 0;
+}
+
+static bool is_trap(const gameboy *gb, uint16_t pc)
+{
+    uint16_t end = gb_decode(gb, pc + 1).target;
+    return sm83_is_illegal(gb_memory_byte(gb, end + (gb_memory_byte(gb, end) == DI)));
+}
+
+static void stop_at_trap(gameboy *gb, uint16_t pc, char *text)
+{
+    for (char *letter = text; *letter; letter++)
+        if (*letter < ' ' || *letter > '~')
+            *letter = '?';
+    gb_stop(gb, "it stopped itself, at a trap: %s", text);
+    rt_fault *fault = rt_machine_fault(&gb->machine, RT_RULE_TRAP, RT_ERROR, gb_location(gb, pc));
+    if (fault)
+        rt_describe_fault(fault, "A check of the program's own failed: look at what called it.",
+                          "It stopped itself, saying: %s", text);
 }
 
 void gb_log_message(gameboy *gb)
@@ -121,14 +142,19 @@ void gb_log_message(gameboy *gb)
         return;
     *rt_mark_at(machine, gb_location(gb, pc)) |= RT_MARK_MACHINE;
     rt_spin_spoil(&gb->spin);
-    if (!log)
-        return;
-    if (log->list.count == RT_MAX_MESSAGES) {
+    bool is_listed = log && log->list.count < RT_MAX_MESSAGES;
+    bool stops = is_trap(gb, pc);
+    if (log && !is_listed)
         log->unlisted++;
+    if (!is_listed && !stops)
         return;
-    }
     char text[LONGEST_TEXT + 1] = "";
+    char expanded[EXPANDED_BYTES];
     read_text(gb, pc, text);
-    rt_message message = {gb->state.now, machine->type->beam(machine), expand(gb, text, log->heap)};
-    *RT_PUSH(log->heap, log->list) = message;
+    expand(gb, log ? log : &(rt_messages){0}, text, expanded);
+    if (is_listed)
+        *RT_PUSH(log->heap, log->list) = (rt_message){gb->state.now, machine->type->beam(machine),
+                                                      rt_format(log->heap, "%s", expanded)};
+    if (stops)
+        stop_at_trap(gb, pc, expanded);
 }

@@ -58,7 +58,28 @@ static bool window_reached(const gameboy *gb, unsigned line)
 bool gb_ppu_window_shows(const gameboy *gb, unsigned line)
 {
     const uint8_t *io = gb_const_io(gb);
-    return io[GB_LCDC] & GB_LCDC_WINDOW && io[GB_WX] <= LAST_WINDOW_X && window_reached(gb, line);
+    return io[GB_LCDC] & GB_LCDC_WINDOW && io[GB_WX] < LAST_WINDOW_X + gb->is_cgb &&
+           window_reached(gb, line);
+}
+
+bool gb_ppu_window_wraps(const gameboy *gb, unsigned line)
+{
+    const uint8_t *io = gb_const_io(gb);
+    return !gb->is_cgb && io[GB_LCDC] & GB_LCDC_WINDOW && io[GB_WX] == LAST_WINDOW_X &&
+           window_reached(gb, line);
+}
+
+int gb_ppu_window_left(const gameboy *gb)
+{
+    const uint8_t *io = gb_const_io(gb);
+    int scroll = io[GB_SCX] & 7;
+    return io[GB_WX] || !scroll ? io[GB_WX] - 7 : -8 - RT_MIN(scroll, 6);
+}
+
+static unsigned window_dots(const gameboy *gb, unsigned line)
+{
+    const uint8_t *io = gb_const_io(gb);
+    return gb_ppu_window_shows(gb, line) ? WINDOW_DOTS + (!io[GB_WX] && io[GB_SCX] & 7) : 0;
 }
 
 unsigned gb_ppu_object_delay(gameboy *gb, unsigned line, unsigned x)
@@ -71,13 +92,14 @@ unsigned gb_ppu_object_delay(gameboy *gb, unsigned line, unsigned x)
     /* Each tile is waited for once, by the leftmost object that starts in it. */
     enum { TILES = 24 };
     uint8_t waits[2 * TILES] = {0};
-    unsigned window_x = gb_ppu_window_shows(gb, line) ? io[GB_WX] + 1U : UINT8_MAX;
+    int window_x = gb_ppu_window_shows(gb, line) ? gb_ppu_window_left(gb) + 8 : UINT8_MAX;
     unsigned delay = 0;
     for (; objects; objects &= objects - 1) {
         unsigned left = gb_oam(gb)[rt_lowest_bit(objects) * 4 + 1];
         if (left > LAST_OBJECT_X || left > x + 8)
             continue;
-        unsigned pixel = left >= window_x ? TILES * 8 + left - window_x : left + (io[GB_SCX] & 7);
+        unsigned pixel =
+            (int)left >= window_x ? TILES * 8 + left - (unsigned)window_x : left + (io[GB_SCX] & 7);
         unsigned wait = left ? 5 - RT_MIN(pixel % 8, 5) : 5;
         delay += OBJECT_DOTS + (wait > waits[pixel / 8] ? wait - waits[pixel / 8] : 0);
         waits[pixel / 8] = (uint8_t)RT_MAX(wait, waits[pixel / 8]);
@@ -108,9 +130,8 @@ static unsigned hblank_dot(gameboy *gb, gb_beam beam)
 {
     const gb_ppu *ppu = &gb->state.ppu;
     if (beam.line_start == ppu->fixed_line)
-        return gb->timing->hblank + ppu->fixed_length + (ppu->fixed_window ? WINDOW_DOTS : 0);
-    return gb->timing->hblank + length_without_window(gb, beam) +
-           (gb_ppu_window_shows(gb, beam.line) ? WINDOW_DOTS : 0);
+        return gb->timing->hblank + ppu->fixed_length + ppu->fixed_window;
+    return gb->timing->hblank + length_without_window(gb, beam) + window_dots(gb, beam.line);
 }
 
 static bool before_hblank(gameboy *gb, gb_beam beam)
@@ -395,7 +416,7 @@ static void fix_line(gameboy *gb, gb_beam beam)
         ppu->fixed_line == beam.line_start)
         return;
     ppu->fixed_length = length_without_window(gb, beam);
-    ppu->fixed_window = gb_ppu_window_shows(gb, beam.line);
+    ppu->fixed_window = window_dots(gb, beam.line);
     ppu->fixed_line = beam.line_start;
 }
 
@@ -441,7 +462,7 @@ static void write_layout(gameboy *gb, unsigned reg, uint8_t value)
         ppu->objects_known = false;
     gb_io(gb)[reg] = value;
     if (in_draw && !window_begun)
-        ppu->fixed_window = gb_ppu_window_shows(gb, beam.line) && !beam_past_window_start(gb, beam);
+        ppu->fixed_window = beam_past_window_start(gb, beam) ? 0 : window_dots(gb, beam.line);
     reschedule_hblank(gb, gb->state.now);
 }
 

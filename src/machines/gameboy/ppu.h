@@ -6,7 +6,11 @@
  *
  * A line's length is fixed when its mode 3 begins, but for a window that is moved or switched
  * before the beam reaches it. Switching objects or changing their size in mode 3 counts from the
- * next line. draw.c makes the pixels. */
+ * next line. draw.c makes the pixels.
+ *
+ * The window's row is met only while the window is on, and stays met if it is then switched off.
+ * Pan Docs' "Window behavior" differs on both; SameBoy 1.0.3 does not. The OAM scan's interrupt is
+ * a pulse, as gbmicrotest shows, not the level that Pan Docs describes. */
 #ifndef RT_MACHINES_GAMEBOY_PPU_H
 #define RT_MACHINES_GAMEBOY_PPU_H
 
@@ -46,8 +50,7 @@ typedef struct gb_ppu {
 
     /* The line whose mode 3 had begun when a register that shapes it was written. */
     rt_cycle fixed_line;
-    unsigned fixed_length; /* without the window */
-    bool fixed_window;
+    unsigned fixed_length, fixed_window; /* in dots: without the window, and the window's */
 
     bool objects_known;
     uint64_t objects_on[GB_HEIGHT]; /* a bit for each object that covers the line */
@@ -59,7 +62,7 @@ typedef struct gb_ppu {
     /* How far draw.c has got. */
     rt_cycle drawn_line;
     unsigned drawn_x, window_row;
-    bool window_drawn;
+    bool window_drawn, window_wraps;
 } gb_ppu;
 
 /* The LCD must be on. */
@@ -93,6 +96,10 @@ void gb_ppu_on_interrupt_write(gameboy *gb); /* to IE or IF */
 /* For draw.c. */
 uint64_t gb_ppu_objects(gameboy *gb, unsigned line); /* a bit for each that the scan finds */
 bool gb_ppu_window_shows(const gameboy *gb, unsigned line);
+/* On a DMG, a window in the last column starts too late to show, and fills the next line. */
+bool gb_ppu_window_wraps(const gameboy *gb, unsigned line);
+/* Its screen column. With WX at 0 it starts before the fine scroll, and is moved by that. */
+int gb_ppu_window_left(const gameboy *gb);
 /* The dots by which objects that start left of screen column `x` hold up the line. */
 unsigned gb_ppu_object_delay(gameboy *gb, unsigned line, unsigned x);
 

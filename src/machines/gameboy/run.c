@@ -72,6 +72,8 @@ static void emit_halt(gameboy *gb, const rt_halt_rule *rule, uint8_t inputs)
 
 static void wake(gameboy *gb, unsigned interrupts)
 {
+    if (gb->state.sleep == GB_STOPPED)
+        gb_timer_restart(gb);
     gb->state.sleep = GB_AWAKE;
     gb->state.just_woke = true;
     gb_hdma_on_wake(gb);
@@ -114,6 +116,7 @@ static void begin_stop(gameboy *gb)
     if (!gb->cgb_mode || !(gb_io(gb)[GB_KEY1] & GB_KEY1_ARMED)) {
         state->sleep = GB_STOPPED;
         emit_halt(gb, NULL, RT_INPUT_PLAYER);
+        gb_timer_stop(gb);
         return;
     }
     gb_io(gb)[GB_KEY1] = 0;

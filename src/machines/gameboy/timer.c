@@ -41,7 +41,7 @@ static void catch_up(gameboy *gb)
 {
     gb_timer *timer = &gb->state.timer;
     uint8_t tac = gb_io(gb)[GB_TAC];
-    if (tac & GB_TAC_ON)
+    if (tac & GB_TAC_ON && gb->state.sleep != GB_STOPPED)
         timer->tima += (unsigned)(edges_by(gb, timer_shift(tac), gb->state.now) -
                                   edges_by(gb, timer_shift(tac), timer->synced));
     timer->synced = gb->state.now;
@@ -105,6 +105,20 @@ void gb_serial_on_bit(gameboy *gb, rt_cycle time)
         gb_request(gb, GB_IRQ_SERIAL, time);
     }
     schedule_serial(gb, time);
+}
+
+void gb_timer_stop(gameboy *gb)
+{
+    gb_schedule(gb, GB_SLOT_TIMER, RT_NEVER);
+    gb_schedule(gb, GB_SLOT_SERIAL, RT_NEVER);
+}
+
+void gb_timer_restart(gameboy *gb)
+{
+    gb->state.timer.origin = gb->state.timer.synced = gb->state.now;
+    gb_apu_restart_sequencer(gb);
+    schedule_serial(gb, gb->state.now);
+    schedule_reload(gb);
 }
 
 void gb_timer_write(gameboy *gb, unsigned reg, uint8_t value)

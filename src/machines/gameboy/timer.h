@@ -22,6 +22,9 @@ typedef struct gb_timer {
 void gb_timer_start(gameboy *gb, uint16_t counter);
 uint8_t gb_timer_read(gameboy *gb, unsigned reg, rt_cycle *stable_until);
 void gb_timer_write(gameboy *gb, unsigned reg, uint8_t value);
+/* In `stop`, the counter stands at 0. */
+void gb_timer_stop(gameboy *gb);
+void gb_timer_restart(gameboy *gb);
 void gb_timer_on_reload(gameboy *gb, rt_cycle time);
 void gb_serial_on_bit(gameboy *gb, rt_cycle time);
 
