@@ -204,16 +204,21 @@ static void compare_pictures(rt_run_comparison *pair)
     }
 }
 
-/* Costs may rise by `percent` of what they were. Drops, late frames and stalls may not rise. */
+/* Costs may rise by `percent` of what they were. The other figures may not rise. */
 static void compare_figures(rt_run_comparison *pair, double percent)
 {
     pair->is_measurable = true;
     for (unsigned side = 0; side < RT_SIDES; side++) {
         const rt_run_result *run = pair->runs[side];
-        const uint64_t figures[RT_FIGURES] = {
-            run->dropped,           run->late,     rt_paused_fields(run, RT_PAUSE_STALL),
-            run->cost.median,       run->cost.p99, run->cost.max,
-            run->device.busy.median};
+        const uint64_t figures[RT_FIGURES] = {[RT_FIGURE_DROPPED] = run->dropped,
+                                              [RT_FIGURE_LATE] = run->late,
+                                              [RT_FIGURE_STALLED] =
+                                                  rt_paused_fields(run, RT_PAUSE_STALL),
+                                              [RT_FIGURE_PACE] = RT_MAX(run->pace, 1),
+                                              [RT_FIGURE_TYPICAL] = run->cost.median,
+                                              [RT_FIGURE_P99] = run->cost.p99,
+                                              [RT_FIGURE_WORST] = run->cost.max,
+                                              [RT_FIGURE_DEVICE] = run->device.busy.median};
         for (unsigned i = 0; i < RT_FIGURES; i++)
             pair->figures[i][side] = figures[i];
         pair->is_measurable &= run->found && !run->stopped && !run->unmet_wait;

@@ -23,6 +23,7 @@ typedef enum rt_figure {
     RT_FIGURE_DROPPED,
     RT_FIGURE_LATE,
     RT_FIGURE_STALLED,
+    RT_FIGURE_PACE,    /* of most frames */
     RT_FIGURE_TYPICAL, /* this and the rest are costs */
     RT_FIGURE_P99,
     RT_FIGURE_WORST,
@@ -42,10 +43,13 @@ typedef struct rt_run_comparison {
     unsigned regressions;           /* a bit for each figure that is over the limit */
 } rt_run_comparison;
 
-/* The device's figure is left out where there is none. */
-static inline unsigned rt_figure_count(const rt_run_comparison *pair)
+/* Whether a figure is worth a row in a report. */
+static inline bool rt_shows_figure(const rt_run_comparison *pair, rt_figure figure)
 {
-    return pair->runs[RT_AFTER]->type->device.name ? RT_FIGURES : RT_FIGURE_DEVICE;
+    uint64_t most = RT_MAX(pair->figures[figure][RT_BEFORE], pair->figures[figure][RT_AFTER]);
+    return figure == RT_FIGURE_DEVICE    ? pair->runs[RT_AFTER]->type->device.name != NULL
+           : figure == RT_FIGURE_STALLED ? most > 0
+                                         : figure != RT_FIGURE_PACE || most > 1;
 }
 
 struct rt_comparison {

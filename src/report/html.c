@@ -127,13 +127,16 @@ static json_t *pair_json(const rt_comparison *comparison, const rt_run_compariso
     rt_tell_regressions(page, comparison, pair);
     rt_tell_doubts(page, comparison, pair);
     json_t *figures = json_array();
-    for (unsigned i = 0; i < rt_figure_count(pair); i++)
-        figures = rt_json_append(
-            figures, json_pack("{ss sb s[II]}", "name", rt_figure_name(pair, i), "is_cost",
-                               i >= RT_FIGURE_TYPICAL, "sides", I(pair->figures[i][RT_BEFORE]),
-                               I(pair->figures[i][RT_AFTER])));
-    return json_pack("{so sI so so so so}", "verdict", lines, "budget",
-                     I(rt_usual_budget(pair->runs[RT_BEFORE])), "figures", figures, "changes",
+    for (unsigned i = 0; i < RT_FIGURES; i++)
+        if (rt_shows_figure(pair, i))
+            figures = rt_json_append(
+                figures, json_pack("{ss sb s[II]}", "name", rt_figure_name(pair, i), "is_cost",
+                                   i >= RT_FIGURE_TYPICAL, "sides", I(pair->figures[i][RT_BEFORE]),
+                                   I(pair->figures[i][RT_AFTER])));
+    return json_pack("{so sb s[II] so so so so}", "verdict", lines, "has_lines",
+                     rt_has_raster(pair->runs[RT_AFTER]->model), "budgets",
+                     I(rt_usual_budget(pair->runs[RT_BEFORE])),
+                     I(rt_usual_budget(pair->runs[RT_AFTER])), "figures", figures, "changes",
                      RT_JSON_ARRAY(pair->changes, change_json), "gone",
                      RT_JSON_ARRAY(pair->only[RT_BEFORE], only_json), "added",
                      RT_JSON_ARRAY(pair->only[RT_AFTER], only_json));

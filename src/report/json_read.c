@@ -81,6 +81,15 @@ static void read_profile(reader *in, const json_t *object, rt_run_result *run)
     }
 }
 
+/* All zero for a finding that has none. */
+static rt_gap read_gap(reader *in, const json_t *gap)
+{
+    return (rt_gap){.units = optional_text(in, gap, "units"),
+                    .measured = (int32_t)json_integer_value(json_object_get(gap, "measured")),
+                    .needed = (int32_t)json_integer_value(json_object_get(gap, "needed")),
+                    .price = (uint32_t)json_integer_value(json_object_get(gap, "price"))};
+}
+
 static rt_finding read_finding(reader *in, const json_t *item)
 {
     rt_finding finding = {.where = {{number(in, item, "bank"), number(in, item, "address")},
@@ -98,6 +107,8 @@ static rt_finding read_finding(reader *in, const json_t *item)
     fault->count = number(in, item, "count");
     fault->beam.field = number(in, item, "field");
     fault->beam.line = number(in, json_object_get(item, "beam"), "line");
+    fault->beam.cycle = number(in, json_object_get(item, "beam"), "cycle");
+    fault->gap = read_gap(in, json_object_get(item, "gap"));
     fault->cure = text(in, item, "cure");
     snprintf(fault->what, sizeof fault->what, "%s", text(in, item, "what"));
     snprintf(finding.instruction, sizeof finding.instruction, "%s", text(in, item, "instruction"));

@@ -68,9 +68,10 @@ static void tell_frames(rt_audience to, const rt_run_result *run)
         rt_add(&head, "%s %s, none late or dropped", is_partial ? "·" : "✓", frames.text);
     if (run->dropped)
         rt_add(&head, ", %s late", run->late ? rt_grouped(run->late).text : "none");
+    const rt_worst_result *worst = run->worst.items;
     if (run->late && run->model->has_own_period)
         rt_add(&head, ": the refresh falls from %.1f to %.1f Hz",
-               rt_hertz(run, run->model->cycles_per_field), rt_hertz(run, run->length.max));
+               rt_hertz(run, (uint32_t)(worst->budget / worst->pace)), rt_hertz(run, worst->cost));
     rt_sentence rest = rt_phrase("    typical %s · p99 %s · worst %s of %s",
                                  rt_load(run->load.median).text, rt_load(run->load.p99).text,
                                  rt_load(run->load.max).text, run->found ? "budget" : "a field");

@@ -23,7 +23,7 @@ void rt_tell_verdict(rt_audience to, const rt_run_result *run);
 /* Where the frame waits are; or how to name one. */
 rt_sentence rt_waits_sentence(const rt_run_result *run);
 
-/* diff.c. The last tells nothing if there is no limit. */
+/* diff_text.c. The last tells nothing if there is no limit. */
 const char *rt_figure_name(const rt_run_comparison *pair, rt_figure figure);
 void rt_tell_pair(rt_audience to, const rt_comparison *comparison, const rt_run_comparison *pair);
 void rt_tell_doubts(rt_audience to, const rt_comparison *comparison, const rt_run_comparison *pair);

@@ -9,11 +9,11 @@ const changeCell = (rise, format) =>
   rise !== 0 && make("b", rise > 0 ? "bad" : "good", signed(rise, format));
 
 /** @param {Pair} pair */
-function figureTable({ figures, budget }) {
+function figureTable({ figures, budgets }) {
   const rows = figures.map(({ name, is_cost, sides: [before, after] }) => [
     name,
     ...[before, after].map(
-      (figure) => grouped(figure) + (is_cost ? ` · ${share(figure, budget)}` : ""),
+      (figure, i) => grouped(figure) + (is_cost ? ` · ${share(figure, budgets[i])}` : ""),
     ),
     changeCell(after - before, (size) =>
       is_cost && before ? `${((size * 100) / before).toFixed(1)}%` : grouped(size),
@@ -23,7 +23,7 @@ function figureTable({ figures, budget }) {
 }
 
 /** @param {Pair} pair */
-function changeTable({ changes, budget }) {
+function changeTable({ changes, budgets }) {
   /** @param {Pair["changes"][0]} change */
   const riseOf = ({ sides }) => (sides[1]?.cycles ?? 0) - (sides[0]?.cycles ?? 0);
   const changed = changes.filter((change) => Math.abs(riseOf(change)) >= 0.5);
@@ -33,7 +33,7 @@ function changeTable({ changes, budget }) {
     ...change.sides.map((side) => (side ? grouped(side.cycles) : "–")),
     changeCell(riseOf(change), grouped),
     meter(Math.abs(riseOf(change) / riseOf(changed[0])), riseOf(change) > 0 ? "rise" : "fall"),
-    change.sides.map((side) => share(side?.worst ?? 0, budget)).join(" → "),
+    change.sides.map((side, i) => share(side?.worst ?? 0, budgets[i])).join(" → "),
   ]);
   const headings = [
     "Own cycles in a mean frame",
@@ -46,17 +46,20 @@ function changeTable({ changes, budget }) {
   return scroller(table(headings, rows, "cnnnmn"));
 }
 
-/** @param {string} title @param {Finding[]} findings */
-function findingList(title, findings) {
+/** @param {string} title @param {Finding[]} findings @param {boolean} hasLines */
+function findingList(title, findings, hasLines) {
   const shown = findings.filter(({ severity }) => severity !== "note");
   if (!shown.length) return null;
-  const list = batches(shown, (finding) => makeFinding(finding, null));
+  const list = batches(shown, (finding) => makeFinding(finding, null, hasLines));
   return make("div", "", make("h4", "", `${title}: ${counted(shown.length, "finding")}`), list);
 }
 
 /** @param {Pair} pair */
 export function makeComparison(pair) {
-  const lists = [findingList("New", pair.added), findingList("Gone", pair.gone)];
+  const lists = [
+    findingList("New", pair.added, pair.has_lines),
+    findingList("Gone", pair.gone, pair.has_lines),
+  ];
   return make(
     "section",
     "comparison",

@@ -7,8 +7,8 @@ const describeGap = ({ measured, needed, units, price }) =>
   `Gap ${measured}, needs ${needed} · units that fail: ${units} · ` +
   `${measured < needed ? "the cure costs" : "to be won:"} up to ${counted(price, "cycle")} a frame`;
 
-/** @param {Finding} finding @param {Child} link */
-export function makeFinding(finding, link, hasLines = !finding.gap) {
+/** @param {Finding} finding @param {Child} link @param {boolean} hasLines */
+export function makeFinding(finding, link, hasLines) {
   const { beam, gap } = finding;
   const moment = hasLines ? `line ${beam.line}` : `cycle ${grouped(beam.cycle)}`;
   const count = finding.count === 1 ? "once, in" : `${counted(finding.count, "time")}, first in`;
@@ -72,10 +72,10 @@ export function makeSectionCard({ sections }) {
     "p99",
     "worst",
   ];
-  const rows = sections.map(({ name, field, count, late, dropped, percent }) => [
+  const rows = sections.map(({ name, field, count, late, dropped, percent, worst_frame }) => [
     name,
     ...[field, count, late, dropped].map(grouped),
-    ...spreadCells(percent),
+    ...spreadCells(percent).map((cell) => worst_frame !== null && cell),
   ]);
   return (
     rows.length > 0 && card("sections", "Sections", scroller(table(headings, rows, "tnnnnnnn")))

@@ -65,7 +65,7 @@ function makeHeadline({ run, map }, frames, links) {
     counted(cost, "cycle") +
       (run.display.raster ? `, ${(cost / run.display.cycles_per_line).toFixed(1)} lines` : ""),
     frames.period[frame] > 0 &&
-      !frames.unfinished[frame] &&
+      map.start + map.cycles < result.cycles &&
       `${(result.clock_hz / map.cycles).toFixed(1)} Hz`,
     ...Object.keys(result.counts).map(
       (key, i) => `${key.replaceAll("_", " ")} ${grouped(frames[countColumns[i]][frame])}`,
@@ -85,7 +85,7 @@ function makeHeadline({ run, map }, frames, links) {
       `${frameName(result, frame)} · `,
       make("span", frames.load[frame] > 1 ? "bad" : "", load),
       worst && " · because ",
-      worst && button("link culprit", show, culpritOf(result, worst)),
+      worst && button("link culprit", show, culpritOf(worst, frames.budget[frame])),
     ),
     make("p", "dim", facts.filter(Boolean).join(" · ")),
   ];

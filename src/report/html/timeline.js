@@ -179,7 +179,7 @@ class Timeline {
       frames.dropped[frame] > 0 &&
         make("b", "bad", `${counted(frames.dropped[frame], "field")} dropped`),
       frames.unfinished[frame] > 0 && "The run ends in it.",
-      worst && `because ${culpritOf(result, worst)}`,
+      worst && `because ${culpritOf(worst, budget)}`,
       mapOf(run, frame) >= 0 && make("span", "dim", "Open it for its beam map."),
     );
   }

@@ -76,14 +76,14 @@
  *   worst_frame: number | null }} Zone
  * @typedef {{ parent: number | null, function: number, kind: string, calls: number,
  *   frame_self: number, name?: string }} Path
- * @typedef {{ frame: number, pace: number, culprit: string | null, excess: number, usual: boolean,
+ * @typedef {{ frame: number, culprit: string | null, excess: number, usual: boolean,
  *   stack: string[], hot_spot: Where | null }} Worst
  * @typedef {Where & { rule: string, severity: string, count: number, field: number,
  *   beam: { line: number, cycle: number }, what: string, cure: string, instruction: string,
  *   stack: string[], gap?: { measured: number, needed: number, units: string,
  *   price: number } }} Finding
  * @typedef {{ name: string, field: number, fields: number, count: number, late: number,
- *   dropped: number, percent: Spread }} Section
+ *   dropped: number, percent: Spread, worst_frame: number | null }} Section
  * @typedef {{ source: string, handler: string, line: number | null, last_line: number | null,
  *   count: number, latency: Spread, jitter: number, cost: Spread }} Interrupt
  * @typedef {{ passed: boolean, title: string, reason: string, frame: number | null,
@@ -121,7 +121,8 @@
 /**
  * @typedef {object} Pair
  * @property {Line[]} verdict
- * @property {number} budget
+ * @property {boolean} has_lines whether the machine has a raster
+ * @property {number[]} budgets
  * @property {{ name: string, is_cost: boolean, sides: number[] }[]} figures
  * @property {{ name: string, caller: string | null,
  *   sides: ({ cycles: number, worst: number } | null)[] }[]} changes

@@ -64,8 +64,8 @@ export function pathName(result, index) {
   return path.name ?? `(${path.kind})`;
 }
 
-/** @param {Result} result @param {Worst} worst */
-export function culpritOf(result, worst) {
-  const excess = share(worst.excess, worst.pace * result.cycles_per_field);
+/** @param {Worst} worst @param {number} budget its frame's */
+export function culpritOf(worst, budget) {
+  const excess = share(worst.excess, budget);
   return `${worst.culprit} ${worst.usual ? `${excess}, as usual` : `+${excess}`}`;
 }
