@@ -9,6 +9,9 @@ if(RASTERTIME_SANITIZE)
 endif()
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+if(NOT RASTERTIME_WINDOW OR NOT SDL2_VERSION VERSION_GREATER_EQUAL 2.0.14)
+  list(FILTER unit_tests EXCLUDE REGEX test_controls)
+endif()
 foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -17,6 +20,11 @@ foreach(source ${unit_tests})
   add_test(NAME unit/${name} COMMAND ${name})
   set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT "${settings}")
 endforeach()
+
+if(TARGET test_controls)
+  target_sources(test_controls PRIVATE ${PROJECT_SOURCE_DIR}/src/cli/window/controls.c)
+  target_link_libraries(test_controls PRIVATE PkgConfig::SDL2)
+endif()
 
 # product/test_fuzz.py runs it.
 add_executable(fuzz fuzz/target.c)

@@ -113,6 +113,10 @@ bool rt_write_screenshot(const rt_result *result, size_t run, FILE *out); /* PNG
 bool rt_write_export(const rt_result *result, size_t run, rt_export_format format, FILE *out);
 bool rt_write_rules(FILE *out);
 
+/* Says before a run, rather than after it, if the outputs cannot be made or two share a name. The
+ * last two paths are those of rt_save_check, or NULL. */
+bool rt_try_outputs(const rt_outputs *outputs, const char *junit, const char *markdown,
+                    rt_error *error);
 /* Writes the outputs that the result was made with, and its script's screenshots. With several
  * runs, each file but the JSON and the page has its model before the extension. Each is written
  * whole or not at all, and no input is overwritten. */

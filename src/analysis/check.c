@@ -225,8 +225,11 @@ static bool run_check(void *context, rt_error *error)
         return false;
     const rt_scenario *scenarios = check->scenarios.items;
     rt_options *options = RT_NEW(heap, rt_options, check->scenarios.count);
-    for (size_t i = 0; i < check->scenarios.count; i++)
+    for (size_t i = 0; i < check->scenarios.count; i++) {
+        if (!rt_try_outputs(&scenarios[i].options.outputs, NULL, NULL, error))
+            return false;
         options[i] = options_for(check, &scenarios[i]);
+    }
     size_t failed = 0;
     rt_error cause;
     check->results = rt_profile_all(heap, options, check->scenarios.count, &failed, &cause);

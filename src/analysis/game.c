@@ -123,8 +123,9 @@ static bool play_field(void *context, rt_error *error)
         view->fields_per_second =
             machine->model->clock_hz / (double)RT_MAX(machine->type->now(machine) - start, 1);
     view->fields = run->field;
-    view->has_ended |= run->field == game->subject.fields;
     view->stopped = run->stopped ? run->stopped : run->input.failure;
+    view->stopped = view->stopped ? view->stopped : rt_limit_reached(game->measured);
+    view->has_ended |= view->stopped || run->field == game->subject.fields;
     return true;
 }
 

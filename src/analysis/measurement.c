@@ -82,7 +82,7 @@ typedef struct course {
 static const char interrupted[] = "it was interrupted, so this report is partial";
 
 /* These are all that a program can make grow without end, and faster than its frames. */
-static const char *reason_to_end(const rt_measurement *measured, const rt_options *options)
+const char *rt_limit_reached(const rt_measurement *measured)
 {
     const rt_program *program = measured->program;
     const struct {
@@ -99,7 +99,12 @@ static const char *reason_to_end(const rt_measurement *measured, const rt_option
     for (size_t i = 0; i < RT_COUNT(limits); i++)
         if (limits[i].count > limits[i].limit)
             return limits[i].reason;
-    return options->interrupted && *options->interrupted ? interrupted : NULL;
+    return NULL;
+}
+
+static const char *reason_to_end(const rt_measurement *measured, const rt_options *options)
+{
+    return options->interrupted && *options->interrupted ? interrupted : rt_limit_reached(measured);
 }
 
 /* False if it is to start over. An interruption or a limit makes the run as long as it has got, so

@@ -46,6 +46,8 @@ rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields, rt
  * the program has stopped or the script has ended. */
 rt_measurement *rt_start_pass(rt_run *run, rt_program *program);
 bool rt_measure_field(rt_measurement *measured);
+/* Why the pass must go no further, or NULL. */
+const char *rt_limit_reached(const rt_measurement *measured);
 
 /* The frames or, if none were found, the fields. */
 static inline const rt_frame_list *rt_measured_frames(const rt_measurement *measured)

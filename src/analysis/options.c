@@ -1,7 +1,9 @@
 /* The options by name, as the command line and rastertime.ini both give them. */
 #include "analysis/options.h"
 
+#include "core/host.h"
 #include "core/lines.h"
+#include "core/output.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -118,4 +120,28 @@ const char *rt_option_value(const rt_options *options, const rt_option *option,
                                                      : 0;
     snprintf(number, RT_NUMBER_TEXT, "%.10g", value);
     return value > 0 ? number : NULL;
+}
+
+bool rt_try_outputs(const rt_outputs *outputs, const char *junit, const char *markdown,
+                    rt_error *error)
+{
+    const char *json = outputs->json && strcmp(outputs->json, "-") != 0 ? outputs->json : NULL;
+    const char *paths[RT_EXPORT_FORMATS + 6] = {[RT_EXPORT_FORMATS] = json,
+                                                outputs->html,
+                                                outputs->screenshot,
+                                                outputs->state,
+                                                junit,
+                                                markdown};
+    memcpy(paths, outputs->exports, sizeof outputs->exports);
+    for (size_t i = 0; i < RT_COUNT(paths); i++) {
+        if (!paths[i] || rt_is_stream(paths[i]))
+            continue;
+        if (!rt_try_output(paths[i], error))
+            return false;
+        for (size_t k = 0; k < i; k++)
+            if (paths[k] && strcmp(paths[k], paths[i]) == 0)
+                return RT_FAIL(error, "%s: two outputs have this name; give each its own",
+                               paths[i]);
+    }
+    return true;
 }

@@ -228,7 +228,8 @@ int main(int argc, char **argv)
     arguments parsed;
     rt_error error;
     rt_prepare_terminal();
-    if (!parse_arguments(argc, argv, &parsed, &error))
+    if (!parse_arguments(argc, argv, &parsed, &error) ||
+        !rt_try_outputs(&parsed.options.outputs, parsed.junit, parsed.markdown, &error))
         return refuse(&error);
     parsed.words = argv;
     /* The window takes Ctrl-C as it does its own closing. */

@@ -44,6 +44,15 @@ bool rt_finish_output(rt_output *output, bool is_written, rt_error *error)
     return false;
 }
 
+bool rt_try_output(const char *path, rt_error *error)
+{
+    rt_output output;
+    if (!rt_start_output(&output, path, error))
+        return false;
+    rt_finish_output(&output, false, &(rt_error){""});
+    return true;
+}
+
 bool rt_write_file(const char *path, const void *bytes, size_t size, rt_error *error)
 {
     rt_output output;

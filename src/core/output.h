@@ -17,6 +17,10 @@ bool rt_start_output(rt_output *output, const char *path, rt_error *error);
 /* Unless all was written, what was at the path is left as it was. */
 bool rt_finish_output(rt_output *output, bool is_written, rt_error *error);
 
+/* Whether a file can be started. Nothing is left behind. Not for a pipe, whose reader it would end.
+ */
+bool rt_try_output(const char *path, rt_error *error);
+
 bool rt_write_file(const char *path, const void *bytes, size_t size, rt_error *error);
 
 #endif

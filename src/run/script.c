@@ -16,7 +16,7 @@ typedef struct reader {
     rt_error *error;
     uint32_t time; /* of the part's latest `at` line */
     unsigned screenshots, repeats;
-    rt_map in_ram; /* the variables that are known to be */
+    void *unpoked; /* the machine's state before the first trial poke, or NULL */
 } reader;
 
 #define REFUSE(in, ...) RT_FAIL_LINE(&(in)->lines, (in)->error, __VA_ARGS__)
@@ -82,17 +82,12 @@ static char *read_run(reader *in, size_t (*measure)(const char *, const char *),
 static bool is_ram(reader *in, rt_variable variable)
 {
     rt_machine *machine = in->machine;
-    uint64_t key = rt_pair(variable.bytes, variable.location);
-    if (rt_map_get(&in->in_ram, key) != RT_NONE)
-        return true;
-    rt_map_put(in->heap, &in->in_ram, key, 0);
-    void *kept = rt_resize(in->heap, NULL, machine->state_size, 1);
-    memcpy(kept, machine->state, machine->state_size);
+    if (!in->unpoked)
+        in->unpoked = memcpy(rt_resize(in->heap, NULL, machine->state_size, 1), machine->state,
+                             machine->state_size);
     bool taken = true;
     for (rt_location at = variable.location; at < variable.location + variable.bytes; at++)
         taken &= machine->type->poke(machine, at, machine->type->byte_at(machine, at));
-    memcpy(machine->state, kept, machine->state_size);
-    rt_resize(in->heap, kept, 0, 1);
     return taken;
 }
 
@@ -298,6 +293,10 @@ bool rt_read_script(rt_heap *heap, const char *path, rt_machine *machine, const 
             return false;
         if (*in.lines.rest)
             return REFUSE(&in, "unexpected `%s` at the end", in.lines.rest);
+    }
+    if (in.unpoked) {
+        memcpy(machine->state, in.unpoked, machine->state_size);
+        rt_resize(heap, in.unpoked, 0, 1);
     }
     for (size_t i = 0; i < script->parts.count; i++) {
         RT_SORT(script->parts.items[i].actions, compare_actions);

@@ -54,6 +54,20 @@ class Files(OutputTest):
             self.assert_nothing_is_written("out", "check", option, "out")
         self.assert_nothing_is_written("out", "diff", "game.gb", *RUN, "--html", "out")
 
+    def test_an_output_that_cannot_be_made_is_refused_before_the_run(self):
+        self.write("rastertime.ini", "[a]\nprogram = game.gb\n")
+        self.write("own.ini", "[a]\nprogram = game.gb\njson = none/out\n")
+        before = self.files()
+        commands = [(*RUN, option, path.replace("out", "none/out")) for option, path in OUTPUTS]
+        commands += [("check", option, "none/out") for option in ("--junit", "--markdown")]
+        commands += [("check", "own.ini"), ("play", "game.gb", "--save-state", "none/out")]
+        for words in commands:
+            done = self.command(*words)
+            self.assertEqual((done.returncode, done.stdout), (2, ""), words)
+            self.assertIn("none/out: No such file", done.stderr)
+        self.assertIn("two outputs", self.command(*RUN, "--json", "out", "--html", "out").stderr)
+        self.assertEqual(self.files(), before)
+
     def test_a_link_is_followed_and_permissions_are_kept(self):
         real = self.folder / self.write("real", "")
         real.chmod(0o600)
