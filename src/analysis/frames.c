@@ -172,9 +172,12 @@ static void end_field(rt_frames *frames, const rt_span *span, const rt_wait *wai
         return;
     const rt_frame *last = span->field ? &frames->fields.list.items[span->field - 1] : NULL;
     rt_cycle start = last ? last->start + last->cycles : frames->first_cycle;
+    uint32_t cycles = (uint32_t)(span->end - start);
+    uint32_t period = span->period ? span->period : frames->judge.model->cycles_per_field;
     add_frame(frames, &frames->fields,
               (rt_frame){.start = start,
-                         .cycles = (uint32_t)(span->end - start),
+                         .cycles = cycles,
+                         .overshoot = cycles - RT_MIN(period, cycles),
                          .field = span->field,
                          .fields = 1,
                          .pace = 1});

@@ -123,6 +123,15 @@ static bool is_paced_run(rt_judge *judge, uint64_t first, unsigned length)
            (after && after->key == head->key && run_length(judge, first + length) == length);
 }
 
+/* Whether one pass of a loop cannot hold both. A compiler may copy the call of a wait, so a second
+ * field at one site counts as much as a second visit from one caller. */
+static bool comes_again(const rt_wait *earlier, const rt_wait *wait)
+{
+    return wait->key == earlier->key ||
+           (wait->site == earlier->site && earlier->blocked && wait->blocked &&
+            wait->release.field != earlier->release.field);
+}
+
 static unsigned chain_length(rt_judge *judge, uint64_t first)
 {
     unsigned length = run_length(judge, first);
@@ -130,7 +139,7 @@ static unsigned chain_length(rt_judge *judge, uint64_t first)
         return length;
     for (unsigned i = 1; i < length; i++)
         for (unsigned k = 0; k < i; k++)
-            if (wait_at(judge, first + i)->key == wait_at(judge, first + k)->key)
+            if (comes_again(wait_at(judge, first + k), wait_at(judge, first + i)))
                 return i;
     return length;
 }

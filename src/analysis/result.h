@@ -43,6 +43,7 @@ typedef struct rt_frame {
     uint32_t counts[RT_MAX_COUNTS];
     uint32_t device_busy; /* the cycles of the work that the device was given in it */
     uint32_t period;      /* that the program set for it, or 0 */
+    uint32_t overshoot;   /* of a field, by which its last instruction or transfer outlasted it */
     uint32_t scene;
     uint32_t dropped;
     uint8_t pace;
@@ -89,7 +90,8 @@ enum { RT_DEEPEST_PATH = 1024 };
 
 static inline uint64_t rt_budget_of(const rt_model *model, const rt_frame *frame)
 {
-    return (uint64_t)frame->pace * (frame->period ? frame->period : model->cycles_per_field);
+    return (uint64_t)frame->pace * (frame->period ? frame->period : model->cycles_per_field) +
+           frame->overshoot;
 }
 
 /* Rounded up, so that a late frame is always over 100%. */

@@ -98,7 +98,8 @@ struct rt_trace {
     void *machine;
     rt_cell (*peek)(void *machine, uint32_t address);
     rt_registers registers;
-    bool lost; /* it made a store whose effect it cannot follow */
+    const void *coprocessor; /* the machine's own, if it has one, for the first step to read */
+    bool lost;               /* it made a store whose effect it cannot follow */
     unsigned store_count;
     uint32_t store_addresses[RT_MAX_STORES];
     uint32_t store_values[RT_MAX_STORES];
@@ -111,6 +112,7 @@ static inline void rt_start_trace(rt_trace *trace, const rt_cpu *cpu, void *mach
     trace->cpu = cpu;
     trace->machine = machine;
     trace->peek = peek;
+    trace->coprocessor = NULL;
     trace->lost = false;
     trace->store_count = 0;
 }

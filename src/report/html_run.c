@@ -20,7 +20,7 @@ static void frame_cells(const void *row, const void *context, int64_t *cells)
     *cells++ = frame->unfinished;
     for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++)
         *cells++ = frame->counts[kind];
-    *cells = frame->period;
+    *cells = frame->overshoot ? frame->cycles : frame->period;
 }
 
 static void work_cells(const void *row, const void *kind, int64_t *cells)

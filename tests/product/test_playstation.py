@@ -77,6 +77,20 @@ class Frames(PlayStationTest):
         run = self.profile(loop("work(90000); vsync(); vsync();"), fields=60)
         self.assertEqual((run["pacing"]["pace"], run["frames"]["dropped"]), (2, 0))
 
+    def test_a_copied_call_of_the_wait_loses_no_empty_frame(self):
+        copied = "{ work(90000); vsync(); ticks++; } else { vsync(); ticks--; }"
+        for body in copied, "work(90000); vsync();":
+            source = loop("if (!(frame & (frame - 1))) " + body, "volatile int ticks;")
+            frames = self.profile(source, fields=60)["frames"]
+            self.assertEqual((frames["count"], frames["dropped"]), (59, 0), body)
+
+    def test_no_field_costs_more_than_itself_though_the_mode_changes(self):
+        source = "void main(void) { GP1 = 0x03000000; GP1 = 0x08000000 | %d; for (;;) work(999); }"
+        for model, mode in ("pal", 0), ("ntsc", 8):
+            self.build(source % mode)
+            text = self.command(self.program, "--model", model, "--fields", 9).stdout
+            self.assertIn("typical 100% · p99 100% · worst 100% of a field", text)
+
     def test_a_programs_own_count_of_lines_is_the_reports(self):
         """As VSync(1) counts: from the last wait's return."""
         source = """
@@ -147,6 +161,15 @@ class Processor(PlayStationTest):
         check = "early((u32)&nine, 0) == 1 && across((u32)&nine, 0) == 11 && slot(3, 0) == 4"
         run = self.profile(loop(f"if ({check}) right(); vsync();", source), fields=5)
         self.assertEqual(calls(run, "right"), 5)
+
+    def test_coprocessor_0_refuses_what_it_lacks(self):
+        for code, phrase in (
+            ("tlbp", "is not an instruction"),
+            ("cfc0 $2, $0", "is not an instruction"),
+            ("bc0f 1f; nop; 1:", "coprocessor 0"),
+        ):
+            self.build(routine("odd", code + "; jr $ra; nop") + "void main(void) { odd(0, 0); }")
+            self.assertIn(phrase, self.result(status=3)["runs"][0]["stopped"])
 
     def test_code_that_is_rewritten_runs_anew(self):
         source = routine("number", "jr $ra; li $v0, 0") + "void right(void) { work(2); }"
@@ -290,6 +313,17 @@ class Faults(PlayStationTest):
                 self.assertEqual(run["findings"][0]["rule"], "wild-jump")
                 self.assertEqual(run["crash"]["last_good"]["stack"][0], "step")
                 self.assertEqual(run["crash"]["trail"][0]["writer"]["stack"][0], "spoil")
+
+    def test_a_pointer_that_the_gte_wrote_over_is_traced_to_its_store(self):
+        run = self.crash(
+            routine("spoil", "mtc2 $a1, $6; nop; nop; swc2 $6, 0($a0); jr $ra; nop")
+            + """
+            void (*volatile action)(u32) = work;
+            void step(int i) { if (i == 9) spoil((u32)&action, 0x12345678); action(2); work(2); }
+        """
+        )
+        link = run["crash"]["trail"][0]
+        self.assertEqual((link["value"], link["writer"]["stack"][0]), (0x12345678, "spoil"))
 
     def test_a_smashed_return_address_is_traced(self):
         run = self.crash(

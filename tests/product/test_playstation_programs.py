@@ -92,8 +92,8 @@ class Calls(KernelTest):
             said(run),
             [
                 "[  -42|ff  |0BEE|+7|ab|z|010|  1|4294967295%]",
-                "oonetwo,,three 14 -2 three",
-                "<oonetwo><three>",
+                "oone,wo,,three 14 -2 three",
+                "<oone><wo><three>",
                 "-15 31 12",
                 "16838 1 16838",
                 "80100004 0 1",
@@ -220,11 +220,11 @@ class Calls(KernelTest):
             void main(void) {
                 close(0), close(1), DelDrv("tty"), AddDrv(driver);
                 open("tty:", 1), open("tty:", 2);
-                print("hello\n");
+                print("hello\tyou\n");
                 print("%d\n", blanks);
             }"""
         )
-        self.assertEqual(said(run), ["hello", "6"])
+        self.assertEqual(said(run), ["hello   you", "13"])
 
     def test_the_gpu_calls_and_the_font(self):
         self.build(
@@ -252,6 +252,10 @@ class Calls(KernelTest):
     def test_what_stops_a_run_is_named(self):
         for body, phrase in (
             ('testdevice("bu00:");', "testdevice, B(59h)"),
+            ("no_function();", "B(11h), which is no function"),
+            ('to_fraction("1.5");', "atof, which needs a floating-point unit"),
+            ("KernelRedirect(1);", "hangs a console"),
+            ("release(0);", "free use the address 0xFFFFFFFC"),
             ("fill(0x40000000, 1, 10);", "memset use the address 0x40000000"),
             ('__asm__ volatile("break");', "it crashed"),
             ('LoadExec("cdrom:GONE.EXE", 0, 0);', "`cdrom:GONE.EXE`"),
@@ -260,15 +264,37 @@ class Calls(KernelTest):
                 self.build(f"void main(void) {{ {body} }}")
                 self.assertIn(phrase, self.result(status=3)["runs"][0]["stopped"])
 
-    def test_a_list_that_was_never_built(self):
-        source = (
-            'u32 table[2] = {%s}; void main(void) { send_list(table); GPU_cw(0); print("%%x",'
-            " DICR); }"
+    def test_a_list_that_was_never_built_never_ends(self):
+        source = """
+            u32 table[2] = {%s};
+            void main(void) {
+                send_list(table), work(3000000), print("%%x\\n", DMA(2, 2) >> 24);
+                %s
+                for (;;) work(99999);
+            }"""
+        self.build(source % (0, ""))
+        run = self.result(fields=400, status=3)["runs"][0]
+        found = [(each["rule"], each["cause"], each["count"]) for each in run["findings"]]
+        self.assertEqual((found, said(run)), ([("dma-race", "unbuilt", 1)], ["1"]))
+        self.assertIn("it hung", run["stopped"])
+        given_up = self.profile(source % (0, "DMA(2, 2) = 0x401;"), fields=400)
+        self.assertEqual(given_up["findings"][0]["cause"], "unbuilt")
+        built = self.profile(source % ("0xFFFFFF", ""))
+        self.assertEqual((built["findings"], said(built)), ([], ["0"]))
+
+    def test_the_originals_memory_and_oddities(self):
+        run = self.profile(
+            r"""
+            volatile u32 *low = (u32 *)0x80000000;
+            void main(void) {
+                print("%x %x %x %x\n", low[0], low[1], low[2], low[3]);
+                print("%d %d %s\n", nothing_at_all(), find_text("aab", "ab"),
+                      ((char **)low[0x150 / 4])[0x50 / 4 + 3]);
+                take_interrupts(1), SetConf(16, 4, 0x801FFF00), I_MASK = 1, vsync();
+                PAD_dr(), print("%x\n", low[0]);
+            }"""
         )
-        run = self.profile(source % "0")
-        found = [(finding["rule"], finding["cause"]) for finding in run["findings"]]
-        self.assertEqual((found, said(run)), ([("dma-race", "unbuilt")], ["0"]))
-        self.assertEqual(self.profile(source % "0xFFFFFF")["findings"], [])
+        self.assertEqual(said(run), ["3 275a0c80 3400008 0", "0 0 CD-ROM", "ffffffff"])
 
 
 class Discs(KernelTest):
@@ -286,6 +312,7 @@ class Discs(KernelTest):
             r"""
             u32 data[30 * 512], entry[10];
             void main(void) {
+                system_call(2);
                 int file = open("cdrom:\\LEVEL.DAT;1", 1);
                 int bytes = read(file, data, sizeof data);
                 print("%d %d %x %d\n", file, bytes, data[29 * 512], open("cdrom:GONE", 1));
@@ -295,9 +322,34 @@ class Discs(KernelTest):
             LEVEL_DAT=bytes(29 * SECTOR) + b"\x78\x56\x34\x12",
             LOGO_TIM=b"logo",
         )
-        run = self.run_game(fields=70)
+        run = self.run_game(fields=90)
         self.assertEqual(said(run), ["2 59396 12345678 -1", "LEVEL.DAT;1 59396", "LOGO.TIM;1 4"])
         self.assertGreater(run["time"]["device_wait"], 30 * 200000)
+
+    def test_reading_with_interrupts_off_is_a_hang(self):
+        source = 'void main(void) { %s; print("%%d\\n", open("cdrom:GAME.EXE", 1)); }'
+        self.make_disc(source % "")
+        self.assertIn("open on the disc with interrupts off", self.run_game(status=3)["stopped"])
+        self.make_disc(source % "start_drive()")
+        self.assertEqual(said(self.run_game(fields=40)), ["2"])
+
+    def test_finding_a_file_waits_for_the_drive_and_leaves_it_free(self):
+        self.make_disc(
+            r"""
+            u32 data[512];
+            void count(void) { blanks++; }
+            void main(void) {
+                event(0xF2000003, 2, count), start_blanks();
+                int file = open("cdrom:GAME.EXE", 1), opened = blanks;
+                int all = event(0xF0000003, 0x10, 0), done = event(0xF0000003, 0x20, 0);
+                print("%d %d %d\n", file, opened > 0, CdAsyncReadSector(1, data, 0x80));
+                WaitEvent(done), all = TestEvent(all), opened = blanks, change_folder("cdrom:\\");
+                print("%d %d\n", all, blanks > opened);
+                print("%d %d ", open("cdrom:GAME*", 1), open("cdrom:GA?E.EXE", 1));
+                print("%d ", firstfile("none:", data)), print("%d\n", last_error());
+            }"""
+        )
+        self.assertEqual(said(self.run_game(fields=70)), ["2 1 1", "1 1", "-1 3 0 2"])
 
     def test_reading_by_interrupts_and_running_other_programs(self):
         child = self.assemble(printing("child") + "jr $ra", 0x80080000)

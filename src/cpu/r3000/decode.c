@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 enum { PRIMARY, SPECIAL, SIGN, CONTROL, GEOMETRY, NO_GROUP, GROUP_CODES = 64 };
-enum { COMMAND = 0x10, LINKS = 0x10, GTE_CONTROLS = 32 };
+enum { COMMAND = 0x10, LINKS = 0x10, GTE_CONTROLS = 32, COMMAND_BITS = 0x1FFFFFF };
 
 static const struct {
     const char *mnemonic;
@@ -28,6 +28,15 @@ const char *const r3000_register_names[R3000_REGISTERS] = {
     "t4",   "t5", "t6", "t7", "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7",
     "t8",   "t9", "k0", "k1", "gp", "sp", "fp", "ra", "hi", "lo"};
 
+/* Coprocessor 0 has no TLB, and no second set of registers. What it has never had does nothing. */
+static bool is_reserved_control(unsigned rs, unsigned function)
+{
+    enum { CFC = 2, TLBR = 1, TLBWI = 2, TLBWR = 6, TLBP = 8 };
+    return rs < COMMAND
+               ? rs == CFC
+               : function == TLBR || function == TLBWI || function == TLBWR || function == TLBP;
+}
+
 static r3000_kind kind_of(uint32_t word)
 {
     unsigned primary = word >> 26;
@@ -38,6 +47,8 @@ static r3000_kind kind_of(uint32_t word)
         found = codes[SPECIAL][word & 63];
     else if (primary == 1)
         found = codes[SIGN][(rt & 1) | ((rt & 30) == LINKS ? LINKS : 0)];
+    else if (primary == 0x10 && is_reserved_control(rs, word & 63))
+        found = R3000_RESERVED + 1;
     else if (primary == 0x10)
         found = rs < COMMAND || (word & 63) == COMMAND ? codes[CONTROL][RT_MIN(rs, COMMAND)] : 0;
     else if (primary == 0x12)
@@ -187,9 +198,14 @@ static void write_operands(const r3000_op *op, uint32_t address, char *text, siz
     case R3000_FORM_CALL_TO:
         snprintf(text, size, " %s, %s", target, a);
         break;
+    case R3000_FORM_COMMAND:
+        snprintf(text, size, " 0x%07X", op->value & COMMAND_BITS);
+        break;
     default:
         if (op->kind >= R3000_ABSENT)
             snprintf(text, size, " 0x%08X", op->value);
+        else if (op->form == R3000_FORM_EXCEPTION && op->value >> 6)
+            snprintf(text, size, " 0x%X", op->value >> 6);
     }
 }
 

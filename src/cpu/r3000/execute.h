@@ -116,10 +116,10 @@ RT_INLINE r3000_outcome r3000_use_gte(r3000 *cpu, r3000_bus *bus, const r3000_op
 RT_INLINE r3000_outcome r3000_use_control(r3000 *cpu, r3000_bus *bus, const r3000_op *op,
                                           r3000_kind kind)
 {
-    enum { HAVE_REGISTERS = 0xFBE8, COP0 = 0x10 };
+    enum { HAVE_REGISTERS = 0xFBE8, COP0 = 0x10, BRANCH_ON_COP0 = COP0 << 5 | 8 };
     if (kind == R3000_ABSENT)
         return cpu->control[R3000_SR] & (uint32_t)R3000_SR_COP0 << op->other ||
-                       op->value >> 26 == COP0
+                       (op->value >> 26 == COP0 && op->value >> 21 != BRANCH_ON_COP0)
                    ? R3000_DONE
                    : R3000_UNUSABLE;
     if (kind == R3000_MFC0 && op->other >= R3000_CONTROLS)

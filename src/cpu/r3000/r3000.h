@@ -1,7 +1,10 @@
 /* The R3000A: MIPS I with its load and branch delays, coprocessor 0, and the GTE as coprocessor 2.
  *
  * Results are those of SingleStepTests' r3000 and of psx-spx. Time, the instruction cache and the
- * write queue are the bus's. Not modelled: user mode, and breaking on each jump. */
+ * write queue are the bus's. Not modelled: user mode, breaking on each jump, and the two or three
+ * cycles that a write takes to reach the GTE or to enable it. A branch on the flag of a coprocessor
+ * that is enabled does nothing, and the registers of coprocessor 0 that hold garbage read as 0. TAR
+ * is set for any exception in a delay slot, as those tests have it. */
 #ifndef RT_CPU_R3000_R3000_H
 #define RT_CPU_R3000_R3000_H
 

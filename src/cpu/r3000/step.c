@@ -1,7 +1,7 @@
 /* The R3000A as a trace runs it: one instruction at a time, over the trace's private memory.
  *
- * A trace holds no coprocessor and no late load. So the GTE reads as 0, and a value is there for
- * the instruction after its load. */
+ * A trace holds no coprocessor and no late load. So the GTE reads as 0 after the first step, and a
+ * value is there for the instruction after its load. */
 #include "cpu/r3000/r3000.h"
 
 #include <string.h>
@@ -90,6 +90,9 @@ static void run_step(rt_trace *trace, rt_force force, rt_step *step)
     for (unsigned i = R3000_WORD; i--;)
         word = word << 8 | rt_trace_fetch(trace, cpu.pc + i, &step->code);
     r3000_op op = r3000_decode(word);
+    if (trace->coprocessor)
+        cpu.gte = *(const rt_gte *)trace->coprocessor;
+    trace->coprocessor = NULL;
     r3000_bus bus = {trace, step, force, r3000_following(&cpu)};
     rt_start_step(step, cpu.pc);
     step->next_address = cpu.pc + (r3000_has_slot(&op) ? 2 : 1) * R3000_WORD;

@@ -141,7 +141,8 @@ static void trace(rt_machine *machine, rt_trace *started)
     ps *board = (ps *)machine;
     const r3000 *cpu = &board->state.cpu;
     r3000_op op = op_at(board, cpu->pc);
-    *started = (rt_trace){.cpu = &r3000_cpu, .machine = board, .peek = ps_peek};
+    rt_start_trace(started, &r3000_cpu, board, ps_peek);
+    started->coprocessor = &cpu->gte;
     r3000_export(cpu, &started->registers);
     if (r3000_reads_early(&op, cpu->late_register))
         started->registers.values[cpu->late_register] = cpu->late_value;

@@ -10,6 +10,8 @@ enum { LONGEST_PARCEL = 256, LONGEST_ROW = 32 };
 enum { LUMP = 2048 };
 /* A race is close if it is lost by less than this part of the time that the words had to wait. */
 enum { CLOSE_RACE = 4 };
+/* Longer than the 240 fields after which libgpu gives a transfer up. */
+enum { ASTRAY_SECONDS = 6 };
 
 static uint32_t word_number(uint32_t address)
 {
@@ -122,20 +124,36 @@ static rt_cycle plan_blocks(ps *board, rt_cycle time, rt_cycle horizon)
     return time;
 }
 
-/* Links that were never set lead to address 0, which leads to itself under the original BIOS. Our
- * kernel ends a list there, so that the rest of the run can be seen. */
-static void check_list_end(ps *board)
+static void report_endless_list(ps *board)
 {
-    const ps_gpu_dma *dma = &board->state.gpu_dma;
-    if ((dma->control >> SYNC_SHIFT & 3) != SYNC_LIST || dma->parcels[dma->count - 1].first_word)
-        return;
-    rt_fault *fault = rt_machine_fault(&board->machine, RT_RULE_DMA_RACE, RT_ERROR, dma->origin);
+    rt_fault *fault =
+        rt_machine_fault(&board->machine, RT_RULE_DMA_RACE, RT_ERROR, board->state.gpu_dma.origin);
     if (!fault)
         return;
     fault->cause = "unbuilt";
-    rt_describe_fault(fault, "Clear each ordering table (ClearOTagR) before its first use.",
-                      "The list that DMA sent to the GPU leads to address 0, so it had not been "
-                      "built. On a console it may never end, and the GPU then draws nothing more.");
+    rt_describe_fault(
+        fault, "Clear each ordering table (ClearOTagR) before its first use.",
+        "The list that DMA sent to the GPU had not been built. It leads to address 0, "
+        "which leads to itself, so it never ends and the GPU draws nothing more.");
+}
+
+/* Links that were never set lead to address 0, and what a BIOS leaves there leads back to it. Some
+ * libraries stop such a transfer in the end. */
+static void check_list_end(ps *board)
+{
+    ps_gpu_dma *dma = &board->state.gpu_dma;
+    if ((dma->control >> SYNC_SHIFT & 3) != SYNC_LIST || dma->is_all_planned ||
+        dma->parcels[dma->count - 1].first_word || word_number(dma->address)) {
+        dma->astray_since = RT_NEVER;
+    } else if (dma->astray_since == RT_NEVER) {
+        dma->astray_since = dma->planned_at;
+        report_endless_list(board);
+    } else if (dma->planned_at - dma->astray_since > (rt_cycle)ASTRAY_SECONDS * PS_HZ) {
+        ps_stop(board,
+                "it hung: a list that it sent to the GPU was never built, and DMA has gone round "
+                "address 0 for %d seconds",
+                ASTRAY_SECONDS);
+    }
 }
 
 static void plan(ps *board, rt_cycle from)
@@ -179,6 +197,7 @@ void ps_gpu_dma_start(ps *board, uint32_t madr, uint32_t bcr, uint32_t chcr)
     dma->control = chcr;
     dma->origin = ps_location(board->instruction);
     dma->is_running = true;
+    dma->astray_since = RT_NEVER;
     plan(board, board->state.now);
 }
 

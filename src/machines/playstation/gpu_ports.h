@@ -20,6 +20,7 @@ enum { PS_PARCELS = 8192 };
  * given the time at which it would go, and the bus and the rule `dma-race` follow those times. */
 typedef struct ps_gpu_dma {
     rt_cycle planned_at, plan_end, due;
+    rt_cycle astray_since;    /* when a list began to go round address 0; RT_NEVER if it has not */
     uint64_t words_left;      /* of a transfer in blocks, after the plan */
     uint32_t address, blocks; /* as MADR and BCR have them after the plan */
     uint32_t block_words, control, origin;

@@ -3,8 +3,8 @@
  * It is made at start from tables of routines. Most are a trap into C, which charges what the work
  * would take. What waits, or is called by waits, is MIPS code, for a trace stops at a trap. All of
  * its state is in the first 64 KiB of RAM, with the structures that programs touch where they
- * expect them. The original's documented bugs are kept where a program could rely on them, and left
- * out where they only destroy memory. */
+ * expect them. The original's bugs are kept where psx-spx says what they do, so that a program
+ * fails here as it would on a console. docs/playstation-programs.md lists the others. */
 #ifndef RT_MACHINES_PLAYSTATION_KERNEL_H
 #define RT_MACHINES_PLAYSTATION_KERNEL_H
 
@@ -132,6 +132,11 @@ uint32_t ps_call_out(ps_request *request, uint32_t function, uint32_t a0, uint32
 uint32_t ps_return_zero(ps_request *request);
 uint32_t ps_return_one(ps_request *request);
 
+static inline void ps_enable_interrupts(ps_request *request)
+{
+    request->board->state.cpu.control[R3000_SR] |= R3000_HARDWARE_LINE | R3000_SR_ENABLE;
+}
+
 static inline bool ps_has_stopped(const ps_request *request)
 {
     return request->board->machine.stopped[0];
@@ -159,7 +164,9 @@ unsigned ps_assemble(const ps *board, const char *code, uint32_t address, unsign
 void ps_enqueue(ps_request *request, unsigned priority, ps_element element, const char *test,
                 const char *handler);
 void ps_dequeue(ps_request *request, unsigned priority, ps_element element);
+/* The vector and the entry hook; and the kernel's own elements, in chains that are empty. */
 void ps_start_exceptions(ps_request *request);
+void ps_start_chains(ps_request *request);
 /* Sets and clears bits of I_MASK. */
 void ps_mask_interrupts(ps_request *request, uint32_t set, uint32_t cleared);
 
@@ -195,6 +202,8 @@ uint32_t ps_start_disc(ps_request *request);
 /* With ps_call_out, has the drive read; sectors that are thrown away, if `to` is 0. */
 uint32_t ps_read_disc(ps_request *request, uint32_t sector, uint32_t bytes, uint32_t to);
 bool ps_disc_has_failed(ps_request *request);
+/* Stops the run if the original would wait for ever for the drive's interrupt. */
+void ps_need_interrupts(ps_request *request);
 
 /* kernel_pads.c */
 void ps_start_cards(ps_request *request);
@@ -208,5 +217,7 @@ uint32_t ps_find_glyph(ps_request *request);
 /* kernel_system.c */
 /* Sets up the kernel's RAM. The region is the letter that ends a BIOS's version. */
 void ps_start_kernel(ps *board, uint32_t threads, uint32_t events, uint32_t stack, char region);
+/* For a number that no routine has. */
+uint32_t ps_serve_unassigned(ps_request *request);
 
 #endif

@@ -81,7 +81,7 @@ void ps_end_console_field(ps *board)
 typedef struct output {
     ps_request *request;
     unsigned argument; /* the last that was taken */
-    uint32_t count;
+    uint32_t count, length;
     char text[PS_TEXT_BYTES]; /* the start of it, for a program's own driver */
 } output;
 
@@ -91,10 +91,21 @@ typedef struct conversion {
     int width, precision; /* the second is negative if there is none */
 } conversion;
 
+static void keep(output *out, char letter)
+{
+    if (out->length < sizeof out->text)
+        out->text[out->length++] = letter;
+}
+
+/* A driver gets spaces for a tab, and a return before a new line. */
 static void put(output *out, char letter)
 {
-    if (out->count < sizeof out->text)
-        out->text[out->count] = letter;
+    uint32_t column = out->request->board->state.console.length;
+    while (letter == '\t' && ++column % TAB_STOP)
+        keep(out, ' ');
+    if (letter == '\n')
+        keep(out, '\r');
+    keep(out, (char)(letter == '\t' ? ' ' : letter));
     out->count++;
     out->request->cycles += PUT_CYCLES;
     add_to_messages(out->request, &letter, 1);
@@ -245,7 +256,7 @@ static uint32_t print(ps_request *request)
         return request->locals[0];
     output out = {.request = request};
     put_call(&out, request->routine->calls[0]);
-    ps_write_console(request, out.text, RT_MIN(out.count, sizeof out.text));
+    ps_write_console(request, out.text, out.length);
     return request->locals[0] = out.count;
 }
 

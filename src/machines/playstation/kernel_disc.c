@@ -31,12 +31,12 @@ enum {
 enum { NOP = 1, SETLOC, READ_N = 6, PAUSE = 9, SETMODE = 0x0E, SEEK_L = 0x15, READ_S = 0x1B };
 enum { NEVER_RETRIES = 0x100 };
 
-enum { COMPLETED = 0x20, DATA_END = 0x80, FAILED = 0x8000 };
+enum { ALL_SECTORS = 0x10, COMPLETED = 0x20, DATA_END = 0x80, FAILED = 0x8000 };
 enum { STEP_CYCLES = 60 * PS_ROM_STEP, DMA_CYCLES_A_BYTE = 6 };
 
 #define DISC_EVENT 0xF0000003U
 
-static const uint16_t outcomes[] = {0x10, COMPLETED, 0x40, DATA_END, FAILED};
+static const uint16_t outcomes[] = {ALL_SECTORS, COMPLETED, 0x40, DATA_END, FAILED};
 
 static void send(ps_request *request, uint8_t command)
 {
@@ -50,11 +50,23 @@ static void send(ps_request *request, uint8_t command)
     ps_set(request, LAST_COMMAND, command);
 }
 
+void ps_need_interrupts(ps_request *request)
+{
+    const uint32_t needed = R3000_HARDWARE_LINE | R3000_SR_ENABLE;
+    if (~request->board->state.cpu.control[R3000_SR] & needed)
+        ps_stop(request->board,
+                "it called the kernel's %s on the disc with interrupts off, which hangs a console; "
+                "call ExitCriticalSection first",
+                request->routine->name);
+}
+
 /* While it polls, the drive interrupts no one. */
 static uint32_t start(ps_request *request, job wanted, bool is_polled)
 {
     if (ps_get(request, JOB) && !is_polled)
         return 0;
+    if (is_polled)
+        ps_need_interrupts(request);
     for (size_t i = 0; i < RT_COUNT(outcomes); i++)
         ps_undeliver(request, DISC_EVENT, outcomes[i]);
     ps_set(request, JOB, wanted);
@@ -152,8 +164,11 @@ static uint32_t serve_interrupt(ps_request *request)
         if (!ps_get(request, JOB) || ps_get(request, IS_POLLED))
             return 0;
         ps_set(request, PS_I_STAT, ~(1U << PS_IRQ_CDROM));
+        uint32_t command = ps_get(request, LAST_COMMAND);
         if (!step(request))
             return ps_deliver(request, DISC_EVENT, ps_get(request, OUTCOME));
+        if (command != PAUSE && ps_get(request, LAST_COMMAND) == PAUSE)
+            return ps_deliver(request, DISC_EVENT, ALL_SECTORS);
     }
     return ps_call_out(request, ps_call_address(request->board, RETURN_FROM_EXCEPTION), 0, 0, 0);
 }
@@ -258,12 +273,18 @@ uint32_t ps_start_disc(ps_request *request)
     return enqueue(request);
 }
 
+static uint32_t restart_driver(ps_request *request)
+{
+    ps_enable_interrupts(request);
+    return ps_start_disc(request);
+}
+
 const ps_routine ps_disc_routines[] = {
     {"wait_for_drive", .serve = step,
      .code = "again: lui t0,io; wait: lbu t1,0x1803(t0); nop; andi t1,t1,7; beqz t1,wait; nop;"
              "trap; bnez v0,again; nop; jr ra; nop;"},
     {"CdromIoIrq", {0}, serve_interrupt, 20, .calls_out = true},
-    {"_96_init", {0xA71, 0xA54}, ps_start_disc, .cycles = 50000},
+    {"_96_init", {0xA71, 0xA54}, restart_driver, .cycles = 50000},
     {"_96_remove", {0xA72, 0xA56}, remove_driver, .cycles = 100 * PS_ROM_STEP},
     {"CdAsyncSeekL", {0xA78}, start_seek, .cycles = STEP_CYCLES},
     {"CdAsyncGetStatus", {0xA7C}, start_status, .cycles = STEP_CYCLES},

@@ -61,6 +61,7 @@ static void link_element(ps_request *request, uint32_t priority, uint32_t elemen
     ps_set(request, head, element);
 }
 
+/* The original can take out only the first of a chain, and does anything at all for the rest. */
 static uint32_t unlink_element(ps_request *request, uint32_t priority, uint32_t element)
 {
     uint32_t link = head_of(request, priority);
@@ -316,6 +317,10 @@ void ps_start_exceptions(ps_request *request)
 {
     reset_entry(request);
     install_vector(request);
+}
+
+void ps_start_chains(ps_request *request)
+{
     request->a[0] = 0;
     enqueue_syscalls(request);
     request->a[0] = 1;

@@ -12,7 +12,8 @@ enum {
     SEARCH_CURSOR = LAST_FOLDER + 4,
     CURRENT_FOLDER = SEARCH_CURSOR + 4,
     SEARCH_PATH = CURRENT_FOLDER + PS_PATH_BYTES,
-    DEVICE_NAMES = SEARCH_PATH + PS_PATH_BYTES,
+    DEVICE_TITLES = SEARCH_PATH + PS_PATH_BYTES,
+    DEVICE_NAMES = DEVICE_TITLES + PS_PATH_BYTES,
 };
 
 enum { FILES = 16, FILE_BYTES = 0x2C, DEVICES = 10, DEVICE_BYTES = 0x50, NAME_BYTES = 16 };
@@ -30,11 +31,11 @@ enum { NO_HANDLE = 0x18 };
 typedef enum device_kind { CONSOLE, DISC, CARD, PROGRAMS_OWN } device_kind;
 
 static const struct {
-    const char *name;
+    const char *name, *title;
     uint32_t flags, sector_bytes;
-} own_devices[] = {[CONSOLE] = {"tty", 1, 1},
-                   [DISC] = {"cdrom", 0x14, PS_DATA_BYTES},
-                   [CARD] = {"bu", 0x14, 0x80}};
+} own_devices[] = {[CONSOLE] = {"tty", "CONSOLE", 1, 1},
+                   [DISC] = {"cdrom", "CD-ROM", 0x14, PS_DATA_BYTES},
+                   [CARD] = {"bu", "MEMORY CARD", 0x14, 0x80}};
 
 static uint32_t fail(ps_request *request, uint32_t error, uint32_t result)
 {
@@ -84,13 +85,15 @@ static target target_of(ps_request *request, uint32_t path)
 static uint32_t add_own_device(ps_request *request, device_kind kind)
 {
     uint32_t name = DEVICE_NAMES + kind * NAME_BYTES;
+    uint32_t title = DEVICE_TITLES + kind * NAME_BYTES;
     uint32_t device = device_named(request, NULL);
     if (!device || device_named(request, own_devices[kind].name))
         return 0;
     ps_fill(request, device, 0, DEVICE_BYTES);
     ps_set_text(request, name, own_devices[kind].name);
     ps_set(request, device, name);
-    ps_set(request, device + DEVICE_TITLE, name);
+    ps_set_text(request, title, own_devices[kind].title);
+    ps_set(request, device + DEVICE_TITLE, title);
     ps_set(request, device + DEVICE_FLAGS, own_devices[kind].flags);
     ps_set(request, device + DEVICE_SECTOR, own_devices[kind].sector_bytes);
     return 1;
@@ -155,12 +158,13 @@ static void full_path(ps_request *request, uint32_t path, char text[2 * PS_PATH_
     rt_portable_path(text);
 }
 
+/* As in the original, a `?` at the end of the name matches whatever the rest of the pattern is. */
 static bool matches(const char *pattern, const char *name)
 {
     for (; *pattern && *pattern != '*'; pattern++, name++) {
         char pair[2][2] = {{*pattern}, {*name}};
         if (!*name || (*pattern != '?' && !rt_same_word(pair[0], pair[1])))
-            return false;
+            return *pattern == '?';
     }
     return *pattern || !*name || *name == ';';
 }
@@ -176,6 +180,7 @@ static bool next_match(ps_request *request, char *path, uint32_t *cursor, ps_iso
     *pattern++ = 0;
     if (!ps_iso_find(disc, path, &folder) || !folder.is_folder)
         return false;
+    ps_need_interrupts(request);
     if (ps_get(request, LAST_FOLDER) != folder.sector)
         ps_read_disc(request, folder.sector, PS_DATA_BYTES, 0);
     ps_set(request, LAST_FOLDER, folder.sector);
@@ -192,7 +197,7 @@ static bool find_on_disc(ps_request *request, uint32_t path, ps_iso_entry *entry
     char text[2 * PS_PATH_BYTES];
     uint32_t cursor = 0;
     full_path(request, path, text);
-    return next_match(request, text, &cursor, entry) && !entry->is_folder;
+    return !strchr(text, '*') && next_match(request, text, &cursor, entry) && !entry->is_folder;
 }
 
 static uint32_t first_sector(ps_request *request)
@@ -229,9 +234,8 @@ static uint32_t next_file(ps_request *request)
 }
 
 /* What only a card could do. */
-static uint32_t refuse(ps_request *request)
+static uint32_t try_card(ps_request *request, target where)
 {
-    target where = target_of(request, request->a[0]);
     if (where.device && kind_of(request, where.device) == PROGRAMS_OWN)
         ps_stop(request->board,
                 "it called the kernel's %s on a driver of its own, which ours "
@@ -239,7 +243,13 @@ static uint32_t refuse(ps_request *request)
                 request->routine->name);
     else if (where.device && kind_of(request, where.device) == CARD && !request->phase)
         ps_await_card(request, where.port);
-    return fail(request, where.device ? IO_ERROR : NO_DEVICE, 0);
+    return 0;
+}
+
+static uint32_t refuse(ps_request *request)
+{
+    target where = target_of(request, request->a[0]);
+    return fail(request, where.device ? IO_ERROR : NO_DEVICE, try_card(request, where));
 }
 
 static uint32_t first_file(ps_request *request)
@@ -250,7 +260,7 @@ static uint32_t first_file(ps_request *request)
         return request->locals[0];
     ps_set_byte(request, SEARCH_PATH, 0);
     if (!where.device || kind_of(request, where.device) != DISC)
-        return refuse(request);
+        return try_card(request, where);
     full_path(request, where.path, path);
     path[PS_PATH_BYTES - 1] = 0;
     ps_set_text(request, SEARCH_PATH, path);
@@ -258,15 +268,19 @@ static uint32_t first_file(ps_request *request)
     return list_next(request, request->a[1]);
 }
 
+/* The original reads the disc's list of folders each time; ours reads the first folder for it. */
 static uint32_t change_folder(ps_request *request)
 {
     char path[PS_PATH_BYTES];
+    ps_iso_entry root;
     target where = target_of(request, request->a[0]);
     if (!where.device || kind_of(request, where.device) != DISC)
         return refuse(request);
     ps_get_text(request, where.path, path, sizeof path);
     ps_set_text(request, CURRENT_FOLDER, path);
     ps_set(request, LAST_FOLDER, 0);
+    if (!request->phase && ps_iso_find(&request->board->disc, "", &root))
+        ps_read_disc(request, root.sector, PS_DATA_BYTES, 0);
     return 1;
 }
 
@@ -320,7 +334,8 @@ static uint32_t open_file(ps_request *request)
     uint32_t file = attach(request, *handle, where, request->a[1]);
     ps_set(request, file + FILE_SIZE, entry.size);
     ps_set(request, file + FILE_SECTOR, entry.sector);
-    call_driver(request, where.device, DEVICE_OPEN, file, where.path, request->a[1]);
+    if (kind == PROGRAMS_OWN)
+        call_driver(request, where.device, DEVICE_OPEN, file, where.path, request->a[1]);
     return *handle;
 }
 
@@ -480,10 +495,15 @@ static uint32_t open_console(ps_request *request)
 
 static uint32_t redirect_console(ps_request *request)
 {
+    enum { TO_NOWHERE, TO_SERIAL_PORT };
     uint32_t device = device_named(request, own_devices[CONSOLE].name);
     if (device)
         ps_set(request, device, 0);
-    add_console(request);
+    if (request->a[0] == TO_SERIAL_PORT)
+        ps_stop(request->board, "it called KernelRedirect(1), which hangs a console that has no "
+                                "development unit's serial port");
+    if (request->a[0] == TO_NOWHERE)
+        add_console(request);
     return open_console(request);
 }
 

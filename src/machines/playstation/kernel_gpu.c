@@ -40,7 +40,7 @@ static const char send_list[] = "move t9,ra; jal gpu_sync; nop; sw zero,0x10F4(t
 static const char begin_dma[] =
     "lui t2,0x0400; ori t2,t2,2; sw t2,0x1814(t0); lw t2,0x10F0(t0); sw v0,0x10A0(t0);"
     "ori t2,t2,0x800; sw t2,0x10F0(t0); sw t1,0x10A4(t0); lui t2,0x0100; or t2,t2,t3;"
-    "jr ra; sw t2,0x10A8(t0);";
+    "ori v0,t0,0x1810; jr ra; sw t2,0x10A8(t0);";
 
 static const char abort_dma[] =
     "lui t0,io; li t1,0x401; sw t1,0x10A8(t0); lui t1,0x0400; sw t1,0x1814(t0); lui t1,0x0200;"

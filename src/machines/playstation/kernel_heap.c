@@ -63,11 +63,11 @@ static uint32_t allocate_for_kernel(ps_request *request)
     return ps_allocate(request, PS_KERNEL_HEAP, request->a[0]);
 }
 
+/* As in the original, a null pointer is a crash. */
 static uint32_t release(ps_request *request)
 {
     uint32_t header = request->a[0] - R3000_WORD;
-    if (request->a[0])
-        ps_set(request, header, ps_get(request, header) | IS_FREE);
+    ps_set(request, header, ps_get(request, header) | IS_FREE);
     return 0;
 }
 

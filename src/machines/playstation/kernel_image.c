@@ -9,9 +9,9 @@ static const struct {
 
 /* The first three stand for each number that no later routine takes. */
 static const ps_routine dispatchers[] = {
-    {"unassigned call", .calls = {0xABF}},
-    {"unassigned call", .calls = {0xBFF}},
-    {"unassigned call", .calls = {0xC7F}},
+    {"unassigned call", {0xABF}, .serve = ps_serve_unassigned},
+    {"unassigned call", {0xBFF}, .serve = ps_serve_unassigned},
+    {"unassigned call", {0xC7F}, .serve = ps_serve_unassigned},
     {"A0", .at = 0xA0, .code = "sll t0,t1,2; lw t0,a_table(t0); j dispatch; nop;"},
     {"B0", .at = 0xB0, .code = "sll t0,t1,2; lw t0,b_table(t0); j dispatch; nop;"},
     {"C0", .at = 0xC0, .code = "sll t0,t1,2; lw t0,c_table(t0); j dispatch; nop;"},

@@ -57,12 +57,13 @@ static uint32_t copy_bytes(ps_request *request)
     return request->a[0];
 }
 
+/* As the original does, it moves one byte too many when it has to go backwards. */
 static uint32_t move_memory(ps_request *request)
 {
     const uint32_t *a = request->a;
-    if (a[0] - a[1] >= count_of(a[2]))
+    if (a[0] <= a[1] || a[0] - a[1] >= count_of(a[2]))
         return copy_memory(request);
-    for (uint32_t i = a[2]; i-- && !ps_has_stopped(request);)
+    for (uint32_t i = a[2] + 1; i-- && !ps_has_stopped(request);)
         copy(request, a[0] + i, a[1] + i, 1);
     return a[0];
 }
@@ -239,7 +240,7 @@ static uint32_t next_token(ps_request *request)
     return token;
 }
 
-/* As the original does, it goes on from where a match failed. */
+/* As the original does, it goes on after the letter at which a match failed. */
 static uint32_t find_string(ps_request *request)
 {
     for (uint32_t text = request->a[0]; scan(request, text);) {
@@ -250,7 +251,7 @@ static uint32_t find_string(ps_request *request)
             length++;
         if (!wanted)
             return text;
-        text += length + 1 - (length != 0);
+        text += length + (ps_get_byte(request, text + length) != 0);
     }
     return 0;
 }
@@ -344,6 +345,14 @@ static uint32_t parse_into(ps_request *request)
     return request->a[0];
 }
 
+static uint32_t parse_fraction(ps_request *request)
+{
+    ps_stop(request->board,
+            "it called the kernel's %s, which needs a floating-point unit, and hangs a console",
+            request->routine->name);
+    return 0;
+}
+
 /* Sorting and searching */
 
 /* A shell sort. The program's comparison runs about as often as under the original's quicksort. */
@@ -425,7 +434,7 @@ enum { SHORT = 4 * PS_ROM_STEP, LONG = 20 * PS_ROM_STEP };
 
 const ps_routine ps_library_routines[] = {
     {"todigit", {0xA0A}, to_digit, .cycles = 2 * SHORT},
-    {"atof", .calls = {0xA0B}},
+    {"atof", {0xA0B}, .serve = parse_fraction},
     {"strtoul", {0xA0C}, parse_unsigned, .cycles = LONG},
     {"strtol", {0xA0D}, parse_signed, .cycles = LONG},
     {"abs", {0xA0E, 0xA0F}, .code = absolute},
@@ -459,7 +468,7 @@ const ps_routine ps_library_routines[] = {
     {"rand", {0xA2F}, .code = random_number},
     {"srand", {0xA30}, .code = "jr ra; sw a0,random_seed(zero);"},
     {"qsort", {0xA31}, sort, LONG, .calls_out = true},
-    {"strtod", .calls = {0xA32}},
+    {"strtod", {0xA32}, .serve = parse_fraction},
     {"lsearch", {0xA35}, search_in_turn, SHORT, .calls_out = true},
     {"bsearch", {0xA36}, search_by_halves, SHORT, .calls_out = true},
     {0}};

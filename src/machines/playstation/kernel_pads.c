@@ -37,8 +37,8 @@ static uint32_t report_buttons(ps_request *request)
 {
     ps *board = request->board;
     uint32_t buttons = buttons_of(request, 1) << 16 | buttons_of(request, 0);
-    if (ps_get(request, BUTTON_WORD))
-        ps_set(request, ps_get(request, BUTTON_WORD), buttons);
+    /* As the original does, it stores them at address 0 if it has been given no other. */
+    ps_set(request, ps_get(request, BUTTON_WORD), buttons);
     if (!board->state.watch.depth)
         board->machine.observer->polled = board->state.now;
     return buttons;
@@ -121,7 +121,7 @@ static uint32_t start_pads(ps_request *request)
     ps_mask_interrupts(request, 1U << PS_IRQ_VBLANK, 0);
     ps_set(request, PS_PAD_CLEARS, true);
     ps_set(request, VBLANK_CLEARS, false);
-    request->board->state.cpu.control[R3000_SR] |= R3000_HARDWARE_LINE | R3000_SR_ENABLE;
+    ps_enable_interrupts(request);
     return 1;
 }
 

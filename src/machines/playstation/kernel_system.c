@@ -36,7 +36,7 @@ static uint32_t configure(ps_request *request)
     make_table(request, PS_PROCESS, R3000_WORD);
     make_table(request, PS_THREADS, threads * PS_THREAD_BYTES);
     ps_start_threads(request);
-    ps_start_exceptions(request);
+    ps_start_chains(request);
     return ps_start_disc(request);
 }
 
@@ -53,11 +53,11 @@ static void fill_rom(ps *board, char region)
 
 void ps_start_kernel(ps *board, uint32_t threads, uint32_t events, uint32_t stack, char region)
 {
-    /* The original has 3 at address 0, and programs that read it through a null pointer need it not
-     * to be 0. Ours ends a list of DMA's that leads there, which `dma-race` reports. */
-    enum { GARBAGE = 0xFFFFFF, UNKNOWN_FLAGS = 0x68 };
+    /* Programs read the garbage at address 0 through null pointers. */
+    enum { GARBAGE = 3, UNKNOWN_FLAGS = 0x68 };
     ps_request request = {board, .a = {events, threads, stack}};
     fill_rom(board, region);
+    ps_start_exceptions(&request);
     configure(&request);
     ps_start_files(&request);
     ps_start_cards(&request);
@@ -137,7 +137,7 @@ static uint32_t load_and_execute(ps_request *request)
     uint32_t *status = &request->board->state.cpu.control[R3000_SR];
     char path[PS_PATH_BYTES];
     if (request->phase == LOADS) {
-        *status |= R3000_HARDWARE_LINE | R3000_SR_ENABLE;
+        ps_enable_interrupts(request);
         ps_get_text(request, request->a[0], path, sizeof path);
         ps_set_text(request, PS_EXEC_PATH, path);
         return call(request, LOAD, PS_EXEC_PATH, PS_EXEC_HEADER, 0);
@@ -163,6 +163,36 @@ static uint32_t halt(ps_request *request)
 {
     ps_stop(request->board, "it ended, by calling the kernel's %s(%d)", request->routine->name,
             (int32_t)request->a[0]);
+    return 0;
+}
+
+static bool is_among(unsigned call, const uint16_t (*ranges)[2], size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (call >= ranges[i][0] && call <= ranges[i][1])
+            return true;
+    return false;
+}
+
+uint32_t ps_serve_unassigned(ps_request *request)
+{
+    /* Some routines lie within these ranges, and do not come here. */
+    static const uint16_t empty[][2] = {{0xA57, 0xA5A}, {0xA73, 0xA8F}, {0xAB0, 0xAB1},
+                                        {0xAB3, 0xAB3}, {0xC0E, 0xC11}, {0xC14, 0xC14}};
+    static const uint16_t internal[][2] = {
+        {0xA5B, 0xA6F}, {0xA90, 0xA93}, {0xAA7, 0xAAE}, {0xAB2, 0xAB2}, {0xC15, 0xC18}};
+    unsigned table = request->routine->calls[0] >> 8;
+    uint32_t number = request->board->state.cpu.r[R3000_T1];
+    unsigned call = table << 8 | RT_MIN(number, UINT8_MAX);
+    if (is_among(call, internal, RT_COUNT(internal)))
+        ps_stop(request->board,
+                "it called the kernel's %X(%02Xh), a part of a driver that ours lacks; give a BIOS "
+                "with --firmware",
+                table, number);
+    else if (!is_among(call, empty, RT_COUNT(empty)))
+        ps_stop(request->board,
+                "it called the kernel's %X(%02Xh), which is no function, and hangs a console",
+                table, number);
     return 0;
 }
 
