@@ -111,8 +111,10 @@ rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_he
     if (function == RT_NONE)
         return where;
     const rt_function *info = &measured->program->functions.items[function];
-    if (info->name && (rt_symbol_at(symbols, info->entry) || function != 0)) {
-        const char *name = rt_printable(heap, info->name);
+    const rt_symbol *cold = rt_cold_part_at(symbols, entry, location);
+    entry = cold ? cold->location : entry;
+    if (cold || (info->name && strcmp(info->name, RT_START_NAME) != 0)) {
+        const char *name = rt_printable(heap, cold ? cold->name : info->name);
         where.symbol =
             location == entry ? name : rt_format(heap, "%s+0x%02x", name, location - entry);
     }

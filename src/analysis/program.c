@@ -72,8 +72,8 @@ uint32_t rt_function_for(rt_program *program, rt_location location)
  * before it, but to the function before it in its page. */
 static uint32_t function_before(rt_program *program, rt_location location)
 {
-    uint32_t index = rt_map_get(&program->function_at, location);
-    if (index != RT_NONE || rt_map_get(&program->unowned, location) != RT_NONE)
+    uint32_t index = RT_NONE;
+    if (rt_map_get(&program->unowned, location) != RT_NONE)
         return index;
     const rt_machine *machine = program->machine;
     const rt_function *functions = program->functions.items;
@@ -99,13 +99,16 @@ static uint32_t function_before(rt_program *program, rt_location location)
 
 uint32_t rt_known_function(rt_program *program, rt_location location)
 {
+    uint32_t index = rt_map_get(&program->function_at, location);
+    if (RT_LIKELY(index != RT_NONE))
+        return index;
     const rt_symbol *symbol = rt_symbol_at(program->symbols, location);
     if (symbol && symbol->kind == RT_SYMBOL_LOCAL && rt_is_pageless(symbol->location))
         return function_before(program, location);
     if (symbol ? symbol->kind != RT_SYMBOL_CONSTANT && symbol->kind != RT_SYMBOL_PLAIN
                : routine_name(program, location) != NULL)
         return rt_function_for(program, location);
-    return rt_map_get(&program->function_at, location);
+    return RT_NONE;
 }
 
 uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned source)
@@ -115,6 +118,15 @@ uint32_t rt_interrupt_function(rt_program *program, rt_location vector, unsigned
     if (index != RT_NONE)
         return index;
     return add_function(program, key, (rt_function){vector, .source = (int)source});
+}
+
+/* Within a routine, a jump is relative or has a condition, or its target has been run into. */
+static bool is_tail_call(const rt_program *program, const rt_instruction *jump)
+{
+    enum { RELATIVE_JUMP_BYTES = 2 };
+    return rt_takes_long_jumps(program->symbols, jump->target) && !jump->conditional &&
+           jump->next - jump->location > RELATIVE_JUMP_BYTES &&
+           !(program->machine->observer->marks[jump->target] & RT_MARK_SEEN);
 }
 
 static void mark_entries(rt_program *program, const rt_instruction *instruction, uint32_t function)
@@ -129,7 +141,9 @@ static void mark_entries(rt_program *program, const rt_instruction *instruction,
         rt_function_for(program, instruction->target);
     }
     if (instruction->flow == RT_FLOW_JUMP) {
-        uint32_t target = rt_known_function(program, instruction->target);
+        uint32_t target = is_tail_call(program, instruction)
+                              ? rt_function_for(program, instruction->target)
+                              : rt_known_function(program, instruction->target);
         if (target != RT_NONE && target != function)
             *mark_at(program, instruction->location) |= RT_MARK_JUMP;
     }
@@ -383,6 +397,13 @@ static void bind_names(rt_program *program, rt_location location)
     program->machine->type->trace(program->machine, &trace);
     uint32_t address = trace.registers.pc;
     rt_bind_address(program->symbols, location, address);
+    /* Every page is assembled for where programs start. If the first moves away, a label there is
+     * likely to be another's. */
+    rt_function *root = program->functions.items;
+    const rt_symbol *label = rt_symbol_at(program->symbols, root->entry);
+    if (label && rt_is_pageless(label->location) &&
+        rt_page_has_moved(program->symbols, root->entry, location))
+        root->name = RT_START_NAME;
     if (program->declared == RT_PAGELESS + address && trace.peek(trace.machine, address).is_ram) {
         program->declared = location;
         program->learnt_late = true;

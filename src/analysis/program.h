@@ -7,6 +7,9 @@
 #include "analysis/probe.h"
 #include "symbols/symbols.h"
 
+/* Of the first function, unless a symbol names it. */
+#define RT_START_NAME "(start)"
+
 typedef struct rt_function {
     rt_location entry;
     const char *name;   /* NULL if it has no symbol */

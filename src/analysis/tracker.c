@@ -222,7 +222,7 @@ static void jump(rt_tracker *tracker, const rt_event *event, uint32_t stack)
         program->functions.items[path_of(tracker, tracker->top)->function].is_firmware &&
         tracker->handlers;
     if (function == RT_NONE &&
-        (is_vectored ||
+        (is_vectored || rt_takes_long_jumps(program->symbols, event->location) ||
          ((has_popped || dispatches) && (!program->symbols->symbols.count ||
                                          rt_is_plain_label(program->symbols, event->location)))))
         function = rt_function_for(program, event->location);
@@ -437,7 +437,7 @@ void rt_start_tracker(rt_tracker *tracker, rt_heap *heap, rt_program *program, r
                      .wait = RT_NO_WAIT};
     uint32_t start = rt_function_for(program, entry);
     if (!program->functions.items[start].name)
-        program->functions.items[start].name = "(start)";
+        program->functions.items[start].name = RT_START_NAME;
     rt_start_paths(&tracker->paths, heap);
     *tracker->top =
         (rt_entry){.path = rt_root_path(&tracker->paths, start, false), .stack = RT_NONE};

@@ -1,6 +1,7 @@
 /* A check for CI: as JUnit XML, and as Markdown. */
 #include "report/outcomes.h"
 #include "report/page.h"
+#include "report/verdict.h"
 
 #include <string.h>
 
@@ -31,7 +32,21 @@ static void write_properties(const rt_run_result *run, FILE *out)
     for (size_t i = 0; i < (run->found ? RT_COUNT(properties) : 1); i++)
         fprintf(out, "   <property name=\"%s\" value=\"%u\"/>\n", properties[i].name,
                 properties[i].value);
+    if (run->symbol_mismatch) {
+        fputs("   <property name=\"symbol_mismatch\"", out);
+        write_attribute("value", run->symbol_mismatch, NULL, out);
+        fputs("/>\n", out);
+    }
     fputs("  </properties>\n", out);
+}
+
+static void hear_as_xml(void *out, rt_ink ink, const char *head, const char *rest)
+{
+    (void)ink;
+    fputs("  <system-err>", out);
+    rt_write_escaped(head, escape_xml, out);
+    rt_write_escaped(rest, escape_xml, out);
+    fputs("</system-err>\n", out);
 }
 
 static void write_suite(const rt_checked_run *checked, FILE *out)
@@ -57,6 +72,7 @@ static void write_suite(const rt_checked_run *checked, FILE *out)
         rt_write_escaped(rt_outcome_command(checked, outcome).text, escape_xml, out);
         fputs("</failure></testcase>\n", out);
     }
+    rt_tell_symbols((rt_audience){hear_as_xml, out}, checked->run);
     fputs(" </testsuite>\n", out);
 }
 
@@ -106,12 +122,22 @@ static void write_row(const rt_checked_run *checked, FILE *out)
     fputc('\n', out);
 }
 
+static void hear_as_markdown(void *out, rt_ink ink, const char *head, const char *rest)
+{
+    (void)ink;
+    fputc('\n', out);
+    rt_write_escaped(head, escape_markdown, out);
+    rt_write_escaped(rest, escape_markdown, out);
+    fputc('\n', out);
+}
+
 /* The command is an indented code block, which nothing in it can end. */
-static void write_failures(const rt_checked_run *checked, FILE *out)
+static void write_details(const rt_checked_run *checked, FILE *out)
 {
     fputs("\n### ", out);
     rt_write_escaped(checked->scenario->name, escape_markdown, out);
     fprintf(out, " (%s)\n", checked->run->model->name);
+    rt_tell_symbols((rt_audience){hear_as_markdown, out}, checked->run);
     for (size_t i = 0; i < checked->outcomes.count; i++) {
         const rt_outcome *outcome = &checked->outcomes.items[i];
         if (!outcome->failure)
@@ -139,7 +165,7 @@ bool rt_write_markdown(const rt_check *check, FILE *out)
     for (size_t i = 0; i < check->runs.count; i++)
         write_row(&check->runs.items[i], out);
     for (size_t i = 0; i < check->runs.count; i++)
-        if (check->runs.items[i].failures)
-            write_failures(&check->runs.items[i], out);
+        if (check->runs.items[i].failures || check->runs.items[i].run->symbol_mismatch)
+            write_details(&check->runs.items[i], out);
     return !ferror(out);
 }

@@ -1,7 +1,7 @@
 /* Source lines and inlined functions, from DWARF 2 to 5, through libdwarf.
  *
  * A linker leaves the entries of code that it discards at address 0 or so, and so only what lies in
- * a section of code is taken. */
+ * one section of code, and no other, is taken. */
 #include "symbols/linked.h"
 
 #include <libdwarf/dwarf.h>
@@ -42,10 +42,7 @@ static void close_reader(void *resource)
 
 static bool is_code(const reader *in, Dwarf_Addr address)
 {
-    for (size_t i = 0; i < in->code.count; i++)
-        if ((uint32_t)address - in->code.items[i].address < in->code.items[i].size)
-            return true;
-    return false;
+    return rt_sections_at(in->code, (uint32_t)address) == 1;
 }
 
 static rt_place place_of(const reader *in, Dwarf_Addr address)
@@ -249,6 +246,13 @@ static uint32_t add_call(reader *in, Dwarf_Die entry, uint32_t outer)
     return call;
 }
 
+/* The ranges within such a function start from 0, but may reach as far as real code. */
+static bool is_discarded(const reader *in, Dwarf_Die function)
+{
+    Dwarf_Addr start = 0;
+    return dwarf_lowpc(function, &start, NULL) == DW_DLV_OK && !is_code(in, start);
+}
+
 /* `outer` is the inlined call that the children are within, or RT_NONE. */
 static void read_children(reader *in, Dwarf_Die parent, uint32_t outer, unsigned depth)
 {
@@ -258,11 +262,12 @@ static void read_children(reader *in, Dwarf_Die parent, uint32_t outer, unsigned
         Dwarf_Half tag = 0;
         Dwarf_Die next = NULL;
         dwarf_tag(entry, &tag, NULL);
-        read_children(in, entry,
-                      tag == DW_TAG_inlined_subroutine ? add_call(in, entry, outer)
-                      : tag == DW_TAG_subprogram       ? RT_NONE
-                                                       : outer,
-                      depth + 1);
+        if (tag != DW_TAG_subprogram)
+            read_children(in, entry,
+                          tag == DW_TAG_inlined_subroutine ? add_call(in, entry, outer) : outer,
+                          depth + 1);
+        else if (!is_discarded(in, entry))
+            read_children(in, entry, RT_NONE, depth + 1);
         has_entry =
             !*in->failure && dwarf_siblingof_b(in->debug, entry, true, &next, NULL) == DW_DLV_OK;
         dwarf_dealloc_die(entry);
@@ -279,8 +284,12 @@ static bool read_unit(reader *in)
         return false;
     in->base = 0;
     dwarf_lowpc(unit, &in->base, NULL);
-    read_lines(in, unit);
-    read_children(in, unit, RT_NONE, 0);
+    /* A unit for a type repeats the line table of its source. */
+    Dwarf_Half tag = 0;
+    if (dwarf_tag(unit, &tag, NULL) == DW_DLV_OK && tag != DW_TAG_type_unit) {
+        read_lines(in, unit);
+        read_children(in, unit, RT_NONE, 0);
+    }
     dwarf_dealloc_die(unit);
     return !*in->failure;
 }

@@ -9,6 +9,7 @@ enum { SECTION_BYTES = 40, TEXT_SECTION = 0x20, SYMBOLIC_MAGIC = 0x7009, INSTRUC
 
 /* Fields of the symbolic header, a file's descriptor and a procedure's. */
 enum { LINES = 12, PROCEDURES = 28, LOCALS = 36, LOCAL_STRINGS = 60, GLOBAL_STRINGS = 68 };
+enum { AUXILIARY_COUNT = 48, AUXILIARIES = 52, FIRST_AUXILIARY = 44, INDEX_SHIFT = 12 };
 enum { FILE_COUNT = 72, FILES = 76, GLOBAL_COUNT = 88, GLOBALS = 92 };
 enum { FILE_NAME = 4, FILE_STRINGS = 8, FIRST_LOCAL = 16, LOCAL_COUNT = 20, FIRST_PROCEDURE = 40 };
 enum { PROCEDURE_COUNT = 42, FILE_LINES = 64, FILE_LINE_BYTES = 68, FILE_BYTES = 72 };
@@ -16,7 +17,7 @@ enum { PROCEDURE_SYMBOL = 4, FIRST_LINE = 40, PROCEDURE_LINES = 48, PROCEDURE_BY
 enum { SYMBOL_VALUE = 4, SYMBOL_BITS = 8, SYMBOL_BYTES = 12, GLOBAL_SYMBOL = 4, GLOBAL_BYTES = 16 };
 
 /* Types of symbol, and classes of storage. */
-enum { GLOBAL = 1, STATIC = 2, LABEL = 5, PROCEDURE = 6, STATIC_PROCEDURE = 14 };
+enum { GLOBAL = 1, STATIC = 2, LABEL = 5, PROCEDURE = 6, END = 8, STATIC_PROCEDURE = 14 };
 enum { TEXT = 1, DATA = 2, BSS = 3, ABSOLUTE = 5, SMALL_DATA = 13, READ_ONLY_DATA = 15 };
 
 typedef struct reader {
@@ -66,7 +67,8 @@ static void add_symbol(reader *in, uint64_t at, uint64_t strings)
     if ((!is_procedure && type != GLOBAL && type != STATIC && type != LABEL) ||
         (!is_data && storage != TEXT && storage != ABSOLUTE))
         return;
-    const char *name = rt_string_at(&in->binary, strings + word_at(in, at));
+    const char *name = rt_gcc2_source_name(in->symbols->heap,
+                                           rt_string_at(&in->binary, strings + word_at(in, at)));
     if (storage == ABSOLUTE)
         rt_add_absolute(in->symbols, value, RT_SYMBOL_VALUE, name);
     else if (is_procedure || is_data)
@@ -76,12 +78,14 @@ static void add_symbol(reader *in, uint64_t at, uint64_t strings)
 }
 
 /* A byte has a step to the next line in its top half and that line's instructions, less one, in
- * its bottom. The lowest step means that the real one follows in two bytes, high first. */
-static void add_lines(reader *in, uint64_t at, uint64_t end, rt_place place, const char *file,
+ * its bottom. The lowest step means that the real one follows in two bytes, high first. The
+ * assembler's count can run past the procedure's size. */
+static void add_lines(reader *in, uint64_t at, uint64_t end, rt_code code, const char *file,
                       uint32_t line)
 {
     enum { LONG_STEP = -8 };
-    while (at < end && !in->binary.is_damaged) {
+    uint64_t done = 0;
+    while (at < end && done < code.size && !in->binary.is_damaged) {
         uint32_t byte = rt_field(&in->binary, at++, 1);
         int step = (int)(byte >> 4 ^ 8) - 8;
         if (step == LONG_STEP) {
@@ -89,10 +93,27 @@ static void add_lines(reader *in, uint64_t at, uint64_t end, rt_place place, con
             at += 2;
         }
         line += (uint32_t)step;
-        rt_add_line(in->symbols, place, file, line);
-        place.address += ((byte & 0xF) + 1) * INSTRUCTION_BYTES;
+        rt_add_line(in->symbols, (rt_place){0, code.address + (uint32_t)done}, file, line);
+        done += (uint64_t)((byte & 0xF) + 1) * INSTRUCTION_BYTES;
     }
-    rt_add_line(in->symbols, place, NULL, 0);
+    rt_add_line(in->symbols, (rt_place){0, code.address + (uint32_t)RT_MIN(done, code.size)}, NULL,
+                0);
+}
+
+/* A procedure's symbol leads, by the auxiliary table, to the one after that which ends it. That end
+ * has its size. */
+static rt_code code_of(reader *in, uint64_t file, uint64_t locals, uint64_t symbol)
+{
+    rt_code code = {(uint32_t)word_at(in, symbol + SYMBOL_VALUE), UINT32_MAX, NULL};
+    uint64_t index =
+        word_at(in, file + FIRST_AUXILIARY) + (word_at(in, symbol + SYMBOL_BITS) >> INDEX_SHIFT);
+    if (index >= header_word(in, AUXILIARY_COUNT))
+        return code;
+    uint64_t last = word_at(in, header_word(in, AUXILIARIES) + index * 4) - 1;
+    uint64_t end = locals + last * SYMBOL_BYTES;
+    if (last < word_at(in, file + LOCAL_COUNT) && (word_at(in, end + SYMBOL_BITS) & 0x3F) == END)
+        code.size = (uint32_t)word_at(in, end + SYMBOL_VALUE);
+    return code;
 }
 
 static void read_source_file(reader *in, uint64_t file)
@@ -115,7 +136,7 @@ static void read_source_file(reader *in, uint64_t file)
         uint64_t end = left ? word_at(in, at + PROCEDURE_BYTES + PROCEDURE_LINES) : line_bytes;
         if ((int32_t)word_at(in, at + FIRST_LINE) > 0)
             add_lines(in, lines + word_at(in, at + PROCEDURE_LINES), lines + end,
-                      (rt_place){0, (uint32_t)word_at(in, symbol + SYMBOL_VALUE)}, name,
+                      code_of(in, file, locals, symbol), name,
                       (uint32_t)word_at(in, at + FIRST_LINE));
     }
 }

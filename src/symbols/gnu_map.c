@@ -1,5 +1,5 @@
-/* The maps of GNU ld, from the Net Yaroze's to today's, and the listings of `nm -f posix`, which
- * PSn00bSDK calls maps. */
+/* The maps of GNU ld, from the Net Yaroze's to today's; the listings of `nm`, which PSn00bSDK
+ * calls maps; and the like of armips. */
 #include "symbols/linked.h"
 
 bool rt_is_gnu_map(const char *text)
@@ -104,7 +104,21 @@ bool rt_is_nm_list(const char *text)
            strchr("AaBbDdGgRrSsTtUVvWw", kind[0]);
 }
 
-/* `NAME KIND VALUE [SIZE] [FILE:LINE]`. What has a size is a function or a variable. */
+/* What has a size is a function or a variable. */
+static void add_nm_name(rt_symbols *symbols, uint32_t address, char kind, bool has_size,
+                        const char *name)
+{
+    if (kind == 'A' || kind == 'a')
+        rt_add_absolute(symbols, address, RT_SYMBOL_CONSTANT, name);
+    else
+        rt_add_linked(symbols, address,
+                      has_size      ? RT_SYMBOL_C_NAME
+                      : kind == 't' ? RT_SYMBOL_PLAIN
+                                    : RT_SYMBOL_VALUE,
+                      name);
+}
+
+/* `NAME KIND VALUE [SIZE] [FILE:LINE]`, from `nm -f posix`. */
 bool rt_read_nm_list(rt_symbols *symbols, rt_file *file, rt_error *error)
 {
     rt_lines lines;
@@ -121,14 +135,47 @@ bool rt_read_nm_list(rt_symbols *symbols, rt_file *file, rt_error *error)
         if (!*kind || kind[1] ||
             (!parse_address(value, &address) && !rt_parse_number(value, 16, &address)))
             return RT_FAIL_LINE(&lines, error, "expected `name T ADDRESS`, as from `nm -f posix`");
-        if (*kind == 'A' || *kind == 'a')
-            rt_add_absolute(symbols, address, RT_SYMBOL_CONSTANT, name);
-        else
-            rt_add_linked(symbols, address,
-                          rt_parse_number(rt_next_word(&lines), 16, &size) ? RT_SYMBOL_C_NAME
-                          : *kind == 't'                                   ? RT_SYMBOL_PLAIN
-                                                                           : RT_SYMBOL_VALUE,
-                          name);
+        add_nm_name(symbols, address, *kind, rt_parse_number(rt_next_word(&lines), 16, &size),
+                    name);
+    }
+    return true;
+}
+
+/* With `nm -n`, the names that have no address come first. */
+bool rt_is_address_list(const char *text)
+{
+    char word[20] = "";
+    char next[3] = "";
+    uint32_t address = 0;
+    return sscanf(text, "%19s %2s", word, next) == 2 &&
+           (parse_address(word, &address) || (!word[1] && strchr("Uwv", *word)));
+}
+
+/* `ADDRESS KIND NAME` from nm; or `ADDRESS NAME[,SIZE]`, as armips writes it for no$psx, where a
+ * name that starts with a point marks data. */
+bool rt_read_address_list(rt_symbols *symbols, rt_file *file, rt_error *error)
+{
+    rt_lines lines;
+    if (!rt_open_lines(&lines, file, ';', error))
+        return false;
+    while (rt_next_line(&lines)) {
+        const char *first = rt_next_word(&lines);
+        char *second = rt_next_word(&lines);
+        char *rest = rt_trim(lines.rest);
+        uint32_t address = 0;
+        if (!first[1] && strchr("Uwv", *first))
+            continue;
+        if (!parse_address(first, &address) || !*second)
+            return RT_FAIL_LINE(&lines, error, "expected `ADDRESS name`, not `%s`", first);
+        const char *name = rt_next_part(&second, ",");
+        if (*rest && !name[1])
+            add_nm_name(symbols, address, *name, false, without_parameters(rest));
+        else if (!strchr(".0", *name))
+            rt_add_absolute(symbols, address,
+                            *second              ? RT_SYMBOL_C_NAME
+                            : strstr(name, "@@") ? RT_SYMBOL_CONSTANT
+                                                 : RT_SYMBOL_PLAIN,
+                            name);
     }
     return true;
 }

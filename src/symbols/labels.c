@@ -1,5 +1,5 @@
-/* Lists of labels that say nothing of scope: VICE's `al ADDRESS .name`, and the `name = $ADDRESS`
- * of ACME and 64tass. */
+/* Lists of labels that say nothing of scope: VICE's `al ADDRESS .name`, the `name = $ADDRESS` of
+ * ACME and 64tass, DASM's `name ADDRESS`, and xa's `name, 0xADDRESS, ...`. */
 #include "symbols/readers.h"
 
 #include <string.h>
@@ -67,9 +67,11 @@ bool rt_is_assignment_list(const char *text)
     return text[strcspn(text, "=\r\n")] == '=';
 }
 
-/* A value that is not an address in hexadecimal is a constant. */
+/* A value in decimal is most likely a constant, but 64tass gives its labels so if the source gave
+ * their origin so. */
 bool rt_read_assignment_list(rt_symbols *symbols, rt_file *file, rt_error *error)
 {
+    enum { FIRST_CODE = 0x200 };
     rt_lines lines;
     if (!rt_open_lines(&lines, file, ';', error))
         return false;
@@ -84,6 +86,57 @@ bool rt_read_assignment_list(rt_symbols *symbols, rt_file *file, rt_error *error
         uint32_t address = 0;
         if (strpbrk(value, "$xXhH") && rt_parse_number(value, 16, &address))
             rt_add_label(symbols, (rt_place){0, address}, name);
+        else if (rt_parse_number(value, 10, &address) && address >= FIRST_CODE)
+            rt_add_symbol(symbols, (rt_place){0, address}, RT_SYMBOL_CONSTANT, name);
+    }
+    return true;
+}
+
+bool rt_is_dasm_list(const char *text)
+{
+    return rt_same_start(text, "--- Symbol List");
+}
+
+/* A local label is `NUMBER.name`, with the number of its SUBROUTINE. A string has a value too. */
+bool rt_read_dasm_list(rt_symbols *symbols, rt_file *file, rt_error *error)
+{
+    rt_lines lines;
+    if (!rt_open_lines(&lines, file, 0, error))
+        return false;
+    while (rt_next_line(&lines)) {
+        const char *name = rt_next_word(&lines);
+        const char *value = rt_next_word(&lines);
+        rt_place place = {0};
+        if (name[0] == '-' || strchr(lines.rest, '"') || strstr(lines.rest, "????"))
+            continue;
+        if (!*value || value[strspn(value, "0123456789abcdefABCDEF")])
+            return RT_FAIL_LINE(&lines, error, "expected `name ADDRESS`");
+        if (!rt_parse_number(value, 16, &place.address))
+            continue; /* a negative constant */
+        if (name[0] >= '0' && name[0] <= '9')
+            rt_add_symbol(symbols, place, RT_SYMBOL_CONSTANT, name);
+        else
+            rt_add_label(symbols, place, name);
+    }
+    return true;
+}
+
+bool rt_is_xa_list(const char *text)
+{
+    return rt_same_start(text + strcspn(text, ", \t\r\n"), ", 0x");
+}
+
+bool rt_read_xa_list(rt_symbols *symbols, rt_file *file, rt_error *error)
+{
+    rt_lines lines;
+    if (!rt_open_lines(&lines, file, 0, error))
+        return false;
+    while (rt_next_line(&lines)) {
+        const char *name = rt_next_part(&lines.rest, ",");
+        rt_place place = {0};
+        if (!*name || !rt_parse_number(rt_trim(rt_next_part(&lines.rest, ",")), 16, &place.address))
+            return RT_FAIL_LINE(&lines, error, "expected `name, 0xADDRESS`");
+        rt_add_label(symbols, place, name);
     }
     return true;
 }

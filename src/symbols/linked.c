@@ -3,9 +3,6 @@
 
 #include "core/host.h"
 
-#include <libiberty/demangle.h>
-#include <stdlib.h>
-
 rt_place rt_linked_place(const rt_symbols *symbols, uint32_t address)
 {
     return symbols->machine->type->cpu->word_shift ? (rt_place){0, address}
@@ -35,6 +32,14 @@ static bool is_loaded(const rt_symbols *symbols, rt_codes code)
                 return false;
     }
     return code.count;
+}
+
+unsigned rt_sections_at(rt_codes code, uint32_t address)
+{
+    unsigned count = 0;
+    for (size_t i = 0; i < code.count; i++)
+        count += address - code.items[i].address < code.items[i].size;
+    return count;
 }
 
 /* Of overlays at one address, any may be there. */
@@ -87,40 +92,42 @@ const char *rt_find_original(const rt_symbols *symbols, const char *program)
     return NULL;
 }
 
-static const char *without_unnamed_scopes(char *name)
+/* What a linker's script sets at the ends of sections, and so often at a function or variable. */
+static bool is_linkers_own(const char *name)
 {
-    static const char scope[] = "(anonymous namespace)::";
-    for (char *at; (at = strstr(name, scope));)
-        memmove(at, at + strlen(scope), strlen(at) - strlen(scope) + 1);
-    return name;
+    static const char *const endings[] = {"_org",  "_orgend", "_obj",   "_objend",
+                                          "_size", "_start",  "_begin", "_end"};
+    static const char *const names[] = {"_ftext",   "_etext",    "_fdata",    "_edata",
+                                        "_fbss",    "_end",      "_gp",       "__text",
+                                        "__data",   "__textend", "__bss",     "__dataend",
+                                        "__bssend", "__textlen", "__datalen", "__bsslen"};
+    const char *ending = name[0] == '_' ? strrchr(name + strspn(name, "_"), '_') : NULL;
+    for (size_t i = 0; ending && i < RT_COUNT(endings); i++)
+        if (rt_same_word(ending, endings[i]))
+            return true;
+    for (size_t i = 0; name[0] == '_' && i < RT_COUNT(names); i++)
+        if (rt_same_word(name, names[i]))
+            return true;
+    return false;
 }
 
-const char *rt_source_name(rt_heap *heap, const char *name)
+static bool is_compilers_own(const char *name)
 {
-    /* The last starts the parameters in the C++ of GCC 2. */
-    static const char *const suffixes[] = {".constprop.", ".isra.", ".lto_priv.", ".llvm.", "__F"};
-    static const char constructors[] = "_GLOBAL__sub_I_";
-    if (strncmp(name, constructors, strlen(constructors)) == 0)
-        return "(static constructors)";
-    char *demangled = name[0] == '_' ? cplus_demangle_v3(name, DMGL_NO_OPTS) : NULL;
-    if (demangled) {
-        name = without_unnamed_scopes(rt_format(heap, "%s", demangled));
-        free(demangled);
-        return name;
-    }
-    size_t length = strlen(name);
-    for (size_t i = 0; i < RT_COUNT(suffixes) && length; i++) {
-        const char *suffix = strstr(name + 1, suffixes[i]);
-        if (suffix && strpbrk(suffix, "0123456789abcdefghijklmnopqrstuvwxyz"))
-            length = RT_MIN(length, (size_t)(suffix - name));
-    }
-    return name[length] ? rt_format(heap, "%.*s", (int)length, name) : name;
+    return name[0] == '$' || strncmp(name, ".L", 2) == 0 || strcmp(name, "gcc2_compiled.") == 0 ||
+           rt_same_start(name, "__gnu_compiled_");
 }
 
+/* A function jumps to its cold part and back, so that is not one. */
 void rt_add_linked(rt_symbols *symbols, uint32_t address, rt_symbol_kind kind, const char *name)
 {
-    bool is_generated = name[0] == '$' || strncmp(name, ".L", 2) == 0;
-    if (*name && !is_generated)
+    symbols->has_cold_parts |= rt_is_cold_part(name);
+    if (rt_is_cold_part(name))
+        kind = RT_SYMBOL_PLAIN;
+    else if (kind != RT_SYMBOL_C_NAME && is_linkers_own(name))
+        kind = RT_SYMBOL_CONSTANT;
+    else if (kind == RT_SYMBOL_VALUE && strcmp(name, "_start") == 0)
+        kind = RT_SYMBOL_C_NAME;
+    if (*name && !is_compilers_own(name))
         rt_add_symbol(symbols, rt_linked_place(symbols, address), kind,
                       rt_source_name(symbols->heap, name));
 }

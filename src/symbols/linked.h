@@ -17,6 +17,9 @@ typedef RT_ARRAY(rt_code) rt_codes;
 rt_codes rt_elf_code(rt_heap *heap, const rt_file *file);
 rt_codes rt_ecoff_code(rt_heap *heap, const rt_file *file);
 
+/* More than one where there are overlays, and then no line can be trusted. */
+unsigned rt_sections_at(rt_codes code, uint32_t address);
+
 /* Shows a file without reading it. Its bytes cannot be changed, and no zero follows them. */
 bool rt_view_file(rt_heap *heap, const char *path, rt_file *file);
 /* Another executable in the program's folder whose code is what the machine holds, or NULL. */
@@ -31,6 +34,10 @@ bool rt_read_dwarf(rt_symbols *symbols, const char *path, rt_codes code, rt_erro
 rt_place rt_linked_place(const rt_symbols *symbols, uint32_t address);
 /* As it is in the source: with C++'s scopes but no parameters, and no suffix of the optimiser's. */
 const char *rt_source_name(rt_heap *heap, const char *name);
+/* The same, for the C++ of the Net Yaroze and PsyQ. */
+const char *rt_gcc2_source_name(rt_heap *heap, const char *name);
+/* Whether it names the seldom run code that the compiler has moved out of a function. */
+bool rt_is_cold_part(const char *name);
 void rt_add_linked(rt_symbols *symbols, uint32_t address, rt_symbol_kind kind, const char *name);
 /* For a value that may as well be a size as an address. */
 void rt_add_absolute(rt_symbols *symbols, uint32_t value, rt_symbol_kind kind, const char *name);

@@ -1,5 +1,5 @@
-/* The names that the 6809's tools write, and the maps of lwasm and lwlink:
- * `Symbol: name (file) = ABCD`. */
+/* The names that the 6809's tools write; the maps of lwasm and lwlink,
+ * `Symbol: name (file) = ABCD`; and the `name equ VALUE` of asm6809 and lwasm. */
 #include "symbols/m6809.h"
 
 #include <ctype.h>
@@ -75,6 +75,22 @@ bool rt_read_lw_map(rt_symbols *symbols, rt_file *file, rt_error *error)
             return RT_FAIL_LINE(&lines, error, "expected `Symbol: name (file) = value`");
         if (!strpbrk(name, "\\@?") && !rt_same_start(rest, "(<synthetic>)"))
             rt_add_6809_name(symbols, place, rt_kind_by_spelling(name), name, is_linked);
+    }
+    return true;
+}
+
+/* A value may be a string, a register or a fraction, and asm6809's exports include macros. */
+bool rt_read_6809_equates(rt_symbols *symbols, rt_file *file, rt_error *error)
+{
+    rt_lines lines;
+    if (!rt_open_lines(&lines, file, 0, error))
+        return false;
+    while (rt_next_line(&lines)) {
+        const char *name = rt_next_word(&lines);
+        rt_place place = {rt_bank_of_file(file), 0};
+        if (rt_same_word(rt_next_word(&lines), "equ") && !strpbrk(name, "@?") &&
+            rt_parse_number(rt_next_word(&lines), 10, &place.address))
+            rt_add_6809_name(symbols, place, rt_kind_by_spelling(name), name, false);
     }
     return true;
 }

@@ -63,3 +63,13 @@ rt_location rt_pageless_form(const rt_symbols *symbols, rt_location location)
     address = address == RT_NONE ? likely_address(symbols, location) : address;
     return address < ADDRESSES ? RT_PAGELESS + address : RT_NOWHERE;
 }
+
+bool rt_page_has_moved(const rt_symbols *symbols, rt_location before, rt_location after)
+{
+    const rt_machine *machine = symbols->machine;
+    uint32_t first = rt_map_get(&symbols->bound, before);
+    uint32_t second = rt_map_get(&symbols->bound, after);
+    return first < ADDRESSES && second < ADDRESSES && first / PAGE_BYTES != second / PAGE_BYTES &&
+           machine->type->place_of(machine, before).bank ==
+               machine->type->place_of(machine, after).bank;
+}

@@ -1,27 +1,10 @@
 /* What PsyQ's linker writes: the `.map`, which is text, and the `.sym`, whose chunks are as psx-spx
- * gives them. Neither says whether a name is code, data or a constant. */
+ * and the SDK's DUMPSYM give them. Neither says whether a name is code, data or a constant. */
 #include "symbols/linked.h"
 
-/* The linker describes each group and section in names such as `_text_orgend` and `__bssend`. */
-static bool is_linkers_own(const char *name)
+static void add_name(rt_symbols *symbols, uint32_t value, rt_symbol_kind kind, const char *name)
 {
-    static const char *const endings[] = {"_org", "_orgend", "_obj", "_objend", "_size"};
-    static const char *const groups[] = {"__text",   "__textend", "__data",    "__dataend", "__bss",
-                                         "__bssend", "__textlen", "__datalen", "__bsslen"};
-    const char *ending = name[0] == '_' ? strrchr(name, '_') : "";
-    for (size_t i = 0; i < RT_COUNT(endings); i++)
-        if (ending != name && rt_same_word(ending, endings[i]))
-            return true;
-    for (size_t i = 0; i < RT_COUNT(groups); i++)
-        if (rt_same_word(name, groups[i]))
-            return true;
-    return false;
-}
-
-static void add_name(rt_symbols *symbols, uint32_t value, const char *name)
-{
-    rt_add_absolute(symbols, value, is_linkers_own(name) ? RT_SYMBOL_CONSTANT : RT_SYMBOL_VALUE,
-                    name);
+    rt_add_absolute(symbols, value, kind, rt_gcc2_source_name(symbols->heap, name));
 }
 
 /* The map */
@@ -50,18 +33,20 @@ bool rt_read_psyq_map(rt_symbols *symbols, rt_file *file, rt_error *error)
         else if (lists && (!*name || !rt_parse_number(word, 16, &value)))
             return RT_FAIL_LINE(&lines, error, "expected `ADDRESS name`, not `%s`", word);
         else if (lists)
-            add_name(symbols, value, name);
+            add_name(symbols, value, RT_SYMBOL_VALUE, name);
     }
     return true;
 }
 
 /* The .sym */
 
-enum { FIRST_CHUNK = 8, FRAME_BYTES = 20, TYPE_BYTES = 8, OVERLAY_BYTES = 8 };
-enum { LOCAL_NAME = 6, LAST_NAME = 0x7F };
+enum { FIRST_CHUNK = 8, FRAME_BYTES = 20, FLOAT_FRAME_BYTES = 28, TYPE_BYTES = 6 };
+enum { STATIC_CLASS = 3, MOST_OVERLAYS = 256 };
+enum { LOCAL_NAME = 6, REGISTER_WIDTHS = 8, LAST_NAME = 0x7F };
 enum { NEXT_LINE = 0x80, STEP_BYTE = 0x82, STEP_HALF = 0x84, SET_LINE = 0x86, SET_FILE = 0x88 };
 enum { END_LINES = 0x8A, START_FUNCTION = 0x8C, END_FUNCTION = 0x8E, START_BLOCK = 0x90 };
 enum { END_BLOCK = 0x92, TYPE = 0x94, ARRAY_TYPE = 0x96, OVERLAY = 0x98, SET_OVERLAY = 0x9A };
+enum { START_FLOAT_FUNCTION = 0x9C, MANGLED_NAME = 0x9E };
 
 typedef struct reader {
     rt_binary binary;
@@ -69,6 +54,7 @@ typedef struct reader {
     uint64_t at;
     const char *file;
     uint32_t line;
+    rt_codes overlays;
 } reader;
 
 static uint32_t take(reader *in, unsigned bytes)
@@ -103,35 +89,59 @@ static void read_line(reader *in, uint32_t address, unsigned kind)
         in->file = rt_add_source_file(in->symbols, take_text(in));
     else if (kind == END_LINES)
         in->file = NULL;
-    rt_add_line(in->symbols, (rt_place){0, address}, in->file, in->file ? in->line : 0);
+    const char *file = rt_sections_at(in->overlays, address) > 1 ? NULL : in->file;
+    rt_add_line(in->symbols, (rt_place){0, address}, file, file ? in->line : 0);
+}
+
+/* A static variable has no other chunk. */
+static void read_definition(reader *in, uint32_t value, unsigned kind)
+{
+    unsigned storage = take(in, 2);
+    in->at += TYPE_BYTES;
+    if (kind == ARRAY_TYPE) {
+        uint64_t dimensions = take(in, 2);
+        in->at += dimensions * 4;
+        skip_text(in);
+    }
+    if (storage == STATIC_CLASS)
+        add_name(in->symbols, value, RT_SYMBOL_PLAIN, take_text(in));
+    else
+        skip_text(in);
+}
+
+static void read_overlay(reader *in, uint32_t address)
+{
+    rt_code overlay = {address, take(in, 4), NULL};
+    take(in, 4);
+    if (in->overlays.count < MOST_OVERLAYS)
+        *RT_PUSH(in->symbols->heap, in->overlays) = overlay;
 }
 
 static void read_chunk(reader *in)
 {
     uint32_t value = take(in, 4);
     unsigned kind = take(in, 1);
-    if (kind == LOCAL_NAME) {
-        rt_add_absolute(in->symbols, value, RT_SYMBOL_PLAIN, take_text(in));
+    if (kind == REGISTER_WIDTHS) {
+        take(in, 1);
     } else if (kind <= LAST_NAME) {
-        add_name(in->symbols, value, take_text(in));
+        add_name(in->symbols, value, kind == LOCAL_NAME ? RT_SYMBOL_PLAIN : RT_SYMBOL_VALUE,
+                 take_text(in));
     } else if (kind <= END_LINES && kind % 2 == 0) {
         read_line(in, value, kind);
-    } else if (kind == START_FUNCTION) {
-        in->at += FRAME_BYTES;
+    } else if (kind == START_FUNCTION || kind == START_FLOAT_FUNCTION) {
+        in->at += kind == START_FUNCTION ? FRAME_BYTES : FLOAT_FRAME_BYTES;
         skip_text(in);
-        rt_add_linked(in->symbols, value, RT_SYMBOL_C_NAME, take_text(in));
+        rt_add_linked(in->symbols, value, RT_SYMBOL_C_NAME,
+                      rt_gcc2_source_name(in->symbols->heap, take_text(in)));
     } else if (kind == END_FUNCTION || kind == START_BLOCK || kind == END_BLOCK) {
         take(in, 4);
     } else if (kind == TYPE || kind == ARRAY_TYPE) {
-        in->at += TYPE_BYTES;
-        if (kind == ARRAY_TYPE) {
-            uint64_t dimensions = take(in, 2);
-            in->at += dimensions * 4;
-            skip_text(in);
-        }
-        skip_text(in);
+        read_definition(in, value, kind);
     } else if (kind == OVERLAY) {
-        in->at += OVERLAY_BYTES;
+        read_overlay(in, value);
+    } else if (kind == MANGLED_NAME) {
+        skip_text(in);
+        skip_text(in);
     } else if (kind != SET_OVERLAY) {
         in->binary.is_damaged = true;
     }

@@ -24,15 +24,25 @@ bool rt_read_gnu_map(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_nm_list(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_psyq_map(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_psyq_sym(rt_symbols *symbols, rt_file *file, rt_error *error);
-
-bool rt_is_elf(const rt_file *file);
-bool rt_is_ecoff(const rt_file *file);
-bool rt_is_psyq_sym(const rt_file *file);
 bool rt_read_cnt(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_rst(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_as09_listing(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_asm80_listing(rt_symbols *symbols, rt_file *file, rt_error *error);
 bool rt_read_lw_map(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_asm6809_listing(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_lwasm_listing(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_6809_equates(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_gcc6809_map(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_sdcc_map(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_z88dk_map(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_rgbds_map(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_dasm_list(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_xa_list(rt_symbols *symbols, rt_file *file, rt_error *error);
+bool rt_read_address_list(rt_symbols *symbols, rt_file *file, rt_error *error);
+
+bool rt_is_elf(const rt_file *file);
+bool rt_is_ecoff(const rt_file *file);
+bool rt_is_psyq_sym(const rt_file *file);
 
 /* For formats that share an extension. `text` starts at the first line that says something. */
 bool rt_is_vice_list(const char *text);
@@ -50,6 +60,15 @@ bool rt_is_psyq_map(const char *text);
 bool rt_is_as09_listing(const char *text);
 bool rt_is_asm80_listing(const char *text);
 bool rt_is_lw_map(const char *text);
+bool rt_is_asm6809_listing(const char *text);
+bool rt_is_lwasm_listing(const char *text);
+bool rt_is_aslink_map(const char *text);
+bool rt_is_z88dk_map(const char *text);
+bool rt_is_rgbds_map(const char *text);
+bool rt_is_dasm_list(const char *text);
+bool rt_is_xa_list(const char *text);
+bool rt_is_address_list(const char *text);
+
 bool rt_same_start(const char *text, const char *word);
 /* Ends the part at `*rest` at its separator, and moves on to the next. */
 char *rt_next_part(char **rest, const char *separator);

@@ -13,11 +13,11 @@ static void add_debug_name(rt_symbols *symbols, rt_place place, char *rest)
     const char *scope = rt_next_part(&rest, "$");
     const char *name = rt_next_part(&rest, "$");
     uint32_t line = 0;
-    if (scope[0] == 'G' || scope[0] == 'F')
+    if (strcmp(scope, "G") == 0 || scope[0] == 'F')
         rt_add_symbol(symbols, place, RT_SYMBOL_C_NAME, name);
-    else if (scope[0] == 'X')
+    else if (strcmp(scope, "XG") == 0 || strncmp(scope, "XF", 2) == 0)
         rt_add_line(symbols, (rt_place){place.bank, place.address + 1}, NULL, 0);
-    else if (scope[0] == 'C' && rt_parse_number(rt_next_part(&rest, "$"), 10, &line))
+    else if (strcmp(scope, "C") == 0 && rt_parse_number(rt_next_part(&rest, "$"), 10, &line))
         rt_add_line(symbols, place, rt_base_name(name), line);
 }
 

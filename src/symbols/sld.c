@@ -95,13 +95,13 @@ bool rt_read_sld(rt_symbols *symbols, rt_file *file, rt_error *error)
     }
     for (size_t i = 0; i < in.records.count; i++) {
         record item = in.records.items[i];
+        /* With no DEVICE, or from before version 1, it has no labels, and the `.sym` has them. */
+        symbols->has_all_names |= !item.line;
         item.place.bank = in.has_pages && in.picks_pages ? item.place.bank : RT_ANY_BANK;
         if (item.line)
             rt_add_lines(symbols, item.place, item.place.address + 1, item.name, item.line);
         else
             rt_add_symbol(symbols, item.place, item.kind, item.name);
     }
-    /* Without a DEVICE the file is empty, and the `.sym` has the names. */
-    symbols->has_all_names |= in.records.count != 0;
     return true;
 }

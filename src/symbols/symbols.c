@@ -5,8 +5,9 @@
 #include <ctype.h>
 #include <string.h>
 
-/* A list is not looked for once a file with all the names, and more about them, has been read. */
-typedef enum worth { LIST, SOME_NAMES, ALL_NAMES } worth;
+/* A list is not looked for once a file with all the names, and more about them, has been read. A
+ * last resort is not once any name has, and other kinds of file have its extension. */
+typedef enum worth { LAST_RESORT, LIST, SOME_NAMES, ALL_NAMES } worth;
 
 typedef struct format {
     const char *machines; /* whose programs it is looked for beside */
@@ -26,6 +27,7 @@ static const format formats[] = {
     {"playstation", ".map", LIST, rt_is_gnu_map, rt_read_gnu_map, NULL},
     {"playstation", ".map", LIST, rt_is_psyq_map, rt_read_psyq_map, NULL},
     {"playstation", ".map", LIST, rt_is_nm_list, rt_read_nm_list, NULL},
+    {"playstation", ".sym.map", LAST_RESORT, rt_is_address_list, rt_read_address_list, NULL},
     {"gameboy sam", ".noi", ALL_NAMES, NULL, rt_read_noi, NULL},
     {"gameboy sam", ".cdb", ALL_NAMES, NULL, rt_read_cdb, NULL},
     {"sam", ".ihx", SOME_NAMES, NULL, rt_read_ihx, NULL},
@@ -34,16 +36,25 @@ static const format formats[] = {
     {"c64", ".dbg", SOME_NAMES, rt_is_cc65_dbg, rt_read_cc65_dbg, NULL},
     {"c64", ".dbg", SOME_NAMES, rt_is_kick_dbg, rt_read_kick_dbg, NULL},
     {"c64", ".vs.lbl.labels.vice.sym", LIST, rt_is_vice_list, rt_read_vice_list, NULL},
+    {"c64", ".sym", LIST, rt_is_dasm_list, rt_read_dasm_list, NULL},
     {"c64", ".sym.lbl.labels", LIST, rt_is_assignment_list, rt_read_assignment_list, NULL},
+    {"c64", ".lbl.labels.sym", LAST_RESORT, rt_is_xa_list, rt_read_xa_list, NULL},
     {"gameboy", ".sym", LIST, NULL, rt_read_sym, NULL},
     {"sam", ".sld", SOME_NAMES, rt_is_sld, rt_read_sld, NULL},
+    {"gameboy", ".map", LAST_RESORT, rt_is_rgbds_map, rt_read_rgbds_map, NULL},
     {"sam", ".map", LIST, rt_is_pyz80_map, rt_read_pyz80_map, NULL},
     {"sam", ".sym.symbol", LIST, rt_is_equate_list, rt_read_equate_list, NULL},
+    {"gameboy sam", ".map", LAST_RESORT, rt_is_z88dk_map, rt_read_z88dk_map, NULL},
+    {"gameboy sam", ".map", LAST_RESORT, rt_is_aslink_map, rt_read_sdcc_map, NULL},
     {"vectrex", ".lst", ALL_NAMES, rt_is_as09_listing, rt_read_as09_listing, NULL},
+    {"vectrex", ".lst", SOME_NAMES, rt_is_lwasm_listing, rt_read_lwasm_listing, NULL},
+    {"vectrex", ".lst", ALL_NAMES, rt_is_asm6809_listing, rt_read_asm6809_listing, NULL},
     {"vectrex", ".lst", ALL_NAMES, rt_is_asm80_listing, rt_read_asm80_listing, NULL},
     {"vectrex", ".rst", SOME_NAMES, NULL, rt_read_rst, NULL},
     {"vectrex", ".cnt", LIST, NULL, rt_read_cnt, NULL},
     {"vectrex", ".map", LIST, rt_is_lw_map, rt_read_lw_map, NULL},
+    {"vectrex", ".map", LIST, rt_is_aslink_map, rt_read_gcc6809_map, NULL},
+    {"vectrex", ".sym", LAST_RESORT, rt_is_equate_list, rt_read_6809_equates, NULL},
 };
 
 /* Those that can map any page at any address. */
@@ -70,7 +81,7 @@ void rt_add_symbol(rt_symbols *symbols, rt_place place, rt_symbol_kind kind, con
 {
     rt_location location = rt_location_for(symbols, place);
     if (location != RT_NOWHERE && symbols->symbols.count <= RT_MAX_SYMBOLS)
-        *RT_PUSH(symbols->heap, symbols->symbols) = (rt_symbol){location, kind, name};
+        *RT_PUSH(symbols->heap, symbols->symbols) = (rt_symbol){location, kind, name, false};
 }
 
 void rt_add_line(rt_symbols *symbols, rt_place place, const char *file, uint32_t line)
@@ -119,7 +130,8 @@ static bool is_in_format(const format *kind, const rt_file *file)
     while (*(text += strspn(text, "\xEF\xBB\xBF \t\r\n")) == ';')
         text += strcspn(text, "\r\n");
     /* Text that is not UTF-8 is left to a reader to refuse. */
-    return kind->recognises(text) || strlen((const char *)file->bytes) != file->size;
+    bool is_text = strlen((const char *)file->bytes) == file->size;
+    return is_text ? kind->recognises(text) : kind->worth != LAST_RESORT;
 }
 
 static bool read_file(rt_symbols *symbols, const format *kind, rt_file *file, rt_error *error)
@@ -165,19 +177,25 @@ static bool serves(const format *kind, const rt_symbols *symbols)
     return strstr(kind->machines, symbols->machine->type->name);
 }
 
+static bool is_wanted(const format *kind, const rt_symbols *symbols)
+{
+    return serves(kind, symbols) && !(kind->worth == LIST && symbols->has_all_names) &&
+           !(kind->worth == LAST_RESORT && symbols->symbols.count > symbols->earlier_count);
+}
+
 /* Reads the files that are named like `path`, but for that one. */
 static bool read_siblings(rt_symbols *symbols, const char *path, rt_error *error)
 {
     for (const format *kind = formats; kind < formats + RT_COUNT(formats); kind++) {
-        for (const char *rest = kind->extensions; *rest && serves(kind, symbols);) {
+        for (const char *rest = kind->extensions; *rest && is_wanted(kind, symbols);) {
             int length = 1 + (int)strcspn(rest + 1, ".");
-            const char *name = kind->worth == LIST && symbols->has_all_names
-                                   ? NULL
-                                   : sibling_of(symbols->heap, path, rest, length);
+            const char *name = sibling_of(symbols->heap, path, rest, length);
             rt_file file;
             rest += length;
-            if (name && (!rt_read_file(symbols->heap, name, &file, error) ||
-                         (is_in_format(kind, &file) && !read_file(symbols, kind, &file, error))))
+            if (!name || rt_is_among_files(name, symbols->paths.items, symbols->paths.count))
+                continue;
+            if (!rt_read_file(symbols->heap, name, &file, error) ||
+                (is_in_format(kind, &file) && !read_file(symbols, kind, &file, error)))
                 return false;
         }
     }
@@ -200,8 +218,8 @@ static bool read_program(rt_symbols *symbols, const char *path, rt_error *error)
  * code, which must be in memory to the last byte. */
 static bool read_original(rt_symbols *symbols, const char *program, rt_error *error)
 {
-    bool is_wanted = !symbols->has_all_names && symbols->machine->type->cpu->word_shift;
-    const char *original = is_wanted ? rt_find_original(symbols, program) : NULL;
+    bool is_needed = !symbols->has_all_names && symbols->machine->type->cpu->word_shift;
+    const char *original = is_needed ? rt_find_original(symbols, program) : NULL;
     return !original || read_program(symbols, original, error);
 }
 
@@ -216,16 +234,30 @@ static bool read_unasked(rt_symbols *symbols, const char *program, rt_error *err
 static bool read_banks(rt_symbols *symbols, const char *program, rt_error *error)
 {
     int stem = (int)(rt_extension(program) - program);
-    bool is_wanted =
+    bool is_needed =
         !symbols->paths.count && strstr(machines_built_by_bank, symbols->machine->type->name);
     for (uint32_t bank = 0;
-         is_wanted && rt_location_for(symbols, (rt_place){bank, 0}) != RT_NOWHERE; bank++) {
+         is_needed && rt_location_for(symbols, (rt_place){bank, 0}) != RT_NOWHERE; bank++) {
         symbols->has_all_names = false;
+        symbols->earlier_count = symbols->symbols.count;
         if (!read_siblings(symbols, rt_format(symbols->heap, "%.*s_%u.bin", stem, program, bank),
                            error))
             return false;
     }
     return true;
+}
+
+/* Each with a space before it. */
+static const char *list_extensions(const rt_symbols *symbols)
+{
+    const char *list = "";
+    for (const format *kind = formats; kind < formats + RT_COUNT(formats); kind++) {
+        const char *first = rt_format(
+            symbols->heap, " %.*s", 1 + (int)strcspn(kind->extensions + 1, "."), kind->extensions);
+        if (serves(kind, symbols) && !strstr(list, first))
+            list = rt_format(symbols->heap, "%s%s%s", list, *list ? "," : "", first);
+    }
+    return list;
 }
 
 static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
@@ -238,16 +270,12 @@ static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
     const format *kind = formats;
     while (!serves(kind, symbols) || !is_in_format(kind, &file))
         if (++kind == formats + RT_COUNT(formats))
-            return RT_FAIL(
-                error,
-                "%s: symbols are read from .sym, .noi and .cdb files on the Game Boy, "
-                "from label lists, .sym, .dbg, .dbj and ELF files on the C64, from .cnt, .rst and "
-                ".map files and as09's and asm80's listings on the Vectrex, from ELF, "
-                "ECOFF, .map and PsyQ's .sym files on the PlayStation, and from "
-                "pyz80's .map, .sym, .sld, .noi and .cdb files on the SAM",
-                path);
+            return RT_FAIL(error,
+                           "%s: is not in a format that is known for the %s, whose symbols are "
+                           "read from%s files; docs/symbols.md names the tools",
+                           path, symbols->machine->type->title, list_extensions(symbols));
     return read_file(symbols, kind, &file, error) &&
-           (kind->worth == LIST || read_siblings(symbols, path, error)) &&
+           (kind->worth <= LIST || read_siblings(symbols, path, error)) &&
            (symbols->symbols.count ||
             RT_FAIL(error, "%s: holds no symbol that lies in this program", path));
 }
@@ -305,6 +333,12 @@ bool rt_is_plain_label(const rt_symbols *symbols, rt_location location)
     return symbol && symbol->kind == RT_SYMBOL_PLAIN;
 }
 
+bool rt_takes_long_jumps(const rt_symbols *symbols, rt_location location)
+{
+    const rt_symbol *symbol = rt_symbol_at(symbols, location);
+    return symbol && symbol->takes_long_jumps;
+}
+
 /* A scope starts where its first variable does, and small constants look like addresses. */
 const rt_symbol *rt_variable_at(const rt_symbols *symbols, rt_location location)
 {
@@ -337,6 +371,16 @@ const rt_symbol *rt_symbol_named(const rt_symbols *symbols, const char *name)
     }
     const rt_symbol *bare = name[0] == '_' ? rt_symbol_named(symbols, name + 1) : NULL;
     return bare || is_ambiguous ? bare : alike;
+}
+
+const rt_symbol *rt_cold_part_at(const rt_symbols *symbols, rt_location first, rt_location location)
+{
+    for (rt_location at = location; symbols->has_cold_parts && at > first; at--) {
+        const rt_symbol *symbol = rt_symbol_at(symbols, at);
+        if (symbol && rt_is_cold_part(symbol->name))
+            return symbol;
+    }
+    return NULL;
 }
 
 const rt_symbol *rt_symbol_owner(const rt_symbols *symbols, const rt_symbol *local)

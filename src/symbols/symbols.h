@@ -30,6 +30,8 @@ typedef struct rt_symbol {
     rt_location location;
     rt_symbol_kind kind;
     const char *name;
+    bool takes_long_jumps; /* it is plain, but such a jump or a computed one may make it a function
+                            */
 } rt_symbol;
 
 typedef struct rt_source_line {
@@ -72,6 +74,8 @@ typedef struct rt_symbols {
     RT_ARRAY(const char *) source_paths;
     rt_map source_named; /* the hash of a source file's name to its path */
     bool has_all_names;
+    size_t earlier_count; /* of the symbols of banks whose files have been read */
+    bool has_cold_parts;
     bool has_code; /* the names are from a file that has their code too */
     RT_ARRAY(rt_absent_code) absent;
     rt_map best;    /* location to the preferred symbol there */
@@ -90,6 +94,8 @@ bool rt_load_symbols(rt_heap *heap, rt_machine *machine, const char *program, co
 void rt_bind_address(rt_symbols *symbols, rt_location location, uint32_t address);
 /* The pageless location whose names apply to a real one, or RT_NOWHERE. */
 rt_location rt_pageless_form(const rt_symbols *symbols, rt_location location);
+/* Whether two locations that are in use are of one page, but were mapped in different places. */
+bool rt_page_has_moved(const rt_symbols *symbols, rt_location before, rt_location after);
 /* For a pageless location, what is at its address now. Any other is itself. */
 rt_location rt_location_now(const rt_machine *machine, rt_location location);
 
@@ -99,6 +105,9 @@ const rt_symbol *rt_symbol_at(const rt_symbols *symbols, rt_location location);
 const rt_symbol *rt_symbol_named(const rt_symbols *symbols, const char *name);
 /* The best name for a variable there. */
 const rt_symbol *rt_variable_at(const rt_symbols *symbols, rt_location location);
+/* The cold part of some function that holds a location, if it starts after `first`. */
+const rt_symbol *rt_cold_part_at(const rt_symbols *symbols, rt_location first,
+                                 rt_location location);
 /* The label that a local one belongs to. */
 const rt_symbol *rt_symbol_owner(const rt_symbols *symbols, const rt_symbol *local);
 const rt_source_line *rt_line_at(const rt_symbols *symbols, rt_location location);
@@ -112,6 +121,7 @@ bool rt_has_inlined(const rt_symbols *symbols, rt_location start, rt_location en
                     const char *name);
 
 bool rt_is_plain_label(const rt_symbols *symbols, rt_location location);
+bool rt_takes_long_jumps(const rt_symbols *symbols, rt_location location);
 
 /* `BANK:ADDRESS` or `ADDRESS`, in hexadecimal. */
 bool rt_parse_place(const char *text, rt_place *place);

@@ -16,6 +16,7 @@ import test_linked_symbols as linked_symbols
 import test_playstation_programs as playstation_programs
 import test_sam_programs as sam_programs
 import test_sam_symbols as sam_symbols
+import test_symbol_formats as formats
 import test_vectrex as vectrex_tests
 import vectrex_harness
 from harness import BANKED, ProductTest
@@ -150,6 +151,8 @@ def gameboy(test):
     records = "M:game\nL:G$stir$0$0:210\nL:C$game.c$12$0_0$2:210\nL:XG$stir$0$0:220\n"
     files = {"sdcc.noi": text(shop, "game.noi"), "sdcc.sym": text(shop, "game.sym")}
     files |= {"sdcc.cdb": records, "rgbds.sym": "; A comment\n00:0210 stir\n00:0212 stir.loop\n"}
+    files |= {"wla.sym": formats.WLA_SYM, "rgbds.map": formats.RGBDS_MAP}
+    files |= {"aslink.map": formats.NARROW_MAP, "z88dk.map": formats.Z88DK_MAP}
     return symbols({"game.gb": rom}, {}, files) | {
         "cartridge": Sample("run", "a.gb", banked),
         "code": Sample("code", "a.gb", rom, {"fields": 8, "input": "auto"}, size=len(rom)),
@@ -181,6 +184,7 @@ def c64(test):
     lines = [{"start": 0x81B, "end": 0x81D, "source": "C:/src/draw.c", "line": 7}]
     files = {"acme.sym": text(shop, "a.sym"), "vice.vs": text(shop, "a.vs")}
     files |= {"kick.sym": c64_symbols.KICK_SYM, "kick.dbg": c64_symbols.KICK_DBG}
+    files |= {"dasm.sym": formats.DASM_SYM, "xa.lbl": formats.XA_LBL}
     files["cc65.dbg"] = text(shop, "c.dbg")
     files["oscar.dbj"] = json.dumps({"memory": [draw], "functions": [{**draw, "lines": lines}]})
     roms = {"firmware": c64_harness.OPEN_ROMS}
@@ -231,6 +235,10 @@ def vectrex(test):
     files = {
         **dict(zip(names, vectrex_tests.SYMBOLS.values())),
         "asm80.lst": text(shop, "game.lst"),
+        "asm6809.lst": formats.ASM6809_LST,
+        "asm6809.sym": formats.ASM6809_SYM,
+        "lwasm.lst": formats.LWASM_LST,
+        "aslink.map": formats.GCC6809_MAP,
     }
     return symbols({"game.bin": read(shop, "game.bin")}, {}, files) | {
         "cartridge": Sample("run", "a.vec", drawing),
@@ -247,6 +255,7 @@ def playstation(test):
     files = {"dwarf.elf": read(shop, "game.elf"), "yaroze.ecoff": linked_symbols.ecoff(at)}
     files |= {"gnu.map": text(shop, "gnu.map"), "nm.map": text(shop, "nm.map")}
     files |= {"psyq.sym": linked_symbols.psyq_sym(at), "psyq.map": linked_symbols.psyq_map(at)}
+    files["armips.sym"] = formats.armips_sym(at)
     ecoff = struct.pack("<HH12xHH16xI36x", 0x162, 1, 56, 7, at["start"])
     ecoff += struct.pack("<8s4I12xI", b".text", *[0x80010000] * 2, len(exe) - 2048, 116, 0x20)
     boot = b"BOOT = cdrom:\\BIN\\GAME.EXE;1\r\nTCB = 4\r\nEVENT = 10\r\nSTACK = 801FFF00\r\n"

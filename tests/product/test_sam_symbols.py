@@ -162,6 +162,24 @@ class Symbols(ProductTest):
         self.assertEqual(calls(run, "@again:31"), 0)
         self.assertIn("@again:31:", self.command(self.program, *RAW, "--function", "draw").stdout)
 
+    def test_a_branch_to_one_of_pyz80s_globals_is_no_call(self):
+        for jump in "jr sound", "jp z, sound\n jp nz, sound":
+            source = self.write("game.asm", SOURCE.replace("jp sound", jump))
+            self.tool("pasmo", source, "game.bin")
+            run = self.run_with("game.map", PYZ80_MAP)
+            self.assertEqual([calls(run, name) > 0 for name in ("draw", "sound")], [True, False])
+
+    def test_a_computed_jump_to_one_is(self):
+        source = SOURCE.replace("jp sound", "ld hl, sound\n jp (hl)")
+        self.tool("pasmo", self.write("game.asm", source), "game.bin")
+        self.assertGreater(calls(self.run_with("game.map", PYZ80_MAP), "sound"), 9)
+
+    def test_the_label_at_the_entry_names_the_root_only_if_its_page_stays_there(self):
+        roots = {path.split(">")[0] for path in call_paths(self.run_with("game.map", PYZ80_MAP))}
+        self.assertEqual(roots, {"(start)"})
+        self.tool("pasmo", self.write("game.asm", " org $8000\n di\n jr $"), "game.bin")
+        self.assertIn("far", call_paths(self.run_with("game.map", PYZ80_MAP)))
+
     def test_a_map_with_no_locals_is_a_plain_list(self):
         run = self.run_with("game.map", PYZ80_MAP.replace("@again:31", "again"))
         self.assertEqual([calls(run, name) > 0 for name in ("draw", "again")], [True, False])

@@ -1,5 +1,7 @@
 """Symbols that are left from another build are noticed, on every machine; sound ones are not."""
 
+from xml.etree import ElementTree
+
 from c64_harness import C64Test
 from harness import ProductTest
 from playstation_harness import PlayStationTest
@@ -51,6 +53,19 @@ class GameBoy(Stale, ProductTest):
                 self.command(*words).stdout,
                 "symbols seem to be of another build.* start 19 bytes after their names",
             )
+
+    def test_the_reports_for_ci_say_so(self):
+        self.mismatch(lambda n: 19 * (n == 4))
+        self.write("rastertime.ini", "[a]\nprogram = game.gb\nfields = 5\n")
+        self.command("check", "--junit", "out.xml", "--markdown", "out.md")
+        suite = ElementTree.parse(self.folder / "out.xml").find("testsuite")
+        for text in suite.findtext("system-err", ""), (self.folder / "out.md").read_text():
+            self.assertRegex(text, "symbols seem to be of another build.* start 19 bytes after")
+        self.assertIn("19 bytes", suite.find(".//*[@name='symbol_mismatch']").get("value"))
+        self.build_with(lambda n: 0)
+        self.command("check", "--junit", "out.xml", "--markdown", "out.md")
+        for name in "out.xml", "out.md":
+            self.assertNotIn("symbol", (self.folder / name).read_text())
 
     def test_routines_that_have_no_names_are_no_sign(self):
         self.build_with(lambda n: 0)
