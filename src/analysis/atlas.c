@@ -260,6 +260,8 @@ const rt_atlas *rt_make_atlas(rt_measurement *measured, const rt_run_result *res
     for (size_t i = 0; i < result->worst.count; i++)
         add_frame(&in, result->worst.items[i].frame);
     add_frame(&in, result->first_dropping);
+    if (result->device.busy.max)
+        add_frame(&in, result->device.busiest_frame);
     for (const char *name; (name = rt_next_item(measured->heap, &functions));)
         for (size_t i = 0; i < result->functions.count; i++)
             if (rt_is_named(result->functions.items[i].name, name))

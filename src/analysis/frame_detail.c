@@ -64,7 +64,9 @@ rt_frame_detail rt_detail_stretch(rt_measurement *measured, const rt_run_result 
     recorder to = {measured, heap,    rt_stretch_of(frame),
                    count,    &detail, .nodes = RT_NEW(scratch, rt_node, count)};
     to.stretch.bookmark = bookmark;
-    detail.beam = rt_replay_slices(measured, to.stretch, record_slice, &to);
+    rt_beam beam = rt_replay_slices(measured, to.stretch, record_slice, &to);
+    if (rt_has_raster(result->model))
+        detail.beam = rt_beam_position(result->model, beam, frame->start);
 
     const rt_paths *paths = &measured->tracker.paths;
     const uint64_t *typical =

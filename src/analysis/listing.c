@@ -24,6 +24,9 @@ typedef struct call_timer {
 
 static void close_call(call_timer *timer, open_call *call)
 {
+    /* One that a state starts in was made before the run. */
+    if (call->entered == timer->measured->run->first_cycle)
+        call->cost = 0;
     if (!call->cost)
         return;
     uint32_t cost = (uint32_t)RT_MIN(call->cost, UINT32_MAX);
@@ -62,7 +65,7 @@ static void summarise_calls(rt_measurement *measured, rt_stretch whole, uint32_t
     const rt_tracker *tracker = &measured->tracker;
     *timer = (call_timer){.measured = measured, .function = function, .listing = listing};
     rt_replay_slices(measured, whole, time_calls, timer);
-    /* A call that the run starts or ends in is not whole. */
+    /* A call that the run ends in is not whole. */
     for (size_t depth = 0; depth < RT_COUNT(timer->open); depth++) {
         const rt_entry *entry = &tracker->stack[depth];
         if (entry > tracker->top || entry->entered != timer->open[depth].entered)

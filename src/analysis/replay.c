@@ -110,8 +110,8 @@ static void on_charge(void *context, uint32_t path, rt_cycle until)
                  until);
 }
 
-uint32_t rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice_listener *listener,
-                          void *context)
+rt_beam rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice_listener *listener,
+                         void *context)
 {
     rt_run *run = measured->run;
     const rt_machine *machine = run->machine;
@@ -122,12 +122,10 @@ uint32_t rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice
     tracker->listener = &to;
     run->observer.context = tracker;
     run->observer.on_events = rt_track_events;
-    rt_cycle beam = 0;
+    rt_beam beam = {0};
     while (runs_on(run, &stretch)) {
         if (run->field == stretch.field) {
-            rt_beam at = machine->type->beam(machine);
-            beam = at.line * machine->model->cycles_per_line + at.cycle + stretch.from -
-                   machine->type->now(machine);
+            beam = machine->type->beam(machine);
             if (stretch.bookmark)
                 leave_bookmark(measured, stretch.bookmark);
         }
@@ -138,7 +136,7 @@ uint32_t rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice
     }
     tracker->on_charge = NULL;
     tracker->listener = NULL;
-    return (uint32_t)(beam % machine->model->cycles_per_field);
+    return beam;
 }
 
 /* Steps. The replay has marks of its own: each instruction that is wanted reports its start, and so
@@ -229,12 +227,10 @@ void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step
         measured->program,    filter,       stretch,
         kept.marks,           kept.opcodes, RT_NEW(scratch, uint8_t, filter->end - filter->first),
         .running = RT_NOWHERE};
-    *observer = (rt_observer){.heap = scratch,
-                              .marks = RT_NEW(scratch, uint8_t, run->machine->location_count),
-                              .opcodes = RT_NEW(scratch, uint8_t, run->machine->location_count),
-                              .context = &watch,
-                              .on_events = time_instructions,
-                              .on_first_sight = mark_instruction};
+    *observer = *rt_new_observer(scratch, run->machine->location_count);
+    observer->context = &watch;
+    observer->on_events = time_instructions;
+    observer->on_first_sight = mark_instruction;
     run->machine->type->restored(run->machine);
     while (runs_on(run, &stretch)) {
         rt_run_field(run);

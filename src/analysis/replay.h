@@ -36,10 +36,10 @@ void rt_seek_stretch(rt_run *run, rt_stretch stretch);
 typedef void rt_slice_listener(void *context, uint32_t path, rt_time_kind kind, rt_cycle until);
 
 /* Tells of every cycle from the snapshot before the stretch to the end of the field that it ends
- * in, in order, with the tracker's stack as it was. Returns where the beam was as the stretch
- * began, in cycles from the start of line 0. */
-uint32_t rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice_listener *listener,
-                          void *context);
+ * in, in order, with the tracker's stack as it was. Returns where the beam was as the stretch's
+ * field began. */
+rt_beam rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice_listener *listener,
+                         void *context);
 
 /* One instruction has run. Its cycles leave out those that were stolen from it. */
 typedef void rt_step_listener(void *context, rt_location location, rt_cycle start, uint32_t cycles);

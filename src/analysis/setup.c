@@ -124,10 +124,14 @@ static bool length_of_run(const rt_options *options, rt_run *run, uint32_t *fiel
     if (!(wanted >= 1 && wanted < RT_MAX_FIELDS + 1))
         return RT_FAIL(error, "a run is from 1 to %d fields long", RT_MAX_FIELDS);
     *fields = (uint32_t)wanted;
-    /* A program that sets its own period may have far shorter fields, or longer. */
-    if (options->seconds != 0 && model->has_own_period) {
-        run->last_cycle = run->first_cycle + (rt_cycle)(options->seconds * model->clock_hz);
-        *fields = (uint32_t)RT_MIN(wanted * SHORT_FIELDS, RT_MAX_FIELDS);
+    /* A program that sets its own period may have far shorter fields, or longer. One that sets a
+     * video mode has nearly the usual ones, and ends with the nearest. */
+    if (options->seconds != 0 && (model->has_own_period || model->video_modes)) {
+        double cycles = options->seconds * model->clock_hz;
+        cycles -= model->has_own_period ? 0 : model->cycles_per_field / 2.0;
+        run->last_cycle = run->first_cycle + (rt_cycle)RT_MAX(cycles, 1);
+        wanted = model->has_own_period ? wanted * SHORT_FIELDS : wanted + wanted / 4 + 1;
+        *fields = (uint32_t)RT_MIN(wanted, RT_MAX_FIELDS);
     }
     return true;
 }

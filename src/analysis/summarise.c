@@ -356,7 +356,11 @@ static void summarise_findings(summary *in)
         *finding = (rt_finding){.fault = *fault,
                                 .where = rt_where_is(in->measured, fault->location, in->heap)};
         finding->fault.beam.field -= in->measured->run->first_field;
-        rt_disassemble(machine, fault->location, finding->instruction);
+        if (fault->has_code)
+            machine->type->cpu->disassemble(fault->code, finding->where.place.address,
+                                            finding->instruction, sizeof finding->instruction);
+        else
+            rt_disassemble(machine, fault->location, finding->instruction);
         finding->stack = rt_stack_of(in->measured, fault->path, in->heap);
     }
     RT_SORT(in->result->findings, compare_findings);

@@ -176,6 +176,7 @@ void rt_describe_fault(rt_fault *fault, const char *cure, const char *what, ...)
     va_start(arguments, what);
     vsnprintf(fault->what, sizeof fault->what, what, arguments);
     va_end(arguments);
+    rt_make_printable(fault->what);
     fault->cure = cure;
 }
 

@@ -83,7 +83,10 @@ typedef struct rt_fault {
     uint32_t path;     /* the call path, which the analysis adds */
     const char *cause; /* a keyword, where the rule has several; else NULL */
     const char *cure;
-    char what[200];
+    char what[400];
+    /* The instruction as it was then, for other code may be loaded over it. */
+    bool has_code;
+    uint8_t code[8];
     rt_gap gap;
 } rt_fault;
 

@@ -28,6 +28,8 @@ const char *rt_machine_end_field(rt_machine *machine, uint32_t period)
     return machine->stopped[0] ? machine->stopped : NULL;
 }
 
+_Static_assert(sizeof(((rt_fault *)0)->code) >= RT_CODE_BYTES, "it holds any instruction");
+
 static rt_fault *count_fault(rt_machine *machine, rt_rule rule, rt_severity severity,
                              rt_location location, const rt_beam *moment)
 {
@@ -35,6 +37,10 @@ static rt_fault *count_fault(rt_machine *machine, rt_rule rule, rt_severity seve
     rt_fault *fault = faults ? rt_count_fault(faults, rule, severity, location) : NULL;
     if (fault) {
         fault->beam = moment ? *moment : machine->type->beam(machine);
+        fault->has_code = true;
+        for (rt_location at = location;
+             at < machine->location_count && at - location < RT_CODE_BYTES; at++)
+            fault->code[at - location] = machine->type->byte_at(machine, at);
         rt_emit(machine->observer, (rt_event){.kind = RT_EVENT_FAULT,
                                               .cycle = machine->type->now(machine),
                                               .value = (uint32_t)(fault - faults->list.items),

@@ -42,6 +42,13 @@ static inline bool rt_has_raster(const rt_model *model)
     return model->raster.picture_lines != 0;
 }
 
+/* Where the beam is at a moment soon after that of `beam`, in cycles from the start of line 0. */
+static inline uint32_t rt_beam_position(const rt_model *model, rt_beam beam, rt_cycle moment)
+{
+    uint32_t since = (uint32_t)moment - beam.clock;
+    return (beam.line * model->cycles_per_line + beam.cycle + since) % model->cycles_per_field;
+}
+
 /* Something that a machine counts with RT_EVENT_COUNT. */
 typedef struct rt_count_kind {
     const char *key, *text; /* for JSON, and for people */

@@ -2,6 +2,7 @@
 
 from harness import ProductTest
 from pages import Page
+from playstation_harness import PlayStationTest
 from vectrex_harness import VectrexTest, square
 
 # Ten frames of a title that takes 80% of 50,000 cycles, then play that takes 27% of 30,000.
@@ -48,3 +49,18 @@ class GameBoy(ProductTest):
         self.assertEqual(done.returncode, 1)
         self.assertIn("is exceeded by: pace\n", done.stdout)
         self.assertRegex(done.stdout, r"typical +[\d,]+ +50% +[\d,]+ +25%")
+
+
+class PlayStation(PlayStationTest):
+    PAL = "void main(void) { GP1 = 0x08000008; take_interrupts(1); for (;;) { %s } }"
+
+    def test_seconds_are_seconds_in_the_other_video_mode(self):
+        self.build(self.PAL % "vsync();")
+        run = self.result("--seconds", 1, fields=0)["runs"][0]
+        self.assertEqual((run["model"], run["fields"]), ("ntsc", 50))
+
+    def test_a_frame_starts_on_a_line_that_only_the_other_video_mode_has(self):
+        wait = "while (COUNTER(1, 0) != 220) ; work(90000);"  # lines count from 74, the blank's end
+        self.build((self.PAL % wait).replace("for (;;)", "COUNTER(1, 1) = 0x103; for (;;)"))
+        run = self.result("--frame", 5)["runs"][0]
+        self.assertAlmostEqual(run["frame_details"][0]["line"], 294, delta=2)
