@@ -123,25 +123,49 @@ static bool is_paced_run(rt_judge *judge, uint64_t first, unsigned length)
            (after && after->key == head->key && run_length(judge, first + length) == length);
 }
 
-/* Whether one pass of a loop cannot hold both. A compiler may copy the call of a wait, so a second
- * field at one site counts as much as a second visit from one caller. */
-static bool comes_again(const rt_wait *earlier, const rt_wait *wait)
+static bool has_same_caller(const rt_wait *earlier, const rt_wait *wait)
 {
-    return wait->key == earlier->key ||
-           (wait->site == earlier->site && earlier->blocked && wait->blocked &&
-            wait->release.field != earlier->release.field);
+    return wait->key == earlier->key;
 }
 
+static bool waits_another_field(const rt_wait *earlier, const rt_wait *wait)
+{
+    return wait->site == earlier->site && earlier->blocked && wait->blocked &&
+           wait->release.field != earlier->release.field;
+}
+
+/* How many of a run's waits come before the first that repeats an earlier one. */
+static unsigned until_repeat(const rt_judge *judge, uint64_t first, unsigned length,
+                             bool (*repeats)(const rt_wait *earlier, const rt_wait *wait))
+{
+    for (unsigned i = 1; i < length; i++)
+        for (unsigned k = 0; k < i; k++)
+            if (repeats(wait_at(judge, first + k), wait_at(judge, first + i)))
+                return i;
+    return length;
+}
+
+/* A hash of the keys of as many of these waits as have happened. */
+static uint32_t keys_of(const rt_judge *judge, uint64_t first, unsigned length)
+{
+    uint32_t keys = 0;
+    for (uint64_t number = first; number < first + length && wait_at(judge, number); number++)
+        keys = rt_hash(rt_pair(keys, wait_at(judge, number)->key));
+    return keys;
+}
+
+/* A compiler may copy the call of a wait. So several callers are one pass of a loop only if the
+ * pass before or after has them too. */
 static unsigned chain_length(rt_judge *judge, uint64_t first)
 {
     unsigned length = run_length(judge, first);
     if (is_paced_run(judge, first, length))
         return length;
-    for (unsigned i = 1; i < length; i++)
-        for (unsigned k = 0; k < i; k++)
-            if (comes_again(wait_at(judge, first + k), wait_at(judge, first + i)))
-                return i;
-    return length;
+    length = until_repeat(judge, first, length, has_same_caller);
+    uint32_t keys = keys_of(judge, first, length);
+    return keys == judge->last_scene || keys == keys_of(judge, first + length, length)
+               ? length
+               : until_repeat(judge, first, length, waits_another_field);
 }
 
 /* Frame waits */
@@ -230,13 +254,13 @@ typedef struct chain {
 
 static chain chain_of(const rt_judge *judge, uint64_t first, unsigned length)
 {
-    chain whole = {wait_at(judge, first), first + length - 1, 0, false, false, false};
+    chain whole = {wait_at(judge, first), first + length - 1,
+                   .scene = keys_of(judge, first, length)};
     for (unsigned i = 0; i < length; i++) {
         rt_wait *wait = wait_at(judge, first + i);
         if (wait->blocked ||
             (!whole.decisive->blocked && (is_proven(judge, wait) || !whole.proven)))
             whole.decisive = wait;
-        whole.scene = rt_hash(rt_pair(whole.scene, wait->key));
         whole.proven |= is_proven(judge, wait);
         whole.preferred |= judge->model->blank_cycles ? wait->blocked && wait->release.in_blank
                                                       : is_preferred(judge, wait);
@@ -384,6 +408,7 @@ void rt_judge_wait(rt_judge *judge, uint64_t number)
     decisive->scene = whole.scene;
     decisive->raced = whole.raced;
     judge->last_site = decisive->site;
+    judge->last_scene = whole.scene;
     judge->last_key = decisive->key;
     judge->last_cycle = decisive->release.cycle;
     judge->last_preferred = whole.preferred;

@@ -26,7 +26,7 @@ typedef struct rt_judge {
     uint32_t free_field; /* the first that no frame has yet */
     rt_favourite favourite;
     /* Of the last frame wait. */
-    uint32_t last_site, last_key, last_cycle;
+    uint32_t last_site, last_key, last_scene, last_cycle;
     bool last_preferred;
     uint32_t passed_over;   /* the field since then whose waits were taken for second ones, or 0 */
     uint32_t proven_until;  /* a wait that has never waited ends no frame before this field */
