@@ -16,7 +16,7 @@ OTHER_HEADERS: dict[str, str | tuple[str, ...]] = {
     "libdwarf/dwarf.h": "symbols/dwarf.c",
     "libdwarf/libdwarf.h": "symbols/dwarf.c",
     "libiberty/demangle.h": "symbols/linked.c",
-    "png.h": "report/",
+    "png.h": "run/screenshot.c",
     "SDL.h": "cli/window/",
     "zlib.h": ("report/", "run/", "machines/sam/disk.c"),
     "dirent.h": "core/host.c",

@@ -99,9 +99,9 @@ static void add_screenshots(rt_measurement *measured, rt_heap *heap, rt_run_resu
     for (const rt_deed *deed = input->deeds.items; deed < input->deeds.items + input->deeds.count;
          deed++)
         if (deed->action->verb == RT_SCREENSHOT && deed->field <= result->fields)
-            *RT_PUSH(heap, result->screenshots) =
-                (rt_screenshot){rt_format(heap, "%s", deed->action->name),
-                                rt_replay_picture(measured->run, RT_MAX(deed->field, 1) - 1, heap)};
+            *RT_PUSH(heap, result->screenshots) = (rt_screenshot){
+                rt_format(heap, "%s", deed->action->name),
+                rt_replay_screenshot(measured->run, RT_MAX(deed->field, 1) - 1, heap)};
 }
 
 bool rt_choose_riders(rt_run *run, rt_program *program, const rt_options *options,
@@ -148,6 +148,6 @@ bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap 
         add_fingerprints(measured, heap, result);
     add_screenshots(measured, heap, result);
     if (options->screenshot || outputs->screenshot)
-        result->picture = rt_replay_picture(measured->run, result->fields - 1, heap);
+        result->screenshot = rt_replay_screenshot(measured->run, result->fields - 1, heap);
     return true;
 }

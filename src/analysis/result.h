@@ -277,7 +277,7 @@ typedef struct rt_fingerprint {
 
 typedef struct rt_screenshot {
     const char *path;
-    uint8_t *picture;
+    rt_file png;
 } rt_screenshot;
 
 typedef struct rt_atlas rt_atlas;
@@ -397,8 +397,7 @@ typedef struct rt_run_result {
 
     /* Only if the options ask for them. */
     RT_ARRAY(rt_watched) watched;
-    uint8_t *picture;
-    rt_file state;
+    rt_file screenshot, state;
     RT_ARRAY(rt_frame) rows;    /* every frame, or field */
     const rt_worksheet *sheets; /* one for each row, if the machine has a device */
     RT_ARRAY(rt_frame_detail) details;

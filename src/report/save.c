@@ -5,26 +5,16 @@
 #include "report/html.h"
 #include "report/outcomes.h"
 
-#include <png.h>
 #include <string.h>
 
-static bool write_picture(const rt_model *model, const uint8_t *picture, FILE *out)
+static bool write_bytes(rt_file file, FILE *out)
 {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = model->picture_width,
-                       .height = model->picture_height,
-                       .format = PNG_FORMAT_RGB};
-    return picture && png_image_write_to_stdio(&image, out, 0, picture, 0, NULL);
+    return file.bytes && fwrite(file.bytes, 1, file.size, out) == file.size;
 }
 
 bool rt_write_screenshot(const rt_result *result, size_t run, FILE *out)
 {
-    return write_picture(result->runs.items[run].model, result->runs.items[run].picture, out);
-}
-
-static bool write_state(rt_file state, FILE *out)
-{
-    return fwrite(state.bytes, 1, state.size, out) == state.size;
+    return write_bytes(result->runs.items[run].screenshot, out);
 }
 
 typedef struct saver {
@@ -62,16 +52,16 @@ static bool start_file(saver *to, const char *path)
 static bool save_run(saver *to, const rt_result *result, size_t index, const rt_outputs *outputs)
 {
     const rt_run_result *run = &result->runs.items[index];
-    bool saved = SAVE(to, outputs->screenshot, write_picture(run->model, run->picture, to->out));
+    bool saved = SAVE(to, outputs->screenshot, write_bytes(run->screenshot, to->out));
     for (rt_export_format format = 0; format < RT_EXPORT_FORMATS; format++)
         saved &=
             SAVE(to, outputs->exports[format], rt_write_export(result, index, format, to->out));
     for (size_t i = 0; i < run->screenshots.count; i++) {
         const rt_screenshot *shot = &run->screenshots.items[i];
-        saved &= SAVE(to, shot->path, write_picture(run->model, shot->picture, to->out));
+        saved &= SAVE(to, shot->path, write_bytes(shot->png, to->out));
     }
     /* A program that has crashed has no state to go on from. */
-    return SAVE(to, run->state.bytes ? outputs->state : NULL, write_state(run->state, to->out)) &&
+    return SAVE(to, run->state.bytes ? outputs->state : NULL, write_bytes(run->state, to->out)) &&
            saved;
 }
 
@@ -162,9 +152,10 @@ static bool save_game(void *context, rt_error *error)
     const rt_machine *machine = game->subject.run->machine;
     rt_file state = rt_save_state(game->measured, &game->setup.media, scratch);
     bool saved = SAVE(&to, files->recording, write_recording(game, to.out));
-    saved &= SAVE(&to, files->screenshot, write_picture(machine->model, machine->picture, to.out));
+    saved &= SAVE(&to, files->screenshot,
+                  write_bytes(rt_png_of(machine->model, machine->picture, scratch), to.out));
     saved &=
-        SAVE(&to, game->subject.run->stopped ? NULL : files->state, write_state(state, to.out));
+        SAVE(&to, game->subject.run->stopped ? NULL : files->state, write_bytes(state, to.out));
     rt_heap_free(scratch);
     return saved;
 }

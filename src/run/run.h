@@ -56,4 +56,8 @@ void rt_seek(rt_run *run, uint32_t field);
 /* The picture of a field that has been run before: RGB, from `heap`. */
 uint8_t *rt_replay_picture(rt_run *run, uint32_t field, rt_heap *heap);
 
+/* screenshot.c. A file with no bytes is one that could not be made. */
+rt_file rt_png_of(const rt_model *model, const uint8_t *picture, rt_heap *heap);
+rt_file rt_replay_screenshot(rt_run *run, uint32_t field, rt_heap *heap);
+
 #endif
