@@ -15,7 +15,7 @@ OTHER_HEADERS: dict[str, str | tuple[str, ...]] = {
     "jansson.h": ("report/", "symbols/"),
     "libdwarf/dwarf.h": "symbols/dwarf.c",
     "libdwarf/libdwarf.h": "symbols/dwarf.c",
-    "libiberty/demangle.h": "symbols/linked.c",
+    "libiberty/demangle.h": "symbols/demangle.c",
     "png.h": "run/screenshot.c",
     "SDL.h": "cli/window/",
     "zlib.h": ("report/", "run/", "machines/sam/disk.c"),
