@@ -13,7 +13,7 @@ TEST_PACKAGES="$TEST_PACKAGES libretro-gambatte libretro-beetle-psx mame genisoi
 BENCH_PACKAGES="python3 retroarch-dev libretro-gambatte libretro-beetle-psx"
 WINDOWS_PACKAGES="gcc cmake make pkgconf dpkg-dev gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32"
 DEB_PACKAGES="dpkg-dev file"
-LINT_PACKAGES="clang-format clang-tidy shellcheck flake8 mypy"
+LINT_PACKAGES="clang-format clang-tidy shellcheck flake8 mypy mingw-w64-x86-64-dev"
 export BUILD_PACKAGES WINDOW_PACKAGES DEMO_PACKAGES TEST_PACKAGES BENCH_PACKAGES LINT_PACKAGES
 export WINDOWS_PACKAGES DEB_PACKAGES
 
@@ -38,6 +38,7 @@ is_present() {
     gcc-mipsel-linux-gnu) command -v mipsel-linux-gnu-gcc ;;
     dpkg-dev) command -v dpkg-shlibdeps ;;
     g*-mingw-w64-*) command -v "x86_64-w64-mingw32-${1%%-*}" ;;
+    mingw-w64-x86-64-dev) [ -f /usr/x86_64-w64-mingw32/include/windows.h ] ;;
     xvfb) command -v Xvfb ;;
     chromium) command -v "${CHROMIUM:-chromium}" ;;
     mame) command -v mame || [ -x /usr/games/mame ] ;;

@@ -39,7 +39,7 @@ static bool read_program(rt_heap *heap, rt_setup *setup, rt_error *error)
         setup->type = rt_choose_machine(file, options->machine, error);
     else
         setup->type = map_disc(heap, options, file);
-    return setup->type;
+    return rt_check_unwrapped(file, error) && setup->type;
 }
 
 static bool load_media(rt_heap *heap, rt_setup *setup, rt_error *error)

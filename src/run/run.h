@@ -32,6 +32,8 @@ typedef struct rt_run {
     RT_ARRAY(rt_event) first_stack;
 } rt_run;
 
+/* wrapping.c. Refuses an archive, or what a failed download leaves, whatever its name. */
+bool rt_check_unwrapped(const rt_file *file, rt_error *error);
 /* The machine that `name` names or, if that is NULL, the one that the file is for. */
 const rt_machine_type *rt_choose_machine(const rt_file *file, const char *name, rt_error *error);
 

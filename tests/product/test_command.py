@@ -76,7 +76,21 @@ class BadInput(ProductTest):
         self.assert_refused(["absent.gb"], "absent.gb", "No such file")
         self.assert_refused(["."], "not a file")
         self.assert_refused([self.write("notes.txt", "hello" * 99)], "notes.txt", "not a program")
-        self.assert_refused([self.write("zip.gb", b"PK\3\4" * 99)], "zip archive")
+
+    def test_what_only_holds_or_stands_for_a_program_is_named(self):
+        for start, cause in (
+            (b"PK\3\4", "zip archive"),
+            (b"7z\xbc\xaf\x27\x1c", "7z archive"),
+            (b"Rar!\x1a\x07", "RAR archive"),
+            (b"MComprHD", "chdman"),
+            (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+            (b"\n\n<!DOCTYPE html>", "web page"),
+        ):
+            for name in "a.gb", "a.prg", "a.other":
+                self.assert_refused([self.write(name, start + bytes(999))], name, cause)
+        with open(self.folder / self.write("a.chd", b"MComprHD"), "ab") as large:
+            large.truncate(100 << 20)
+        self.assert_refused(["a.chd"], "chdman")
 
     def test_a_save_is_refused_by_the_machines_that_have_none(self):
         words = [self.write("game.bin", bytes(16)), "--save", self.write("game.sav", bytes(16))]

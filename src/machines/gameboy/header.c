@@ -109,8 +109,6 @@ static uint32_t ram_bytes_of(const rt_file *file)
 
 bool gb_load_cartridge(rt_heap *heap, const rt_file *file, gb_cartridge *cartridge, rt_error *error)
 {
-    if (rt_starts_with(file, "PK\3\4"))
-        return RT_FAIL(error, "%s: this is a zip archive; unpack the ROM from it", file->path);
     if (file->size < GB_HEADER_END)
         return RT_FAIL(error, "%s: truncated: it ends at byte %zu, and the header alone needs %d",
                        file->path, file->size, GB_HEADER_END);
