@@ -17,7 +17,7 @@ static bool parse_value(const char *word, uint32_t *value)
 
 bool rt_is_aslink_map(const char *text)
 {
-    return strstr(text, "ASxxxx Linker");
+    return strstr(text, "Decimal Bytes (Attributes)");
 }
 
 /* What the linker says of each area: its start, length and so on. */

@@ -96,11 +96,20 @@ bool rt_read_gnu_map(rt_symbols *symbols, rt_file *file, rt_error *error)
     return true;
 }
 
+static bool starts_with_address(const char *text)
+{
+    char word[20] = "";
+    uint32_t address = 0;
+    sscanf(text, "%19s", word);
+    return parse_address(word, &address);
+}
+
 bool rt_is_nm_list(const char *text)
 {
     char kind[3] = "";
     char digits[2] = "";
-    return sscanf(text, "%*s %2s %1[0-9a-fA-FU_.]", kind, digits) == 2 && !kind[1] &&
+    return !starts_with_address(text) &&
+           sscanf(text, "%*s %2s %1[0-9a-fA-FU_.]", kind, digits) == 2 && !kind[1] &&
            strchr("AaBbDdGgRrSsTtUVvWw", kind[0]);
 }
 
@@ -144,11 +153,7 @@ bool rt_read_nm_list(rt_symbols *symbols, rt_file *file, rt_error *error)
 /* With `nm -n`, the names that have no address come first. */
 bool rt_is_address_list(const char *text)
 {
-    char word[20] = "";
-    char next[3] = "";
-    uint32_t address = 0;
-    return sscanf(text, "%19s %2s", word, next) == 2 &&
-           (parse_address(word, &address) || (!word[1] && strchr("Uwv", *word)));
+    return starts_with_address(text) || (*text && strchr("Uwv", *text) && text[1] == ' ');
 }
 
 /* `ADDRESS KIND NAME` from nm; or `ADDRESS NAME[,SIZE]`, as armips writes it for no$psx, where a

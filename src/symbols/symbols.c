@@ -268,9 +268,11 @@ static bool read_named(rt_symbols *symbols, const char *path, rt_error *error)
     if (!file.size)
         return RT_FAIL(error, "%s: is empty, so it holds no symbol", path);
     const format *kind = formats;
+    rt_lines as_text;
     while (!serves(kind, symbols) || !is_in_format(kind, &file))
         if (++kind == formats + RT_COUNT(formats))
-            return RT_FAIL(error,
+            return rt_open_lines(&as_text, &file, 0, error) &&
+                   RT_FAIL(error,
                            "%s: is not in a format that is known for the %s, whose symbols are "
                            "read from%s files; docs/symbols.md names the tools",
                            path, symbols->machine->type->title, list_extensions(symbols));

@@ -55,6 +55,7 @@ WRAM0 bank #0:
 
 NARROW_MAP = """\fASxxxx Linker V03.00 + NoICE + sdld,  page 1.
 Hexadecimal  [32-Bits]
+Area                       Addr        Size        Decimal Bytes (Attributes)
 _CODE                  00000200    00000020 =          32. bytes (REL,CON)
         Value  Global            Value  Global            Value  Global
      00000200  _main     |    00001210  C$ab.c$12 |    00001210  _draw
@@ -97,6 +98,7 @@ Symbol Table:
 
 GCC6809_MAP = """\fASxxxx Linker V05.00,  page 1.
 Hexidecimal  [16-Bits]
+Area                       Addr        Size        Decimal Bytes (Attributes)
          Value  Global                             Global Defined In Module
          -----  --------------------------------   ------------------------
           0108  l_.text
@@ -183,6 +185,8 @@ class GameBoy(ProductTest):
     def test_a_map_gives_way_to_other_files_and_one_of_tiles_is_passed_over(self):
         self.write("game.map", b"\0\1\2")
         self.assertEqual(self.run_game(fields=2)["symbols"], [])
+        self.assert_refused(["game.gb", "--symbols", "game.map"], "not UTF-8 text")
+        self.write("game.map", "0, 1, 2")
         self.assert_refused(["game.gb", "--symbols", "game.map"], "Game Boy", ".noi, .cdb, .sym")
         self.write("game.map", RGBDS_MAP)
         self.check("game.sym", WLA_SYM)
@@ -263,7 +267,8 @@ class PlayStation(linked.LinkedTest):
         self.at = self.addresses()
 
     def test_the_plain_listing_of_nm(self):
-        self.assert_read("game.map", "         U absent\n" + (self.folder / "names").read_text())
+        for first in "         U absent\n", "801f0000 B _end\n":
+            self.assert_read("game.map", first + (self.folder / "names").read_text())
 
     def test_armipss_sym(self):
         self.assert_read("game.sym", armips_sym(self.at))
