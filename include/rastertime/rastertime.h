@@ -74,7 +74,8 @@ typedef struct rt_options {
     /* Once this is not 0, as a signal's handler may make it, runs end and their result is partial.
      */
     const volatile sig_atomic_t *interrupted;
-    const char *folder; /* within which a Net Yaroze script may read; default: its own */
+    const char *folder;    /* within which a Net Yaroze script may read; default: its own */
+    uint32_t usual_fields; /* in place of RT_DEFAULT_FIELDS, where nothing else gives the length */
 } rt_options;
 
 typedef enum rt_option_kind { RT_NO_OPTION, RT_FLAG_OPTION, RT_VALUE_OPTION } rt_option_kind;

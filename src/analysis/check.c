@@ -11,8 +11,6 @@ static double allowance_of(const rt_limit *limit, const rt_checked_run *checked)
 {
     const rt_model *model = checked->run->model;
     switch (limit->unit) {
-    case RT_PERCENT:
-        return limit->amount * checked->scenario->options.pace * model->cycles_per_field / 100;
     case RT_LINES:
         return limit->amount * model->cycles_per_line;
     case RT_SECONDS:
@@ -36,7 +34,8 @@ static bool is_at(const rt_finding *finding, const char *place)
     size_t length = strlen(place);
     if (symbol && strncmp(symbol, place, length) == 0 && symbol[length] == '+')
         return true;
-    return strchr(place, ':') && rt_parse_place(place, &address) &&
+    return rt_parse_place(place, &address) &&
+           (strchr(place, ':') || address.address > UINT16_MAX) &&
            address.bank == finding->where.place.bank &&
            address.address == finding->where.place.address;
 }
@@ -68,21 +67,6 @@ static void count_findings(const rt_checked_run *checked, rt_severity severity, 
 
 /* Pauses */
 
-/* Start-up and the player's own time are not the game's fault. */
-static const rt_pause *longest_pause(const rt_run_result *run, bool only_stalls)
-{
-    const rt_pause *longest = NULL;
-    for (size_t i = 0; i < run->pauses.count; i++) {
-        const rt_pause *pause = &run->pauses.items[i];
-        bool counts = only_stalls
-                          ? pause->reason == RT_PAUSE_STALL
-                          : pause->reason != RT_PAUSE_START_UP && pause->reason != RT_PAUSE_PLAYER;
-        if (counts && (!longest || pause->fields > longest->fields))
-            longest = pause;
-    }
-    return longest;
-}
-
 /* The fields of the pauses that are longer than `allowed`. */
 static uint32_t uncovered_fields(const rt_run_result *run, double allowed)
 {
@@ -103,8 +87,20 @@ static void measure_function(const rt_run_result *run, const char *name, rt_outc
             outcome->failure = RT_PASSED;
             outcome->measured = function->worst;
             outcome->frame = function->worst_frame;
+            outcome->load = rt_load_within(rt_usual_budget(run), function->worst);
         }
     }
+}
+
+/* A share is held to each frame's own budget. */
+static void measure_cost(const rt_run_result *run, rt_unit unit, rt_outcome *outcome)
+{
+    if (!run->worst.count)
+        return;
+    bool is_share = unit == RT_PERCENT;
+    outcome->frame = is_share ? run->worst.items->frame : run->costliest_frame;
+    outcome->measured = is_share ? run->worst.items->cost : run->cost.max;
+    outcome->load = is_share ? run->load.max : rt_load_within(run->costliest_budget, run->cost.max);
 }
 
 static rt_outcome hold_to(const rt_checked_run *checked, const rt_limit *limit)
@@ -122,13 +118,15 @@ static rt_outcome hold_to(const rt_checked_run *checked, const rt_limit *limit)
         outcome.measured = run->late;
         break;
     case RT_LIMIT_COST:
-        outcome.measured = run->cost.max;
+        measure_cost(run, limit->unit, &outcome);
         break;
     case RT_LIMIT_P99:
         outcome.measured = run->cost.p99;
+        outcome.load = run->load.p99;
         break;
     case RT_LIMIT_DEVICE:
         outcome.measured = run->device.busy.max;
+        outcome.load = run->device.load.max;
         outcome.frame = run->type->device.name ? run->device.busiest_frame : RT_NONE;
         outcome.failure = run->type->device.name ? RT_PASSED : RT_NO_DEVICE;
         break;
@@ -136,14 +134,18 @@ static rt_outcome hold_to(const rt_checked_run *checked, const rt_limit *limit)
         measure_function(run, limit->function, &outcome);
         break;
     case RT_LIMIT_PAUSE:
-        outcome.pause = longest_pause(run, false);
+        outcome.pause = rt_longest_pause(run, false);
         outcome.measured = outcome.pause ? outcome.pause->fields : 0;
         break;
     default:
         count_findings(checked, (rt_severity)(limit->kind - RT_LIMIT_NOTES), &outcome);
     }
-    if ((double)outcome.measured > allowance_of(limit, checked))
+    double figure =
+        limit->unit == RT_PERCENT ? outcome.load * 100.0 / RT_FULL_LOAD : (double)outcome.measured;
+    if (figure > allowance_of(limit, checked))
         outcome.failure = RT_OVER_LIMIT;
+    if (limit->unit == RT_LINES && !rt_has_raster(run->model))
+        outcome.failure = RT_NO_LINES;
     if (!run->found && limit->kind <= RT_LIMIT_FUNCTION)
         outcome = (rt_outcome){RT_NO_FRAMES, limit, .frame = RT_NONE};
     return outcome;
@@ -164,7 +166,7 @@ static void check_run(rt_heap *heap, rt_checked_run *checked)
         if (scenario->limits.items[i].kind == RT_LIMIT_PAUSE)
             max_pause = &scenario->limits.items[i];
     uint32_t uncovered = uncovered_fields(run, max_pause ? allowance_of(max_pause, checked) : 0);
-    const rt_pause *stall = max_pause || !run->found ? NULL : longest_pause(run, true);
+    const rt_pause *stall = max_pause || !run->found ? NULL : rt_longest_pause(run, true);
     if (run->stopped || run->unmet_wait)
         add_outcome(
             heap, checked,

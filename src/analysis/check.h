@@ -11,6 +11,7 @@ typedef enum rt_failure {
     RT_OVER_LIMIT,
     RT_UNKNOWN_FUNCTION,
     RT_NO_DEVICE,
+    RT_NO_LINES,
     /* The rest are of the run as a whole. */
     RT_STOPPED_EARLY,
     RT_WAIT_UNMET,
@@ -23,6 +24,7 @@ typedef struct rt_outcome {
     rt_failure failure;
     const rt_limit *limit;     /* NULL if it is of the run as a whole */
     uint64_t measured;         /* a count, cycles or fields */
+    uint32_t load;             /* the same, if it is a cost */
     uint32_t frame;            /* that shows it, or RT_NONE */
     const rt_pause *pause;     /* the longest that counts, or NULL */
     const rt_finding *finding; /* the first that counts, or NULL */

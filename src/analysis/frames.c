@@ -107,7 +107,7 @@ static void add_frame(rt_frames *frames, rt_frame_list *to, rt_frame frame)
         frame.device_busy = all.cycles;
         *RT_PUSH(frames->heap, to->sheets) = to->open_sheet;
     }
-    rt_close_frame(&to->ledger, (uint32_t)to->list.count, frame.scene, frame.fields);
+    rt_close_frame(&to->ledger, (uint32_t)to->list.count, frame.scene, frame.fields, frame.period);
     *RT_PUSH(frames->heap, to->list) = frame;
 }
 

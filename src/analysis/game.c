@@ -97,8 +97,7 @@ static void update_figures(rt_game *game)
     }
     view->has_new_frame = rt_frame_clock_ticks(&game->clock, &measured->tracker);
     game->cost += busy_cycles(&measured->tracker, game->clock.site);
-    uint32_t period = measured->tracker.period ? measured->tracker.period : model->cycles_per_field;
-    double load = (double)game->cost / game->pace / period;
+    double load = (double)game->cost / game->pace / rt_period_now(&measured->tracker);
     view->load = view->has_new_frame ? load : RT_MAX(load, view->load);
     game->cost = view->has_new_frame ? 0 : game->cost;
 }
@@ -122,6 +121,9 @@ static bool play_field(void *context, rt_error *error)
     if (machine->model->has_own_period && !view->has_ended)
         view->fields_per_second =
             machine->model->clock_hz / (double)RT_MAX(machine->type->now(machine) - start, 1);
+    else if (machine->model->video_modes)
+        view->fields_per_second =
+            machine->model->clock_hz / (double)rt_period_now(&game->measured->tracker);
     view->fields = run->field;
     view->stopped = run->stopped ? run->stopped : run->input.failure;
     view->stopped = view->stopped ? view->stopped : rt_limit_reached(game->measured);

@@ -89,9 +89,10 @@ static void offer_to_sample(rt_ledger *ledger, uint32_t frame, uint32_t scene)
         keep_profile(ledger, &ledger->sample.items[ledger->sample.count++], frame, scene);
 }
 
-static void offer_to_worst(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t fields)
+static void offer_to_worst(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t fields,
+                           uint32_t period)
 {
-    uint64_t kind = rt_pair(scene % SCENE_BUCKETS, RT_MIN(fields, RT_MAX_PACE));
+    uint64_t kind = rt_pair((scene + period) % SCENE_BUCKETS, RT_MIN(fields, RT_MAX_PACE));
     uint32_t index = rt_map_get(&ledger->worst_by_kind, kind);
     if (index == RT_NONE) {
         index = (uint32_t)ledger->worst.count;
@@ -109,7 +110,8 @@ static void offer_to_worst(rt_ledger *ledger, uint32_t frame, uint32_t scene, ui
         keep_profile(ledger, least, frame, scene);
 }
 
-void rt_close_frame(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t fields)
+void rt_close_frame(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t fields,
+                    uint32_t period)
 {
     const rt_path *paths = ledger->paths->list.items;
     for (size_t i = ledger->listed.count; i--;) {
@@ -132,7 +134,7 @@ void rt_close_frame(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t 
         function->worst = RT_MAX(function->worst, function->open);
     }
     offer_to_sample(ledger, frame, scene);
-    offer_to_worst(ledger, frame, scene, fields);
+    offer_to_worst(ledger, frame, scene, fields, period);
     rt_discard_frame(ledger);
 }
 

@@ -48,7 +48,7 @@ typedef struct rt_ledger {
     RT_ARRAY(rt_frame_profile) sample;
     uint32_t sample_mask; /* a frame is in the sample if its hash has none of these bits */
     /* Which frames are worst depends on their pace, which is known only at the end. So the
-     * costliest are kept for each scene and length. */
+     * costliest are kept for each scene, period and length. */
     RT_ARRAY(rt_worst_profiles) worst;
     rt_map worst_by_kind;
 } rt_ledger;
@@ -63,7 +63,8 @@ static inline void rt_enter_cost(rt_ledger *ledger, rt_charge charge)
     ledger->cost += charge.cycles;
 }
 
-void rt_close_frame(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t fields);
+void rt_close_frame(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t fields,
+                    uint32_t period);
 /* The function with most cycles of its own in what is open, or RT_NONE. */
 uint32_t rt_busiest_function(const rt_ledger *ledger);
 /* What was open was not a frame. */

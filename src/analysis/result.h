@@ -95,11 +95,15 @@ static inline uint64_t rt_budget_of(const rt_model *model, const rt_frame *frame
 }
 
 /* Rounded up, so that a late frame is always over 100%. */
+static inline uint32_t rt_load_within(uint64_t budget, uint64_t cycles)
+{
+    return (uint32_t)((cycles * RT_FULL_LOAD + budget - 1) / budget);
+}
+
 static inline uint32_t rt_share_of_budget(const rt_model *model, const rt_frame *frame,
                                           uint64_t cycles)
 {
-    uint64_t budget = rt_budget_of(model, frame);
-    return (uint32_t)((cycles * RT_FULL_LOAD + budget - 1) / budget);
+    return rt_load_within(rt_budget_of(model, frame), cycles);
 }
 
 static inline uint32_t rt_load_of(const rt_model *model, const rt_frame *frame)
@@ -378,6 +382,9 @@ typedef struct rt_run_result {
     uint32_t first_dropping; /* the first frame that dropped a field */
     uint32_t measured;       /* frames or fields */
     rt_spread cost, load;
+    /* Where budgets differ, the frame of most cycles need not be the worst. */
+    uint32_t costliest_frame;
+    uint64_t costliest_budget;
     rt_spread length; /* from one frame to the next, if the program sets the period */
     rt_count_result counts[RT_MAX_COUNTS];
     rt_device_result device;
@@ -431,6 +438,28 @@ static inline uint32_t rt_paused_fields(const rt_run_result *run, rt_pause_reaso
     for (size_t i = 0; i < run->pauses.count; i++)
         fields += run->pauses.items[i].reason == reason ? run->pauses.items[i].fields : 0;
     return fields;
+}
+
+/* Of the pauses that are the game's fault, as start-up and the player's own time are not; or NULL.
+ */
+static inline const rt_pause *rt_longest_pause(const rt_run_result *run, bool only_stalls)
+{
+    const rt_pause *longest = NULL;
+    for (size_t i = 0; i < run->pauses.count; i++) {
+        const rt_pause *pause = &run->pauses.items[i];
+        bool counts = only_stalls
+                          ? pause->reason == RT_PAUSE_STALL
+                          : pause->reason != RT_PAUSE_START_UP && pause->reason != RT_PAUSE_PLAYER;
+        if (counts && (!longest || pause->fields > longest->fields))
+            longest = pause;
+    }
+    return longest;
+}
+
+/* Of a frame at the pace and the period of most. */
+static inline uint64_t rt_usual_budget(const rt_run_result *run)
+{
+    return (uint64_t)RT_MAX(run->pace, 1) * run->model->cycles_per_field;
 }
 
 #endif

@@ -115,6 +115,7 @@ static bool length_of_run(const rt_options *options, rt_run *run, uint32_t *fiel
     const rt_model *model = run->machine->model;
     double wanted = options->fields             ? options->fields
                     : run->input.script.has_end ? RT_MAX_FIELDS
+                    : options->usual_fields     ? options->usual_fields
                                                 : RT_DEFAULT_FIELDS;
     if (options->seconds != 0) {
         if (options->fields)

@@ -123,6 +123,10 @@ static void summarise_frames(summary *in)
             &result->trend[(uint64_t)frame->field * RT_TREND_BUCKETS / result->fields];
         *trend = RT_MAX(*trend, rt_load_of(result->model, frame) + 1);
         rank(in, i);
+        if (frame->cost == result->cost.max && !result->costliest_budget) {
+            result->costliest_frame = i;
+            result->costliest_budget = rt_budget_of(result->model, frame);
+        }
     }
     for (uint32_t pace = 1; pace <= RT_MAX_PACE; pace++)
         if (result->frames_at_pace[pace] > result->frames_at_pace[result->pace])

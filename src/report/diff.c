@@ -3,8 +3,6 @@
 #include "analysis/setup.h"
 #include "report/json.h"
 
-#include <string.h>
-
 /* A program is run on the models, and at the length, of a saved result that it is compared with. */
 static void follow_saved(rt_heap *heap, const rt_result *saved, rt_options *options)
 {
@@ -12,9 +10,7 @@ static void follow_saved(rt_heap *heap, const rt_result *saved, rt_options *opti
     for (size_t i = 0; i < saved->runs.count; i++)
         models = rt_format(heap, "%s,%s", models, saved->runs.items[i].model->name);
     options->models = options->models ? options->models : models;
-    bool has_script = options->input && strcmp(options->input, "auto") != 0;
-    if (!options->fields && options->seconds == 0 && !has_script)
-        options->fields = saved->runs.items->fields;
+    options->usual_fields = saved->runs.items->fields;
 }
 
 static bool compare(void *context, rt_error *error)

@@ -7,17 +7,11 @@
 /* A stall fails the check, so the limit that would allow this run's is offered. */
 static void write_first_pause_limit(const rt_run_result *run, FILE *out)
 {
-    uint32_t longest = 0;
-    for (size_t i = 0; i < run->pauses.count; i++) {
-        const rt_pause *pause = &run->pauses.items[i];
-        if (pause->reason != RT_PAUSE_START_UP && pause->reason != RT_PAUSE_PLAYER)
-            longest = RT_MAX(longest, pause->fields);
-    }
     if (run->found && rt_paused_fields(run, RT_PAUSE_STALL))
         fprintf(out,
                 "\n# This run stalls, which fails the check. If that is only loading, allow it:\n"
                 "# max-pause = %u fields\n",
-                longest);
+                rt_longest_pause(run, false)->fields);
     else
         fputs("# max-pause = 2 s\n", out);
 }

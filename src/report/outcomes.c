@@ -23,10 +23,13 @@ rt_sentence rt_outcome_title(const rt_outcome *outcome)
 static void add_cost(rt_sentence *to, const rt_checked_run *checked, const rt_outcome *outcome)
 {
     const rt_run_result *run = checked->run;
-    double cost = (double)outcome->measured;
-    rt_add(to, "%.1f%% of budget (%s%s)", cost * 100 / (double)rt_usual_budget(run),
+    const rt_limit *limit = outcome->limit;
+    double percent = outcome->load * 100.0 / RT_FULL_LOAD;
+    /* What is over its limit is not rounded onto it. */
+    bool is_close = outcome->failure && limit->unit == RT_PERCENT && percent < limit->amount + 0.1;
+    rt_add(to, "%.*f%% of budget (%s%s)", is_close ? 2 : 1, percent,
            rt_counted(outcome->measured, "cycle").text, rt_in_lines(run, outcome->measured).text);
-    if (outcome->limit->kind != RT_LIMIT_P99)
+    if (limit->kind != RT_LIMIT_P99)
         rt_add(to, " in frame #%u", outcome->frame);
 }
 
@@ -105,6 +108,10 @@ rt_sentence rt_outcome_reason(const rt_checked_run *checked, const rt_outcome *o
         break;
     case RT_NO_DEVICE:
         rt_add(&reason, "cannot be measured: the %s has no GPU", run->type->title);
+        break;
+    case RT_NO_LINES:
+        rt_add(&reason, "cannot be measured: the %s has no lines; give cycles, or a share",
+               run->type->title);
         break;
     case RT_STOPPED_EARLY:
         rt_add(&reason, "it stopped in field %s: %s", rt_grouped(run->fields - 1).text,

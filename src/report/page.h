@@ -60,12 +60,6 @@ static inline double rt_hertz(const rt_run_result *run, uint32_t cycles)
     return (double)run->model->clock_hz / RT_MAX(cycles, 1);
 }
 
-/* Of a frame at the pace of most. */
-static inline uint64_t rt_usual_budget(const rt_run_result *run)
-{
-    return (uint64_t)RT_MAX(run->pace, 1) * run->model->cycles_per_field;
-}
-
 /* text.c */
 void rt_write_finding(const rt_page *on, const rt_finding *finding);
 /* counts.c */

@@ -156,6 +156,13 @@ static void write_functions(const rt_page *on)
                 rt_share(shown[i]->frame_self, budget * run->measured).text,
                 rt_share(shown[i]->typical, budget).text, rt_share(shown[i]->worst, budget).text);
     }
+    if (run->found &&
+        (RT_MAX(run->costliest_budget, budget) - RT_MIN(run->costliest_budget, budget)) * 100 >
+            budget)
+        rt_say(
+            on, RT_DIM,
+            "  These are of the usual budget. That of #%u, which takes most cycles, is %s of it.\n",
+            run->costliest_frame, rt_share(run->costliest_budget, budget).text);
 }
 
 static void write_zones(const rt_page *on)

@@ -33,15 +33,10 @@ void rt_tell_heading(rt_audience to, const rt_result *result, const rt_run_resul
 
 static void tell_stalls(rt_audience to, const rt_run_result *run)
 {
-    const rt_pause *longest = NULL;
+    const rt_pause *longest = rt_longest_pause(run, true);
     unsigned count = 0;
-    for (size_t i = 0; i < run->pauses.count; i++) {
-        const rt_pause *pause = &run->pauses.items[i];
-        if (pause->reason != RT_PAUSE_STALL)
-            continue;
-        count++;
-        longest = longest && longest->fields >= pause->fields ? longest : pause;
-    }
+    for (size_t i = 0; i < run->pauses.count; i++)
+        count += run->pauses.items[i].reason == RT_PAUSE_STALL;
     if (!longest)
         return;
     rt_sentence rest =

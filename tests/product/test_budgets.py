@@ -26,6 +26,26 @@ class Vectrex(VectrexTest):
         said = self.command("game.bin", "--fields", 60).stdout
         self.assertIn("1 late of 60 frames: the refresh falls from 50.0 to 46.8 Hz", said)
 
+    def check(self, limit, status):
+        self.write("rastertime.ini", f"[game]\nprogram = game.bin\nfields = 60\n{limit}\n")
+        done = self.command("check", "--all")
+        self.assertEqual(done.returncode, status, done.stdout)
+        return done.stdout
+
+    def test_a_limit_holds_each_frame_to_its_own_budget(self):
+        self.build(TWO_PERIODS.format(1))
+        self.assertRegex(self.check("max-cost = 90%", 0), r"80\.\d% of budget \(40,0")
+        self.assertRegex(self.check("max-cost = 80.1%", 1), r"80\.1\d% of budget \(40,0")
+        self.build(TWO_PERIODS.format(3000))
+        self.assertRegex(self.check("max-cost = 90%", 1), r"106\.\d% of budget .* #29")
+        self.assertRegex(self.check("max-cost = 35000 cycles", 1), r"80\.\d% of budget .* #\d;")
+        said = self.command("game.bin", "--fields", 60).stdout
+        self.assertRegex(said, r"of the usual budget. That of #\d, .* is 167% of it")
+
+    def test_a_limit_in_lines_cannot_be_measured(self):
+        self.build(TWO_PERIODS.format(1))
+        self.assertIn("the Vectrex has no lines", self.check("max-cost = 120 lines", 1))
+
     def test_a_saved_result_keeps_all_of_a_finding(self):
         self.build(square(9))
         (self.folder / "old.bin").write_bytes((self.folder / "game.bin").read_bytes())
@@ -40,6 +60,13 @@ class Vectrex(VectrexTest):
 
 
 class GameBoy(ProductTest):
+    def test_a_script_with_no_end_runs_for_as_long_as_the_saved_result(self):
+        self.build("main:: enable 1\n 1$: halt\n nop\n work 200\n jr 1$")
+        words = ["--input", self.write("play.txt", "at 5 press a")]
+        self.command("game.gb", *words, "--fields", 100, "--json", "old.json")
+        done = self.command("diff", "old.json", "game.gb", *words, "--max-regression", "0%")
+        self.assertEqual(done.returncode, 0, done.stdout)
+
     def test_a_build_that_falls_to_half_rate_is_a_regression(self):
         source = "main:: enable 1\n 1$: halt\n nop\n {}\n work 77\n jr 1$"
         self.build(source.format(""))
@@ -64,3 +91,12 @@ class PlayStation(PlayStationTest):
         self.build((self.PAL % wait).replace("for (;;)", "COUNTER(1, 1) = 0x103; for (;;)"))
         run = self.result("--frame", 5)["runs"][0]
         self.assertAlmostEqual(run["frame_details"][0]["line"], 294, delta=2)
+
+    def test_a_finding_is_allowed_by_its_address(self):
+        span = "u32 start = COUNTER(2, 0); work(200000); spent = COUNTER(2, 0) - start;"
+        self.build("volatile u32 spent;" + self.PAL % f"vsync(); {span}", symbols=False)
+        (finding,) = self.result()["runs"][0]["findings"]
+        scenario = "[game]\nprogram = game.exe\nfirmware = none\nfields = 20\n"
+        for allowed, status in (finding["address"] + 4, 1), (finding["address"], 0):
+            self.write("rastertime.ini", f"{scenario}allow = counter-wrap in {allowed:08X}\n")
+            self.assertEqual(self.command("check").returncode, status)

@@ -132,7 +132,7 @@ export function makeFunctionCard(run, frames, links) {
   };
   const detail = make("div", { className: "routine", tabIndex: -1 });
   const meaning =
-    "Shares of the budget: self is the mean; typical and worst include what it calls.";
+    "Shares of the usual budget: self is the mean; typical and worst include what it calls.";
   const index = make("div", "index", search, list, make("p", "dim", meaning));
   return {
     element: card("functions", "Functions", make("div", "split", index, detail)),
