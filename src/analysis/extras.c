@@ -1,5 +1,6 @@
 /* The parts of a result that only some reports want, and that the options ask for. */
 #include "analysis/atlas.h"
+#include "analysis/listing.h"
 #include "analysis/zones.h"
 
 #include "core/lines.h"
@@ -36,25 +37,15 @@ static bool add_asked_details(rt_measurement *measured, const char *list, rt_hea
     return true;
 }
 
-static bool inlines(const rt_measurement *measured, uint32_t function, const char *name)
-{
-    const rt_function *info = &measured->program->functions.items[function];
-    return info->source < 0 && !info->is_zone &&
-           rt_symbol_at(measured->program->symbols, info->entry) &&
-           rt_has_inlined(measured->program->symbols, info->entry,
-                          rt_function_end(measured, function), name);
-}
-
 /* The name as the profile has it, for one in other letter case, or an address without its bank. */
 static const char *spelling_of(const rt_run_result *result, const char *name)
 {
     const char *alike = name;
     for (size_t i = result->functions.count; i--;) {
         const char *known = result->functions.items[i].name;
-        const char *colon = strrchr(known, ':');
         if (rt_is_named(known, name))
             return name;
-        if (rt_same_word(known, name) || (colon && rt_same_word(colon + 1, name + (*name == '$'))))
+        if (rt_is_spelt_alike(known, name))
             alike = known;
     }
     return alike;
@@ -66,8 +57,10 @@ static bool add_listings(rt_measurement *measured, const char *name, rt_heap *he
 {
     const char *spelt = spelling_of(result, name);
     for (uint32_t i = 0; i < result->functions.count; i++) {
+        uint32_t function = result->functions.items[i].number;
         if (!rt_is_named(result->functions.items[i].name, spelt) &&
-            !inlines(measured, result->functions.items[i].number, name))
+            !rt_holds_inlined(measured->program, function, rt_function_end(measured, function),
+                              name))
             continue;
         rt_listing listing = rt_list_function(measured, result, i, heap);
         *RT_PUSH(heap, result->listings) = listing;
@@ -108,6 +101,8 @@ bool rt_choose_riders(rt_run *run, rt_program *program, const rt_options *option
                       rt_riders *riders, rt_error *error)
 {
     *riders = (rt_riders){0};
+    if (options->function)
+        riders->all[RT_LISTING_RIDER] = rt_watch_function(run, program, options->function);
     if (options->watch)
         riders->all[RT_WRITERS_RIDER] =
             rt_watch_writers(run, program->symbols, options->watch, error);

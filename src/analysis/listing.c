@@ -1,104 +1,11 @@
 /* One function in full, over the whole run: what its calls cost, and each instruction and line. */
-#include "analysis/replay.h"
+#include "analysis/listing.h"
 
 #include "core/lines.h"
-#include "core/percentile.h"
 
 #include <string.h>
 
-/* Calls. One costs what it and its callees do, without interrupts and idle time. */
-
-typedef struct open_call {
-    rt_cycle entered;
-    uint64_t cost;
-    uint32_t field;
-} open_call;
-
-typedef struct call_timer {
-    rt_measurement *measured;
-    uint32_t function;
-    rt_listing *listing;
-    RT_ARRAY(uint32_t) costs;
-    open_call open[RT_MAX_DEPTH + 2]; /* by depth; those with no cost are not in use */
-} call_timer;
-
-static void close_call(call_timer *timer, open_call *call)
-{
-    /* One that a state starts in was made before the run. */
-    if (call->entered == timer->measured->run->first_cycle)
-        call->cost = 0;
-    if (!call->cost)
-        return;
-    uint32_t cost = (uint32_t)RT_MIN(call->cost, UINT32_MAX);
-    *RT_PUSH(timer->measured->heap, timer->costs) = cost;
-    if (cost > timer->listing->call.max) {
-        timer->listing->call.max = cost;
-        timer->listing->worst_field = call->field;
-    }
-    call->cost = 0;
-}
-
-static void time_calls(void *context, uint32_t path, rt_time_kind kind, rt_cycle until)
-{
-    call_timer *timer = context;
-    const rt_tracker *tracker = &timer->measured->tracker;
-    (void)path;
-    for (const rt_entry *entry = tracker->top; kind != RT_TIME_IDLE; entry--) {
-        if (entry->kind != RT_WAITING &&
-            tracker->paths.list.items[entry->path].function == timer->function) {
-            open_call *call = &timer->open[entry - tracker->stack];
-            if (call->entered != entry->entered)
-                close_call(timer, call);
-            if (!call->cost)
-                *call = (open_call){entry->entered, 0, tracker->field};
-            call->cost += until - tracker->now;
-        }
-        if (entry == tracker->stack || entry->kind == RT_INTERRUPTED)
-            return;
-    }
-}
-
-static void summarise_calls(rt_measurement *measured, rt_stretch whole, uint32_t function,
-                            rt_listing *listing)
-{
-    call_timer *timer = RT_NEW(measured->heap, call_timer, 1);
-    const rt_tracker *tracker = &measured->tracker;
-    *timer = (call_timer){.measured = measured, .function = function, .listing = listing};
-    rt_replay_slices(measured, whole, time_calls, timer);
-    /* A call that the run ends in is not whole. */
-    for (size_t depth = 0; depth < RT_COUNT(timer->open); depth++) {
-        const rt_entry *entry = &tracker->stack[depth];
-        if (entry > tracker->top || entry->entered != timer->open[depth].entered)
-            close_call(timer, &timer->open[depth]);
-    }
-    listing->whole_calls = timer->costs.count;
-    listing->call = rt_spread_of(timer->costs.items, timer->costs.count);
-}
-
 /* Instructions */
-
-typedef struct lister {
-    rt_measurement *measured;
-    rt_location first;
-    rt_listed_instruction *instructions; /* by offset; those with no text never ran */
-} lister;
-
-static void list_instruction(void *context, const rt_instruction *instruction, bool is_wait)
-{
-    lister *to = context;
-    rt_listed_instruction *listed = &to->instructions[instruction->location - to->first];
-    rt_disassemble(to->measured->run->machine, instruction->location, listed->text);
-    listed->length = instruction->next - instruction->location;
-    listed->is_wait = is_wait;
-}
-
-static void count_instruction(void *context, rt_location location, rt_cycle start, uint32_t cycles)
-{
-    lister *to = context;
-    (void)start;
-    to->instructions[location - to->first].count++;
-    to->instructions[location - to->first].cycles += cycles;
-}
 
 void rt_place_instruction(const rt_measurement *measured, rt_location location,
                           rt_listed_instruction *listed, rt_heap *heap)
@@ -114,12 +21,9 @@ static void list_instructions(rt_measurement *measured, rt_stretch whole, uint32
 {
     rt_location entry = measured->program->functions.items[function].entry;
     rt_location end = rt_function_end(measured, function);
-    lister to = {measured, entry, RT_NEW(measured->heap, rt_listed_instruction, end - entry)};
-    rt_step_filter filter = {
-        .on_first_sight = list_instruction, .on_step = count_instruction, .context = &to};
-    rt_replay_copies(measured, whole, function, filter, &to.first);
+    rt_listed_instruction *counted = rt_count_instructions(measured, whole, function);
     for (rt_location location = entry; location < end; location++) {
-        rt_listed_instruction *listed = &to.instructions[location - entry];
+        rt_listed_instruction *listed = &counted[location - entry];
         if (!*listed->text)
             continue;
         rt_place_instruction(measured, location, listed, heap);
@@ -251,7 +155,7 @@ rt_listing rt_list_function(rt_measurement *measured, const rt_run_result *resul
     rt_stretch whole = {0, start, start + result->cycles, NULL};
     uint32_t function = result->functions.items[index].number;
     rt_listing listing = {.function = index};
-    summarise_calls(measured, whole, function, &listing);
+    rt_count_calls(measured, whole, function, &listing);
     list_instructions(measured, whole, function, &listing, heap);
     list_inlined(&listing, heap);
     list_source(measured, &listing, heap);

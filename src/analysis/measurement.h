@@ -89,12 +89,9 @@ bool rt_choose_riders(rt_run *run, rt_program *program, const rt_options *option
                       rt_riders *riders, rt_error *error);
 bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap *heap,
                    rt_run_result *result, rt_error *error);
-/* frame_detail.c, listing.c. Each replays what it needs. `index` is among the result's functions.
- */
+/* frame_detail.c. Replays the frame. */
 rt_frame_detail rt_detail_frame(rt_measurement *measured, const rt_run_result *result,
                                 uint32_t number, rt_heap *heap);
-rt_listing rt_list_function(rt_measurement *measured, const rt_run_result *result, uint32_t index,
-                            rt_heap *heap);
 
 /* names.c. Text from `heap`, with nothing in it that a terminal would obey. */
 const char *rt_printable(rt_heap *heap, const char *text);
@@ -102,6 +99,7 @@ void rt_index_functions(rt_measurement *measured);
 const char *rt_function_name(const rt_measurement *measured, uint32_t function, rt_heap *heap);
 /* Where the next function after this one starts, if that is within reach. */
 rt_location rt_function_end(const rt_measurement *measured, uint32_t function);
+rt_location rt_furthest_end(const rt_machine *machine, rt_location entry);
 rt_where rt_where_is(const rt_measurement *measured, rt_location location, rt_heap *heap);
 void rt_disassemble(const rt_machine *machine, rt_location location,
                     char text[RT_INSTRUCTION_TEXT]);

@@ -64,16 +64,21 @@ static uint32_t function_around(const rt_measurement *measured, rt_location loca
     return is_adjoining ? function : RT_NONE;
 }
 
-rt_location rt_function_end(const rt_measurement *measured, uint32_t function)
+rt_location rt_furthest_end(const rt_machine *machine, rt_location entry)
 {
     enum { LONGEST_FUNCTION = 16384 };
+    return RT_MIN(machine->location_count,
+                  entry + (LONGEST_FUNCTION << machine->type->cpu->word_shift));
+}
+
+rt_location rt_function_end(const rt_measurement *measured, uint32_t function)
+{
     rt_location entry = measured->program->functions.items[function].entry;
     size_t count = entries_up_to(measured, entry);
     rt_location next = count < measured->by_entry.count
                            ? (rt_location)(measured->by_entry.items[count] >> 32)
-                           : measured->run->machine->location_count;
-    return RT_MIN(next,
-                  entry + (LONGEST_FUNCTION << measured->run->machine->type->cpu->word_shift));
+                           : RT_NOWHERE;
+    return RT_MIN(next, rt_furthest_end(measured->run->machine, entry));
 }
 
 const char *rt_function_name(const rt_measurement *measured, uint32_t function, rt_heap *heap)

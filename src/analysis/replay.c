@@ -152,7 +152,7 @@ typedef struct stepper {
     rt_cycle started, stolen;
 } stepper;
 
-static bool may_be_idle(const rt_program *program, rt_location location)
+bool rt_may_be_idle(const rt_program *program, rt_location location)
 {
     for (size_t i = 0; i < program->sites.count; i++) {
         const rt_site *site = &program->sites.items[i];
@@ -169,7 +169,7 @@ static void mark_instruction(void *context, const rt_instruction *instruction)
     rt_machine *machine = watch->program->machine;
     rt_location location = instruction->location;
     bool is_within = location >= filter->first && location < filter->end;
-    bool is_wait = is_within && may_be_idle(watch->program, location);
+    bool is_wait = is_within && rt_may_be_idle(watch->program, location);
     if (is_within && filter->on_first_sight)
         filter->on_first_sight(filter->context, instruction, is_wait);
     uint8_t *mark = rt_mark_at(machine, location);
@@ -185,7 +185,7 @@ static void mark_instruction(void *context, const rt_instruction *instruction)
     }
 }
 
-static bool ends_instruction(const rt_event *event)
+bool rt_ends_instruction(const rt_event *event)
 {
     if (event->kind <= RT_EVENT_RETURN && event->detail)
         return false;
@@ -201,7 +201,7 @@ static void time_instructions(void *context, const rt_event *events, size_t coun
         if (event->kind == RT_EVENT_STOLEN && filter->on_theft &&
             event->cycle >= watch->stretch.from && event->cycle < watch->stretch.to)
             filter->on_theft(filter->context, event->cycle, event->value);
-        if (!ends_instruction(event))
+        if (!rt_ends_instruction(event))
             continue;
         if (watch->running != RT_NOWHERE)
             filter->on_step(filter->context, watch->running, watch->started,

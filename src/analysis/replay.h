@@ -56,6 +56,10 @@ typedef struct rt_step_filter {
     void (*on_theft)(void *context, rt_cycle start, uint32_t cycles);
 } rt_step_filter;
 
+/* Whether a location is in a loop that may be a frame wait. */
+bool rt_may_be_idle(const rt_program *program, rt_location location);
+bool rt_ends_instruction(const rt_event *event);
+
 /* Tells of each instruction between two locations that starts within the stretch. */
 void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step_filter *filter);
 /* The same for a function's instructions, in each page that has a copy of it. `entry` is that

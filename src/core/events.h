@@ -101,8 +101,11 @@ enum {
     RT_MARK_LEAVE = 32, /* report LEAVE if it is not taken */
     RT_MARK_LEAVE_TAKEN = 64,
     RT_MARK_GUARD = RT_MARK_LEAVE | RT_MARK_LEAVE_TAKEN, /* a branch that may skip a wait */
-    RT_MARK_LOOP_HALT = 128,                             /* a halt that is part of a wait loop */
-    RT_MARK_MACHINE = RT_MARK_LOOP_HALT /* any other instruction that the machine wants to see */
+    /* A halt that is part of a wait loop. Halts are always taken, so the bit is free. */
+    RT_MARK_LOOP_HALT = RT_MARK_LEAVE,
+    /* Only has the machine stop and pass the mark. A follower may clear it there, so a machine that
+     * wants it for itself sets it after each pass. */
+    RT_MARK_MACHINE = 128,
 };
 
 static inline uint8_t rt_mark_stay(bool taken)
@@ -133,6 +136,23 @@ typedef struct rt_instruction {
     rt_location target; /* of a jump or call, else RT_NOWHERE */
 } rt_instruction;
 
+/* The instruction that is about to run. */
+typedef struct rt_arrival {
+    rt_cycle cycle;
+    rt_location location;
+    uint32_t stack;
+    uint8_t opcode;
+    bool taken; /* true unless it is a branch whose condition fails */
+} rt_arrival;
+
+/* A second listener, which adds no events. All zero is none. */
+typedef struct rt_follower {
+    void *context;
+    /* At every mark that is passed. True if it must see every run of this instruction. */
+    bool (*on_mark)(void *context, const rt_arrival *arrival);
+    void (*before_flush)(void *context);
+} rt_follower;
+
 enum { RT_EVENT_BATCH = 512 };
 
 typedef struct rt_observer {
@@ -150,12 +170,15 @@ typedef struct rt_observer {
     /* Each may be NULL. */
     void (*on_events)(void *context, const rt_event *events, size_t count);
     void (*on_first_sight)(void *context, const rt_instruction *instruction);
+    rt_follower follower;
     size_t count;
     rt_event events[RT_EVENT_BATCH];
 } rt_observer;
 
 static inline void rt_flush_events(rt_observer *observer)
 {
+    if (observer->follower.before_flush)
+        observer->follower.before_flush(observer->follower.context);
     if (observer->on_events)
         observer->on_events(observer->context, observer->events, observer->count);
     observer->count = 0;

@@ -3,7 +3,7 @@
 
 uint32_t rt_percentile(uint32_t *values, size_t count, unsigned percent)
 {
-    size_t rank = percent ? (count * percent - 1) / 100 : 0;
+    size_t rank = (size_t)rt_percentile_rank(count, percent);
     while (count) {
         uint32_t differing = 0;
         for (size_t i = 0; i < count; i++)

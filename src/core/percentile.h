@@ -14,4 +14,10 @@ typedef struct rt_spread {
 
 rt_spread rt_spread_of(uint32_t *values, size_t count);
 
+/* How many of `count` values in order come before that percentile. */
+static inline uint64_t rt_percentile_rank(uint64_t count, unsigned percent)
+{
+    return percent ? (count * percent - 1) / 100 : 0;
+}
+
 #endif

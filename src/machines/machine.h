@@ -97,6 +97,7 @@ typedef struct rt_machine {
      * what a sound instruction was given to work on. */
     rt_cycle failed_at;
     bool has_failed_instruction;
+    bool may_skip; /* passes of the wait that rt_pass_mark has just found it staying in */
 
     /* Set by the caller, between runs. */
     rt_observer *observer;

@@ -59,11 +59,14 @@ rt_passage rt_pass_mark(rt_machine *machine, const rt_arrival *arrival)
         if (observer->on_first_sight)
             observer->on_first_sight(observer->context, &instruction);
     }
+    bool is_followed = RT_UNLIKELY(observer->follower.on_mark) &&
+                       observer->follower.on_mark(observer->follower.context, arrival);
     if (*mark & RT_MARK_ENTER)
         report(machine, arrival, RT_EVENT_ENTER, arrival->location);
     if (*mark & rt_mark_stay(arrival->taken)) {
         report(machine, arrival, RT_EVENT_STAY, arrival->location);
         rt_watch_level(machine->watch)->waiting = true;
+        machine->may_skip = machine->shortcuts && !is_followed;
         return RT_STAYS;
     }
     if (*mark & rt_mark_leave(arrival->taken))

@@ -7,15 +7,6 @@
 
 #include "machines/watch.h"
 
-/* The instruction that is about to run. */
-typedef struct rt_arrival {
-    rt_cycle cycle;
-    rt_location location;
-    uint32_t stack;
-    uint8_t opcode;
-    bool taken; /* true unless it is a branch whose condition fails */
-} rt_arrival;
-
 typedef enum rt_passage { RT_PASSES_BY, RT_STAYS, RT_LEAVES } rt_passage;
 
 /* One that has seen nothing, and passes nothing on. */

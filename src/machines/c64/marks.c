@@ -92,7 +92,7 @@ void c64_on_mark(c64 *board, uint8_t code)
         c64_check_poll(board, location);
         board->polls.retry = 0;
     }
-    if (board->machine.shortcuts)
+    if (board->machine.may_skip)
         skip_passes(board, location);
     level->passed = state->now;
 }

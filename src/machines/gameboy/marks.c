@@ -38,7 +38,7 @@ void gb_on_mark(gameboy *gb, rt_location location, uint8_t code)
     rt_passage passage = rt_pass_mark(&gb->machine, &arrival);
     if (code == LD_D_D)
         gb_log_message(gb);
-    if (passage == RT_STAYS && gb->machine.shortcuts)
+    if (passage == RT_STAYS && gb->machine.may_skip)
         skip_passes(gb, location);
     else if (passage == RT_LEAVES)
         rt_spin_leave(&gb->spin);

@@ -14,7 +14,9 @@ void ps_on_mark(ps *board, const r3000_op *op, rt_location location)
                                                                         : state->now,
                           location, ps_stack(&state->calls), *ps_bytes_at(board, location),
                           r3000_branches(&state->cpu, &next, op->kind)};
-    ps_report_counts(board, arrival.cycle);
+    /* A mark that leads to no event must not move counts from one side of a wait to the other. */
+    if (board->machine.observer->marks[location] != (RT_MARK_SEEN | RT_MARK_MACHINE))
+        ps_report_counts(board, arrival.cycle);
     rt_level *level = rt_watch_level(&state->watch);
     bool was_waiting = level->waiting;
     rt_passage passage = rt_pass_mark(&board->machine, &arrival);

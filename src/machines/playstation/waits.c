@@ -154,7 +154,7 @@ void ps_stay(ps *board, rt_location location)
     ps_pass *pass = &board->pass;
     board->state.calls.wait_depth = board->state.calls.depth;
     board->state.calls.wait_gate = location;
-    if (board->state.now < pass->retry || !board->machine.shortcuts)
+    if (board->state.now < pass->retry || !board->machine.may_skip)
         return;
     if (pass->is_watching) {
         if (pass->location != location)

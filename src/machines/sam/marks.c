@@ -68,20 +68,20 @@ void sam_on_mark(sam *board, uint8_t code)
         if (sam_check_crash(board, code))
             return;
     }
+    rt_arrival arrival = {sam_time(board), location, sam_stack(state, state->cpu.sp), code,
+                          z80_will_branch(&state->cpu, code)};
+    rt_passage passage = rt_pass_mark(sam_settle(board), &arrival);
     if (location % SAM_PAGE_BYTES >= SAM_PAGE_BYTES - Z80_LONGEST_BYTES && code != Z80_HALT) {
         *rt_mark_at(&board->machine, location) |= RT_MARK_MACHINE;
         sam_attend(board);
     }
-    rt_arrival arrival = {sam_time(board), location, sam_stack(state, state->cpu.sp), code,
-                          z80_will_branch(&state->cpu, code)};
-    rt_passage passage = rt_pass_mark(sam_settle(board), &arrival);
     if (passage == RT_STAYS && state->rules.polls[state->watch.depth].has_read)
         sam_check_poll(board, location);
     if (passage == RT_LEAVES) {
         sam_note_wait_end(board, location);
         rt_spin_leave(&board->spin);
         board->spin_retry = 0;
-    } else if (passage == RT_STAYS && board->machine.shortcuts && state->t >= board->spin_retry) {
+    } else if (passage == RT_STAYS && board->machine.may_skip && state->t >= board->spin_retry) {
         skip_passes(board, location);
     }
 }

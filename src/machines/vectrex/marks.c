@@ -88,7 +88,7 @@ bool vectrex_on_mark(vectrex *board)
     rt_passage passage = rt_pass_mark(&board->machine, &arrival);
     if (passage == RT_LEAVES)
         rt_spin_leave(&board->spin);
-    else if (passage == RT_STAYS && board->machine.shortcuts && !skip_flag_poll(board, bytes))
+    else if (passage == RT_STAYS && board->machine.may_skip && !skip_flag_poll(board, bytes))
         skip_passes(board, location);
     return true;
 }
