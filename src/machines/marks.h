@@ -20,4 +20,17 @@ uint64_t rt_instruction_key(const rt_machine *machine, rt_location location);
  * it does about a wait. */
 rt_passage rt_pass_mark(rt_machine *machine, const rt_arrival *arrival);
 
+/* Does the same and returns true, if all that its mark says is that a function starts there. */
+static inline bool rt_pass_entry(rt_observer *observer, const rt_arrival *arrival)
+{
+    if (observer->marks[arrival->location] != (RT_MARK_SEEN | RT_MARK_ENTER) ||
+        observer->opcodes[arrival->location] != arrival->opcode)
+        return false;
+    rt_emit(observer, (rt_event){.kind = RT_EVENT_ENTER,
+                                 .cycle = arrival->cycle,
+                                 .location = arrival->location,
+                                 .stack = arrival->stack});
+    return true;
+}
+
 #endif

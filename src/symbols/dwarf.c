@@ -246,7 +246,7 @@ static uint32_t add_call(reader *in, Dwarf_Die entry, uint32_t outer)
     return call;
 }
 
-/* The ranges within such a function start from 0, but may reach as far as real code. */
+/* The ranges within such a function count from 0, and mean nothing. */
 static bool is_discarded(const reader *in, Dwarf_Die function)
 {
     Dwarf_Addr start = 0;

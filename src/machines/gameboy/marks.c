@@ -27,7 +27,7 @@ static void skip_passes(gameboy *gb, rt_location location)
     state->now += skipped;
 }
 
-void gb_on_mark(gameboy *gb, rt_location location, uint8_t code)
+static RT_NOINLINE void pass_mark(gameboy *gb, rt_location location, uint8_t code)
 {
     gb_state *state = &gb->state;
     uint16_t pc = state->cpu.pc;
@@ -42,4 +42,13 @@ void gb_on_mark(gameboy *gb, rt_location location, uint8_t code)
         skip_passes(gb, location);
     else if (passage == RT_LEAVES)
         rt_spin_leave(&gb->spin);
+}
+
+void gb_on_mark(gameboy *gb, rt_location location, uint8_t code)
+{
+    const gb_state *state = &gb->state;
+    rt_arrival arrival = {state->now, location, state->cpu.sp, code, true};
+    bool is_plain = state->cpu.pc < GB_VRAM && code != SM83_RST_38 && code != LD_D_D;
+    if (!is_plain || !rt_pass_entry(gb->machine.observer, &arrival))
+        pass_mark(gb, location, code);
 }
