@@ -2,7 +2,9 @@
  *
  * Nearly everything is learnt before it matters, so one pass is enough. When something is learnt
  * that changes what has been measured, the pass starts over: at once if that is cheap, and
- * otherwise after it has run to the end and learnt the rest. */
+ * otherwise after it has run to the end and learnt the rest. Where a checkpoint will do, it goes
+ * back only to that. */
+#include "analysis/checkpoints.h"
 #include "analysis/replay.h"
 
 enum {
@@ -20,6 +22,7 @@ rt_measurement *rt_start_pass(rt_run *run, rt_program *program)
     measured->run = run;
     measured->program = program;
     program->learnt_late = false;
+    program->late_takeover = RT_NEVER;
     run->observer.messages = &measured->messages;
     rt_start_tracking(measured);
     rt_start_frames(&measured->frames, heap, program, &measured->tracker.paths,
@@ -107,9 +110,39 @@ static const char *reason_to_end(const rt_measurement *measured, const rt_option
     return options->interrupted && *options->interrupted ? interrupted : rt_limit_reached(measured);
 }
 
+static bool is_outdated(const rt_program *program)
+{
+    return program->learnt_late || program->late_takeover != RT_NEVER;
+}
+
+/* Whether the pass can afford to run the fields since `field` again. If so, they are counted. */
+static bool affords(const rt_measurement *measured, course *plan, uint32_t field)
+{
+    uint32_t wasted = plan->wasted + measured->run->field - field;
+    if (wasted >= allowance(measured, plan->fields))
+        return false;
+    plan->wasted = wasted;
+    return true;
+}
+
+/* False if no checkpoint serves. */
+static bool go_back(rt_measurement *measured, course *plan, rt_checkpoints *kept)
+{
+    rt_program *program = measured->program;
+    if (program->learnt_late || program->late_takeover == RT_NEVER)
+        return false;
+    const rt_checkpoint *checkpoint = rt_checkpoint_before(kept, program->late_takeover);
+    if (!checkpoint || !affords(measured, plan, checkpoint->field))
+        return false;
+    rt_return_to_checkpoint(kept, checkpoint, measured);
+    program->late_takeover = RT_NEVER;
+    return true;
+}
+
 /* False if it is to start over. An interruption or a limit makes the run as long as it has got, so
  * that its figures are those of a run that was meant to end there. */
-static bool run_pass(rt_measurement *measured, course *plan, const rt_options *options)
+static bool run_pass(rt_measurement *measured, course *plan, rt_checkpoints *kept,
+                     const rt_options *options)
 {
     rt_run *run = measured->run;
     uint32_t fields = plan->fields;
@@ -118,13 +151,12 @@ static bool run_pass(rt_measurement *measured, course *plan, const rt_options *o
             plan->cut_short = reason_to_end(measured, options);
             fields = plan->fields = plan->cut_short ? run->field : fields;
         }
-        if (run->field % READ_EVERY)
+        if (go_back(measured, plan, kept) || run->field % READ_EVERY)
             continue;
-        if (measured->program->learnt_late &&
-            plan->wasted + run->field < allowance(measured, fields)) {
-            plan->wasted += run->field;
+        if (!is_outdated(measured->program))
+            rt_offer_checkpoint(kept, measured);
+        else if (affords(measured, plan, 0))
             return false;
-        }
         if (options->progress && run->field % PROGRESS_EVERY == 0)
             options->progress(options->progress_context, run->field, likely_fields(run, fields));
     }
@@ -179,11 +211,14 @@ rt_measurement *rt_measure(rt_run *run, rt_program *program, uint32_t fields, rt
         for (unsigned i = 0; i < RT_RIDERS; i++)
             if (riders.all[i])
                 riders.all[i]->on_start(riders.all[i], measured);
-        if (run_pass(measured, &plan, options)) {
+        rt_checkpoints kept = {.heap = rt_heap_child(run->heap)};
+        bool is_whole = run_pass(measured, &plan, &kept, options);
+        rt_heap_free(kept.heap);
+        if (is_whole) {
             if (program->declared != RT_NOWHERE && program->declared_site == RT_NONE &&
                 !measured->tracker.any_chosen) {
                 rt_declare_wait(program);
-            } else if (!program->learnt_late || ++passes == MOST_WHOLE_PASSES) {
+            } else if (!is_outdated(program) || ++passes == MOST_WHOLE_PASSES) {
                 finish(measured, &plan);
                 return measured;
             }

@@ -67,6 +67,9 @@ typedef struct rt_program {
     rt_location declared; /* --wait, or RT_NOWHERE; if pageless, only until code runs there */
     uint32_t declared_site;
     bool learnt_late; /* what has been measured would come out otherwise with what is now known */
+    /* The same holds only from this cycle on: the first of the takeovers that are new. Or RT_NEVER.
+     */
+    rt_cycle late_takeover;
 } rt_program;
 
 static inline rt_program rt_new_program(rt_heap *heap, rt_machine *machine, rt_symbols *symbols)

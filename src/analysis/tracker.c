@@ -75,7 +75,7 @@ void rt_take_over(rt_tracker *tracker, rt_entry *handler)
 {
     rt_program *program = tracker->program;
     rt_map_put(program->heap, &program->takeovers, handler->entered, 0);
-    program->learnt_late = true;
+    program->late_takeover = RT_MIN(program->late_takeover, handler->entered);
     handler->kind = RT_CALLED;
     end_handler(tracker, handler);
     if (handler[-1].kind == RT_WAITING) {

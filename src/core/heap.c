@@ -9,6 +9,7 @@
 typedef union block {
     struct {
         union block *previous, *next;
+        size_t bytes; /* after the header */
         bool is_heap;
         void (*release)(void *resource);
     };
@@ -19,6 +20,7 @@ struct rt_heap {
     block ring;
     rt_heap *root;
     jmp_buf *escape;
+    bool is_copied;
 };
 
 static void link_after(block *anchor, block *added)
@@ -72,14 +74,17 @@ static void free_block(block *header)
     free(header);
 }
 
-void rt_heap_free(rt_heap *heap)
+static void remove_block(block *header)
 {
-    if (!heap)
-        return;
-    block *header = (block *)heap - 1;
     header->previous->next = header->next;
     header->next->previous = header->previous;
     free_block(header);
+}
+
+void rt_heap_free(rt_heap *heap)
+{
+    if (heap)
+        remove_block((block *)heap - 1);
 }
 
 bool rt_heap_guard(rt_heap *heap, bool (*work)(void *context, rt_error *error), void *context,
@@ -143,6 +148,7 @@ void *rt_alloc(rt_heap *heap, size_t count, size_t size)
     block *header = calloc(1, block_size(heap, count, size));
     if (!header)
         run_out(heap);
+    header->bytes = count * size;
     link_after(&heap->ring, header);
     return header + 1;
 }
@@ -156,9 +162,14 @@ void *rt_alloc_resource(rt_heap *heap, size_t size, void (*release)(void *resour
 
 void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size)
 {
+    if (old && heap->is_copied) {
+        void *moved = rt_alloc(heap, count, size);
+        return memcpy(moved, old, RT_MIN(((block *)old)[-1].bytes, count * size));
+    }
     block *header = realloc(old ? (block *)old - 1 : NULL, block_size(heap, count, size));
     if (!header)
         run_out(heap);
+    header->bytes = count * size;
     if (old) {
         header->previous->next = header->next->previous = header;
     } else {
@@ -173,6 +184,38 @@ void *rt_grow(rt_heap *heap, void *items, size_t *capacity, size_t needed, size_
 {
     *capacity = RT_MAX(needed, *capacity * 2 + 8);
     return rt_resize(heap, items, *capacity, size);
+}
+
+size_t rt_heap_bytes(const rt_heap *heap)
+{
+    size_t bytes = 0;
+    for (const block *item = heap->ring.next; item != &heap->ring; item = item->next)
+        bytes += item->bytes;
+    return bytes;
+}
+
+void rt_copy_heap(rt_heap *heap, rt_heap_copy *copy, rt_heap *keeper)
+{
+    heap->is_copied = true;
+    copy->newest = heap->ring.next;
+    char *to = copy->bytes = rt_resize(keeper, copy->bytes, rt_heap_bytes(heap), 1);
+    for (const block *item = heap->ring.next; item != &heap->ring; item = item->next) {
+        memcpy(to, item + 1, item->bytes);
+        to += item->bytes;
+    }
+}
+
+void rt_restore_heap(rt_heap *heap, const rt_heap_copy *copy)
+{
+    block *item = heap->ring.next;
+    for (block *next = NULL; item != copy->newest; item = next) {
+        next = item->next;
+        remove_block(item);
+    }
+    for (const char *from = copy->bytes; item != &heap->ring; item = item->next) {
+        memcpy(item + 1, from, item->bytes);
+        from += item->bytes;
+    }
 }
 
 char *rt_format(rt_heap *heap, const char *format, ...)

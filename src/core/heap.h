@@ -35,6 +35,20 @@ void *rt_alloc_resource(rt_heap *heap, size_t size, void (*release)(void *resour
 void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size);
 char *rt_format(rt_heap *heap, const char *format, ...) RT_PRINTF(2, 3);
 
+/* What a heap held at one moment. All zero is empty. */
+typedef struct rt_heap_copy {
+    const void *newest; /* of its blocks */
+    char *bytes;
+} rt_heap_copy;
+
+/* Of its own blocks. */
+size_t rt_heap_bytes(const rt_heap *heap);
+/* For a heap that has no children or resources at the moment. From then on its blocks stay where
+ * they are: one that is resized leaves the old behind. The copy's memory comes from `keeper`. */
+void rt_copy_heap(rt_heap *heap, rt_heap_copy *copy, rt_heap *keeper);
+/* Frees what is newer, and so spoils any later copy. */
+void rt_restore_heap(rt_heap *heap, const rt_heap_copy *copy);
+
 #define RT_NEW(heap, type, count) ((type *)rt_alloc(heap, count, sizeof(type)))
 
 /* A growing array; all zero is empty. */

@@ -137,9 +137,17 @@ static void leave_waypoint(rt_run *run)
     run->waypoint_field = run->field;
 }
 
-void rt_seek(rt_run *run, uint32_t field)
+void rt_restore_state(rt_run *run, const void *state, uint32_t field)
 {
     rt_machine *machine = run->machine;
+    memcpy(machine->state, state, machine->state_size);
+    machine->type->restored(machine);
+    run->field = field;
+    run->stopped = NULL;
+}
+
+void rt_seek(rt_run *run, uint32_t field)
+{
     uint32_t start = field;
     const void *state = rt_snapshot_before(run, &start)->state;
     if (run->waypoint_field > start && run->waypoint_field <= field) {
@@ -150,12 +158,8 @@ void rt_seek(rt_run *run, uint32_t field)
     run->observer.messages = NULL;
     run->observer.on_events = NULL;
     run->observer.on_first_sight = NULL;
-    if (run->field > field || run->field < start) {
-        memcpy(machine->state, state, machine->state_size);
-        machine->type->restored(machine);
-        run->field = start;
-        run->stopped = NULL;
-    }
+    if (run->field > field || run->field < start)
+        rt_restore_state(run, state, start);
     while (run->field < field) {
         rt_run_field(run);
         if (run->field == field - field % WAYPOINT_FIELDS && !run->stopped)

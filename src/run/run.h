@@ -53,6 +53,8 @@ bool rt_run_field(rt_run *run);
 /* Memory for one picture, in RGB. */
 uint8_t *rt_new_picture(const rt_model *model, rt_heap *heap);
 
+/* Puts back a copy of the machine's state at the start of `field`. */
+void rt_restore_state(rt_run *run, const void *state, uint32_t field);
 /* Goes to the start of a field that has been run before, unobserved. */
 void rt_seek(rt_run *run, uint32_t field);
 /* The picture of a field that has been run before: RGB, from `heap`. */
