@@ -14,6 +14,12 @@ typedef enum rt_path_kind {
     RT_PATH_STOLEN,
 } rt_path_kind;
 
+/* Where code last ran on to, or jumped to, from a path: which it mostly does again. */
+typedef struct rt_sequel {
+    rt_location location;
+    uint32_t parent, path; /* 0 if there has been none */
+} rt_sequel;
+
 /* Path 0 is above the roots, and no time is charged to it. A parent comes before its children. */
 typedef struct rt_path {
     uint32_t parent;
@@ -27,7 +33,8 @@ typedef struct rt_path {
     bool dispatches;  /* it has jumped to a function through a pointer, as soon as called */
     uint32_t pending; /* cycles that are not on the timeline yet */
     uint32_t last_target, last_child; /* the latest call from here */
-    uint32_t stolen[RT_MAX_THIEVES];  /* its child for each, or 0 */
+    rt_sequel sequel;
+    uint32_t stolen[RT_MAX_THIEVES]; /* its child for each, or 0 */
     uint64_t calls, counts[RT_MAX_COUNTS];
     uint64_t self, idle; /* the idle cycles are part of `self` */
 } rt_path;

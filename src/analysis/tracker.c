@@ -167,7 +167,8 @@ static bool only_passes_on(const rt_tracker *tracker, const rt_entry *interrupt)
            (function->is_firmware || function->only_jumps);
 }
 
-static void tail_call(rt_tracker *tracker, uint32_t function)
+/* `known` has its path if it lands under the same parent as it did before. */
+static inline void follow_tail(rt_tracker *tracker, uint32_t function, rt_sequel known)
 {
     rt_entry *entry = tracker->top;
     while (path_of(tracker, entry)->function != function && entry->kind == RT_JUMPED)
@@ -182,19 +183,41 @@ static void tail_call(rt_tracker *tracker, uint32_t function)
         tracker->top--;
     if (is_full(tracker))
         return;
-    uint32_t path = rt_child_path(&tracker->paths, tracker->top->path, RT_PATH_CALL, function);
-    tracker->paths.list.items[path].calls += path != tracker->top->path;
+    uint32_t parent = tracker->top->path;
+    uint32_t path = known.parent == parent
+                        ? known.path
+                        : rt_child_path(&tracker->paths, parent, RT_PATH_CALL, function);
+    tracker->paths.list.items[path].calls += path != parent;
     rt_push_entry(tracker, RT_JUMPED, path, entry->stack)->return_address = entry->return_address;
+}
+
+static void tail_call(rt_tracker *tracker, uint32_t function)
+{
+    follow_tail(tracker, function, (rt_sequel){0});
+}
+
+/* Assembly can run into another function every few instructions. */
+static inline void enter_function(rt_tracker *tracker, const rt_event *event)
+{
+    uint32_t from = tracker->top->path;
+    rt_sequel known = tracker->paths.list.items[from].sequel;
+    bool is_known = known.path && known.location == event->location;
+    uint32_t function = is_known ? tracker->paths.list.items[known.path].function
+                                 : rt_known_function(tracker->program, event->location);
+    if (function == RT_NONE)
+        return;
+    unwind(tracker, event->stack - 1);
+    follow_tail(tracker, function, is_known ? known : (rt_sequel){0});
+    const rt_path *reached = path_of(tracker, tracker->top);
+    if (reached->function == function && reached->kind == RT_PATH_CALL)
+        tracker->paths.list.items[from].sequel =
+            (rt_sequel){event->location, reached->parent, tracker->top->path};
 }
 
 static void enter(rt_tracker *tracker, const rt_event *event)
 {
     rt_program *program = tracker->program;
-    uint32_t function = rt_known_function(program, event->location);
-    if (function != RT_NONE) {
-        unwind(tracker, event->stack - 1);
-        tail_call(tracker, function);
-    }
+    enter_function(tracker, event);
     if (program->declared_site == RT_NONE || event->location != program->declared)
         return;
     /* A declared function waits until it returns; a declared instruction, for no time. */
@@ -333,9 +356,6 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
     case RT_EVENT_JUMP:
         jump(tracker, event, event->stack);
         break;
-    case RT_EVENT_ENTER:
-        enter(tracker, event);
-        break;
     case RT_EVENT_REQUEST:
         tracker->request = *event;
         break;
@@ -401,6 +421,8 @@ void rt_track_events(void *context, const rt_event *events, size_t count)
             return_from(tracker, event);
         else if (event->kind == RT_EVENT_STOLEN)
             steal(tracker, event);
+        else if (event->kind == RT_EVENT_ENTER)
+            enter(tracker, event);
         else
             follow_other(tracker, event);
     }
