@@ -62,20 +62,35 @@ void rt_summarise_period(const rt_measurement *measured, rt_heap *heap, rt_run_r
     result->length = spread_over_frames(measured, length_of, 0);
 }
 
+/* Gives each function its count over the whole run, or in frames. Returns their sum. */
+static uint64_t add_up(const rt_measurement *measured, rt_function_result *functions, unsigned kind,
+                       bool in_frames)
+{
+    const rt_paths *paths = &measured->tracker.paths;
+    const rt_frames *frames = &measured->frames;
+    bool leaves_out_pauses = in_frames && frames->frames.list.count;
+    uint64_t *totals = RT_NEW(measured->heap, uint64_t, paths->list.count);
+    for (size_t i = paths->list.count - 1; i; i--) {
+        const rt_path *path = &paths->list.items[i];
+        rt_function_result *function = &functions[path->function];
+        rt_function_count *count = &(in_frames ? function->frame_counts : function->counts)[kind];
+        uint64_t own = i >= frames->path_counts.count ? 0
+                       : leaves_out_pauses            ? frames->path_counts.items[i].in_frames[kind]
+                                                      : frames->path_counts.items[i].all[kind];
+        totals[i] += own;
+        totals[path->parent] += totals[i];
+        count->self += own;
+        count->total += path->repeats ? 0 : totals[i];
+    }
+    return totals[0];
+}
+
 void rt_summarise_counts(const rt_measurement *measured, rt_function_result *functions,
                          rt_run_result *result)
 {
-    const rt_paths *paths = &measured->tracker.paths;
     for (unsigned kind = 0; kind < rt_count_kinds(result->type); kind++) {
-        uint64_t *totals = RT_NEW(measured->heap, uint64_t, paths->list.count);
-        for (size_t i = paths->list.count - 1; i; i--) {
-            const rt_path *path = &paths->list.items[i];
-            totals[i] += path->counts[kind];
-            totals[path->parent] += totals[i];
-            functions[path->function].self_counts[kind] += path->counts[kind];
-            functions[path->function].total_counts[kind] += path->repeats ? 0 : totals[i];
-        }
-        result->counts[kind] =
-            (rt_count_result){totals[0], spread_over_frames(measured, count_of, kind)};
+        result->counts[kind].total = add_up(measured, functions, kind, false);
+        result->counts[kind].in_frames = add_up(measured, functions, kind, true);
+        result->counts[kind].frame = spread_over_frames(measured, count_of, kind);
     }
 }

@@ -111,6 +111,18 @@ static void add_frame(rt_frames *frames, rt_frame_list *to, rt_frame frame)
     *RT_PUSH(frames->heap, to->list) = frame;
 }
 
+static void close_counts(rt_frames *frames, bool is_frame)
+{
+    for (size_t i = 0; i < frames->counted.count; i++) {
+        rt_path_counts *counts = &frames->path_counts.items[frames->counted.items[i]];
+        for (unsigned kind = 0; is_frame && kind < RT_MAX_COUNTS; kind++)
+            counts->in_frames[kind] += counts->open[kind];
+        memset(counts->open, 0, sizeof counts->open);
+        counts->is_open = false;
+    }
+    frames->counted.count = 0;
+}
+
 /* Ends the open stretch. True if it was a frame. */
 static bool close_stretch(rt_frames *frames, uint32_t field)
 {
@@ -129,6 +141,7 @@ static bool close_stretch(rt_frames *frames, uint32_t field)
         close_gap(frames);
         rt_discard_frame(&list->ledger);
     }
+    close_counts(frames, is_frame);
     open_next(frames, list);
     frames->gap.count = 0;
     frames->broken = RT_NO_PAUSE;
@@ -227,6 +240,21 @@ static void read_charges(rt_frames *frames, const rt_charge *charges, const rt_s
     }
 }
 
+static void read_tally(rt_frames *frames, const rt_tally *tally)
+{
+    while (frames->path_counts.count <= tally->path)
+        *RT_PUSH(frames->heap, frames->path_counts) = (rt_path_counts){0};
+    rt_path_counts *counts = &frames->path_counts.items[tally->path];
+    if (!counts->is_open)
+        *RT_PUSH(frames->heap, frames->counted) = tally->path;
+    counts->is_open = true;
+    for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++) {
+        frames->counts[kind] += tally->counts[kind];
+        counts->all[kind] += tally->counts[kind];
+        counts->open[kind] += tally->counts[kind];
+    }
+}
+
 static void read_work(rt_frames *frames, const rt_worksheet *sheet)
 {
     for (unsigned kind = 0; kind < RT_MAX_WORK_KINDS; kind++) {
@@ -245,8 +273,6 @@ static void read_span(rt_frames *frames, const rt_span *span, uint64_t number,
         rt_judge_wait(judge, span->wait);
     rt_role role = wait ? wait->role : RT_UNJUDGED;
     read_charges(frames, charges, span, role);
-    for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++)
-        frames->counts[kind] += span->counts[kind];
     frames->period = span->period;
     frames->read_until = span->end;
     frames->waiting = role >= RT_ROLE_IDLE;
@@ -285,9 +311,12 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
     size_t charges = 0;
     size_t waits = 0;
     size_t sheets = 0;
+    size_t tallies = 0;
     RT_RESERVE(timeline->heap, timeline->charges, 1);
     for (; spans < timeline->spans.count && timeline->spans.items[spans].field < field; spans++) {
         const rt_span *span = &timeline->spans.items[spans];
+        for (uint32_t i = 0; i < span->tally_count; i++)
+            read_tally(frames, &timeline->tallies.items[tallies++]);
         if (span->has_work)
             read_work(frames, &timeline->sheets.items[sheets++]);
         read_span(frames, span, timeline->first_span + spans, &timeline->charges.items[charges]);
@@ -300,6 +329,7 @@ void rt_read_timeline(rt_frames *frames, uint32_t field)
     drop_first(timeline->charges.items, &timeline->charges.count, charges, sizeof(rt_charge));
     drop_first(timeline->waits.items, &timeline->waits.count, waits, sizeof(rt_wait));
     drop_first(timeline->sheets.items, &timeline->sheets.count, sheets, sizeof(rt_worksheet));
+    drop_first(timeline->tallies.items, &timeline->tallies.count, tallies, sizeof(rt_tally));
     timeline->first_span += spans;
     timeline->first_wait += waits;
 }

@@ -32,10 +32,11 @@ typedef struct rt_path {
     bool repeats;     /* its function is on the path above it, too */
     bool dispatches;  /* it has jumped to a function through a pointer, as soon as called */
     uint32_t pending; /* cycles that are not on the timeline yet */
+    uint32_t tally;   /* its place among those that are not on the timeline yet, plus 1; or 0 */
     uint32_t last_target, last_child; /* the latest call from here */
     rt_sequel sequel;
     uint32_t stolen[RT_MAX_THIEVES]; /* its child for each, or 0 */
-    uint64_t calls, counts[RT_MAX_COUNTS];
+    uint64_t calls;
     uint64_t self, idle; /* the idle cycles are part of `self` */
 } rt_path;
 

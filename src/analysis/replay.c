@@ -71,7 +71,7 @@ static void clear_timeline(rt_tracker *tracker, const rt_wait *open, uint64_t wa
 {
     rt_timeline *timeline = &tracker->timeline;
     timeline->spans.count = timeline->charges.count = timeline->waits.count = 0;
-    timeline->sheets.count = 0;
+    timeline->sheets.count = timeline->tallies.count = 0;
     timeline->first_wait = waits - (open != NULL);
     if (open)
         timeline->waits.items[timeline->waits.count++] = *open;
@@ -84,6 +84,7 @@ static void restore_tracker(rt_tracker *tracker, const note *kept)
     restored.paths = tracker->paths;
     restored.timeline = tracker->timeline;
     restored.charged = tracker->charged;
+    restored.tallies = tracker->tallies;
     restored.interrupts = tracker->interrupts;
     *tracker = restored;
     for (size_t i = 0; i < tracker->timeline.sites.count; i++)

@@ -157,12 +157,17 @@ typedef struct rt_worst_result {
     rt_where hot_spot;
 } rt_worst_result;
 
+typedef struct rt_function_count {
+    uint64_t self, total;
+} rt_function_count;
+
 typedef struct rt_function_result {
     const char *name;
     rt_where where;
     uint64_t calls, self, total, idle;
     uint64_t total_idle; /* the part of `total` */
-    uint64_t self_counts[RT_MAX_COUNTS], total_counts[RT_MAX_COUNTS];
+    rt_function_count counts[RT_MAX_COUNTS],
+        frame_counts[RT_MAX_COUNTS]; /* in all, and in frames */
     uint64_t frame_self, typical, worst;
     uint32_t worst_frame;
     uint32_t number; /* before sorting */
@@ -178,7 +183,7 @@ typedef struct rt_zone {
 } rt_zone;
 
 typedef struct rt_count_result {
-    uint64_t total;
+    uint64_t total, in_frames;
     rt_spread frame;
 } rt_count_result;
 

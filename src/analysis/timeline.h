@@ -13,6 +13,11 @@ typedef struct rt_charge {
     uint32_t path, cycles;
 } rt_charge;
 
+/* What the machine has counted of a path. */
+typedef struct rt_tally {
+    uint32_t path, counts[RT_MAX_COUNTS];
+} rt_tally;
+
 /* Why a span ends. */
 typedef enum rt_span_end {
     RT_AT_FIELD,
@@ -24,9 +29,8 @@ typedef struct rt_span {
     rt_cycle end;
     uint64_t wait; /* the number of the wait that it ends in, or RT_NO_WAIT */
     uint32_t field;
-    uint32_t charge_count;
+    uint32_t charge_count, tally_count;
     uint32_t period; /* of its field, if the program has set one; else 0 */
-    uint32_t counts[RT_MAX_COUNTS];
     /* Of the handler that starts then. */
     uint32_t line, handler_cycles; /* the latter is 0 until it returns */
     uint8_t ends;
@@ -103,6 +107,7 @@ typedef struct rt_timeline {
     rt_heap *heap;
     RT_ARRAY(rt_span) spans;
     RT_ARRAY(rt_charge) charges; /* of those spans, in order */
+    RT_ARRAY(rt_tally) tallies;
     RT_ARRAY(rt_worksheet) sheets;
     RT_ARRAY(rt_wait) waits;
     uint64_t first_span, first_wait; /* the numbers of the first that are kept */

@@ -333,8 +333,12 @@ static inline void count_up(rt_tracker *tracker, unsigned kind, uint32_t amount)
 {
     if (!amount)
         return;
-    path_of(tracker, tracker->top)->counts[kind] += amount;
-    tracker->counts[kind] += amount;
+    rt_path *path = path_of(tracker, tracker->top);
+    if (!path->tally) {
+        *RT_PUSH(tracker->paths.heap, tracker->tallies) = (rt_tally){.path = tracker->top->path};
+        path->tally = (uint32_t)tracker->tallies.count;
+    }
+    tracker->tallies.items[path->tally - 1].counts[kind] += amount;
 }
 
 static void note_suspect(rt_tracker *tracker, uint32_t clock)

@@ -54,8 +54,8 @@ typedef struct rt_tracker {
     } suspects[RT_SUSPECTS]; /* recent SUSPECT events, by a hash of their times */
 
     uint32_t field, period;
-    uint32_t counts[RT_MAX_COUNTS]; /* that are not on the timeline yet */
-    rt_worksheet work;              /* the same */
+    RT_ARRAY(rt_tally) tallies; /* that are not on the timeline yet */
+    rt_worksheet work;          /* the same */
     bool has_work;
     rt_cycle field_start, field_start_main;
     bool display_on, display_was_off; /* the latter, in this span */

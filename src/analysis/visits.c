@@ -41,18 +41,21 @@ static rt_span *end_span(rt_tracker *tracker, rt_span_end ends)
                       .wait = tracker->wait,
                       .field = tracker->field,
                       .charge_count = (uint32_t)tracker->charged.count,
+                      .tally_count = (uint32_t)tracker->tallies.count,
                       .period = tracker->period,
                       .ends = ends,
                       .display_off = tracker->display_was_off};
-    memcpy(span->counts, tracker->counts, sizeof span->counts);
-    memset(tracker->counts, 0, sizeof tracker->counts);
+    for (size_t i = 0; i < tracker->tallies.count; i++) {
+        *RT_PUSH(timeline->heap, timeline->tallies) = tracker->tallies.items[i];
+        tracker->paths.list.items[tracker->tallies.items[i].path].tally = 0;
+    }
     if (tracker->has_work) {
         *RT_PUSH(tracker->timeline.heap, tracker->timeline.sheets) = tracker->work;
         tracker->work = (rt_worksheet){0};
         tracker->has_work = false;
         span->has_work = true;
     }
-    tracker->charged.count = 0;
+    tracker->charged.count = tracker->tallies.count = 0;
     tracker->display_was_off = !tracker->display_on;
     return span;
 }

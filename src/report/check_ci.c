@@ -101,11 +101,6 @@ static void escape_markdown(char character, FILE *out)
     fprintf(out, strchr("\\`*_[]<>|&~$#!@", character) ? "\\%c" : "%c", character);
 }
 
-static void keep(char character, FILE *out)
-{
-    fputc(character, out);
-}
-
 static void write_row(const rt_checked_run *checked, FILE *out)
 {
     const rt_run_result *run = checked->run;
@@ -147,7 +142,7 @@ static void write_details(const rt_checked_run *checked, FILE *out)
         fputs("**: ", out);
         rt_write_escaped(rt_outcome_reason(checked, outcome).text, escape_markdown, out);
         fputs("\n\n    ", out);
-        rt_write_escaped(rt_outcome_command(checked, outcome).text, keep, out);
+        fputs(rt_outcome_command(checked, outcome).text, out);
         fputc('\n', out);
     }
 }

@@ -20,17 +20,17 @@ json_t *rt_counts_json(const rt_run_result *run)
 /* The cycles that a function and its callees work for each one that they make. */
 static double cycles_each(const rt_function_result *function, unsigned kind)
 {
-    return (double)(function->total - function->total_idle) / (double)function->total_counts[kind];
+    return (double)(function->total - function->total_idle) / (double)function->counts[kind].total;
 }
 
 json_t *rt_function_counts_json(const rt_run_result *run, const rt_function_result *function)
 {
     json_t *counts = json_object();
     for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++) {
-        if (!function->total_counts[kind])
+        if (!function->counts[kind].total)
             continue;
-        json_t *count = json_pack("{sI sI}", "self", I(function->self_counts[kind]), "total",
-                                  I(function->total_counts[kind]));
+        json_t *count = json_pack("{sI sI}", "self", I(function->counts[kind].self), "total",
+                                  I(function->counts[kind].total));
         if (run->type->counts[kind].each)
             count =
                 rt_json_merge(count, json_pack("{sf}", "cycles_each", cycles_each(function, kind)));
@@ -57,12 +57,12 @@ static void write_row(const rt_page *on, const rt_function_result *function)
     uint64_t frames = RT_MAX(run->measured, 1);
     rt_write_name(on, 2, function->name, NAME_COLUMN);
     for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++) {
-        uint64_t mean = (function->self_counts[kind] + frames / 2) / frames;
+        uint64_t mean = (function->frame_counts[kind].self + frames / 2) / frames;
         fprintf(on->out, "%*s", width_of(counts[kind].text),
-                !mean && function->self_counts[kind] ? "<1" : rt_grouped(mean).text);
+                !mean && function->frame_counts[kind].self ? "<1" : rt_grouped(mean).text);
     }
     for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++)
-        if (counts[kind].each && function->total_counts[kind])
+        if (counts[kind].each && function->counts[kind].total)
             fprintf(on->out, "%*.0f", width_of(heading_of_each(&counts[kind]).text),
                     cycles_each(function, kind));
     fputc('\n', on->out);
@@ -85,8 +85,8 @@ static double weight_of(const rt_run_result *run, const rt_function_result *func
 {
     double weight = 0;
     for (unsigned kind = 0; kind < rt_count_kinds(run->type); kind++)
-        weight = RT_MAX(weight, (double)function->self_counts[kind] /
-                                    (double)RT_MAX(run->counts[kind].total, 1));
+        weight = RT_MAX(weight, (double)function->frame_counts[kind].self /
+                                    (double)RT_MAX(run->counts[kind].in_frames, 1));
     return weight;
 }
 
@@ -111,8 +111,8 @@ static int compare_rows(const void *left, const void *right)
     const rt_function_result *a = *(const rt_function_result *const *)left;
     const rt_function_result *b = *(const rt_function_result *const *)right;
     for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++)
-        if (a->self_counts[kind] != b->self_counts[kind])
-            return RT_ORDER(b->self_counts[kind], a->self_counts[kind]);
+        if (a->frame_counts[kind].self != b->frame_counts[kind].self)
+            return RT_ORDER(b->frame_counts[kind].self, a->frame_counts[kind].self);
     return RT_ORDER(a->number, b->number);
 }
 
@@ -155,10 +155,10 @@ void rt_write_function_counts(const rt_page *on, const rt_function_result *funct
     const rt_machine_type *type = on->run->type;
     const char *joiner = "  counts: ";
     for (unsigned kind = 0; kind < rt_count_kinds(type); kind++) {
-        if (!function->total_counts[kind])
+        if (!function->counts[kind].total)
             continue;
         fprintf(on->out, "%s%s %s", joiner, type->counts[kind].text,
-                rt_grouped(function->total_counts[kind]).text);
+                rt_grouped(function->counts[kind].total).text);
         if (type->counts[kind].each)
             fprintf(on->out, " at %.1f cycles each", cycles_each(function, kind));
         joiner = " · ";

@@ -9,11 +9,6 @@ typedef struct total {
     uint64_t cycles, busy;
 } total;
 
-static void keep(char character, FILE *out)
-{
-    fputc(character, out);
-}
-
 /* Names are numbered, so that one which starts with a bracket is not taken for a number. */
 static void write_function(const rt_run_result *run, uint32_t index, bool is_callee, bool *is_known,
                            FILE *out)
@@ -22,9 +17,8 @@ static void write_function(const rt_run_result *run, uint32_t index, bool is_cal
     const char *names[] = {function->where.file ? function->where.file : "???", function->name};
     const char *keys[] = {is_callee ? "cfi" : "fl", is_callee ? "cfn" : "fn"};
     for (size_t i = 0; i < RT_COUNT(keys); i++) {
-        fprintf(out, "%s=(%u)%s", keys[i], index + 1, is_known[index] ? "" : " ");
-        rt_write_escaped(is_known[index] ? "" : names[i], keep, out);
-        fputc('\n', out);
+        fprintf(out, "%s=(%u)%s%s\n", keys[i], index + 1, is_known[index] ? "" : " ",
+                is_known[index] ? "" : names[i]);
     }
     is_known[index] = true;
 }
@@ -68,7 +62,7 @@ bool rt_write_callgrind(const rt_result *result, const rt_run_result *run, FILE 
     bool *is_known = calloc(run->functions.count, sizeof *is_known);
     bool has_memory = totals && is_known;
     fputs("# callgrind format\nversion: 1\ncreator: rastertime " RT_VERSION "\ncmd: ", out);
-    rt_write_escaped(result->program, keep, out);
+    fputs(result->program, out);
     fprintf(out, "\npositions: line\nevents: Cycles Cost\nsummary: %" PRIu64 " %" PRIu64 "\n\n",
             run->cycles, run->cycles - run->time[RT_TIME_IDLE]);
     if (has_memory)

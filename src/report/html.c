@@ -95,7 +95,8 @@ static json_t *check_json(rt_packer *to, const void *subject)
     }
     json_t *lines = NULL;
     rt_tell_check(gatherer(&lines), check);
-    return json_pack("{so so so}", "title", rt_json_text(rt_base_name(check->options.path)), "runs",
+    return json_pack("{so so so}", "title",
+                     rt_json_text(rt_phrase("%s", rt_base_name(check->options.path)).text), "runs",
                      runs, "check", lines);
 }
 

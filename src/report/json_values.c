@@ -3,16 +3,7 @@
 
 json_t *rt_json_text(const char *value)
 {
-    if (!value)
-        return json_null();
-    json_t *string = json_string(value);
-    if (string)
-        return string;
-    char ascii[256];
-    size_t length = 0;
-    for (; value[length] && length < sizeof ascii; length++)
-        ascii[length] = (char)(value[length] & 0x80 ? '?' : value[length]);
-    return json_stringn(ascii, length);
+    return value ? json_string(value) : json_null();
 }
 
 json_t *rt_json_append(json_t *array, json_t *item)

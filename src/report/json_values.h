@@ -12,7 +12,7 @@
 /* json_pack's "I". */
 #define I(number) ((json_int_t)(number))
 
-/* Null for NULL. A name from a file that is not UTF-8 keeps its ASCII. */
+/* Null for NULL. */
 json_t *rt_json_text(const char *value);
 /* The same, for an item of an array of them. */
 json_t *rt_json_name(const void *item);

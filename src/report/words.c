@@ -1,8 +1,6 @@
 /* What every report calls things. */
 #include "report/words.h"
 
-#include <jansson.h>
-
 const rt_word rt_time_words[RT_TIME_KINDS] = {
     [RT_TIME_CODE] = {"code", "code"},       [RT_TIME_INTERRUPTS] = {"interrupts", "interrupts"},
     [RT_TIME_STOLEN] = {"stolen", "stolen"}, [RT_TIME_DEVICE_WAIT] = {"device_wait", "device wait"},
@@ -43,12 +41,6 @@ const char *rt_path_name(const rt_run_result *run, uint32_t path)
 
 void rt_write_escaped(const char *text, void (*escape)(char character, FILE *out), FILE *out)
 {
-    json_t *valid = json_string(text);
-    for (; *text; text++) {
-        if (*text & 0x80)
-            fputc(valid ? *text : '?', out);
-        else
-            escape(*text, out);
-    }
-    json_decref(valid);
+    for (; *text; text++)
+        escape(*text, out);
 }

@@ -17,8 +17,7 @@ extern const char *const rt_path_kind_keys[RT_PATH_STOLEN + 1];
 /* A call is named for its function, and the other kinds of path for what they are. */
 const char *rt_path_name(const rt_run_result *run, uint32_t path);
 
-/* Writes a user's text with `escape` for each ASCII character, and as valid UTF-8: text that is
- * not keeps only its ASCII. */
+/* Writes a text a byte at a time. All that a result or a sentence holds is printable UTF-8. */
 void rt_write_escaped(const char *text, void (*escape)(char character, FILE *out), FILE *out);
 
 #endif

@@ -26,6 +26,16 @@ class Vectrex(VectrexTest):
         said = self.command("game.bin", "--fields", 60).stdout
         self.assertIn("1 late of 60 frames: the refresh falls from 50.0 to 46.8 Hz", said)
 
+    def test_what_is_drawn_before_the_first_frame_is_in_no_frames_counts(self):
+        source = """main: ldy #2000 / logo: jsr line / leay -1,y / bne logo
+        frame: jsr wait_frame / jsr line / jsr line / bra frame
+        line: lda #9 / sta <SCALE / clr <T1HIGH / mul / mul / rts"""
+        self.build(source)
+        said = self.command("game.bin", "--fields", 30, "--html", "page.html").stdout
+        self.assertRegex(said, r"typical +0 +2 .*\n.*\n.*\n +line +0 +2 ")
+        run = Page(self.folder / "page.html").run
+        self.assertGreater(run["result"]["counts"]["moves"]["total"], 2000)
+
     def check(self, limit, status):
         self.write("rastertime.ini", f"[game]\nprogram = game.bin\nfields = 60\n{limit}\n")
         done = self.command("check", "--all")
