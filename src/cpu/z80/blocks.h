@@ -3,6 +3,8 @@
 #ifndef RT_CPU_Z80_BLOCKS_H
 #define RT_CPU_Z80_BLOCKS_H
 
+enum { REPEATS = 0x10, REPEAT_CYCLES = 5 };
+
 RT_INLINE int step_of(z80_opcode op)
 {
     return op.code & 0x08 ? -1 : 1;
@@ -12,9 +14,9 @@ RT_INLINE int step_of(z80_opcode op)
 RT_INLINE bool repeats(z80 *cpu, z80_bus *bus, z80_opcode op, bool goes_on)
 {
     note_flags(cpu, bus);
-    if (!(op.code & 0x10) || !goes_on)
+    if (!(op.code & REPEATS) || !goes_on)
         return false;
-    bus_idle(bus, 5);
+    bus_idle(bus, REPEAT_CYCLES);
     cpu->pc -= 2;
     cpu->f = (uint8_t)((cpu->f & ~Z80_SPARE) | (cpu->pc >> 8 & Z80_SPARE));
     bus_rest(bus)->wz = cpu->pc + 1;
@@ -26,13 +28,29 @@ RT_INLINE unsigned count_and_spare(z80 *cpu, unsigned spare)
     return (--cpu->bc ? Z80_PV : 0) | (spare & Z80_X) | (spare << 4 & Z80_Y);
 }
 
+/* Goes straight into the next round, whose flags and WZ will replace this one's. */
+RT_INLINE bool runs_on(z80 *cpu, z80_bus *bus, z80_opcode op)
+{
+    if (!(op.code & REPEATS) || cpu->bc <= 2 || !bus_restarts(bus, op.code, REPEAT_CYCLES))
+        return false;
+    bus_idle(bus, REPEAT_CYCLES);
+    cpu->bc--;
+    cpu->pc -= 2;
+    fetch_opcode(cpu, bus);
+    fetch_opcode(cpu, bus);
+    return true;
+}
+
 RT_INLINE void move_block(z80 *cpu, z80_bus *bus, z80_opcode op)
 {
-    uint8_t value = bus_read(bus, cpu->hl);
-    bus_write(bus, cpu->de, value);
-    bus_idle(bus, 2);
-    cpu->hl += step_of(op);
-    cpu->de += step_of(op);
+    uint8_t value = 0;
+    do {
+        value = bus_read(bus, cpu->hl);
+        bus_write(bus, cpu->de, value);
+        bus_idle(bus, 2);
+        cpu->hl += step_of(op);
+        cpu->de += step_of(op);
+    } while (runs_on(cpu, bus, op));
     cpu->f = (uint8_t)((cpu->f & (Z80_S | Z80_Z | Z80_C)) | count_and_spare(cpu, cpu->a + value));
     repeats(cpu, bus, op, cpu->bc);
 }

@@ -12,6 +12,8 @@
  *   void    bus_on_control(bus)                 it halted, or enabled or disabled interrupts
  *   void    bus_on_stack(bus), bus_on_goto(bus, pc)   it loads SP, or PC; macros, if wanted
  *   void    bus_on_call(bus, cpu, return_address), bus_on_return(bus, cpu), bus_on_jump(bus, cpu)
+ *   bool    bus_restarts(bus, code, after)      with those two: whether this block instruction
+ *                                               may be fetched again at once
  *
  * Each operation is a function named as in opcodes.def. Its opcode is a constant, so the compiler
  * leaves only the code for those operands. */
@@ -24,6 +26,7 @@
 #ifndef bus_on_stack
 #define bus_on_stack(bus) (void)0
 #define bus_on_goto(bus, pc) (void)(bus)
+#define bus_restarts(bus, code, after) false
 #endif
 
 #if defined(__GNUC__)
@@ -460,17 +463,55 @@ RT_INLINE bool execute_extended(z80 *cpu, z80_bus *bus)
 
 #undef OPCODE
 
+/* B to L, or A, with no branch. */
+RT_INLINE uint8_t any_register(const z80 *cpu, unsigned which)
+{
+    uint64_t all =
+        cpu->bc | (uint64_t)cpu->de << 16 | (uint64_t)cpu->hl << 32 | (uint64_t)cpu->a << 48;
+    return (uint8_t)(all >> (which ^ 1) * 8);
+}
+
+RT_INLINE void step_half(z80 *cpu, z80_bus *bus, uint8_t code, z80_operand half)
+{
+    if (code & 1)
+        op_dec(cpu, bus, (z80_opcode){.target = half});
+    else
+        op_inc(cpu, bus, (z80_opcode){.target = half});
+}
+
+/* Unrolled drawing code is long enough to exhaust the host's predictor of jumps through tables. So
+ * what it is mostly made of is found by plain branches: steps of H and L, and stores through HL. */
+RT_INLINE bool execute_drawing(z80 *cpu, z80_bus *bus, uint8_t code)
+{
+    enum { INC_H = 0x24, OF_L = 0x08, STEP_BITS = OF_L | 1, STORE_B = 0x70, SOURCE_BITS = 7 };
+    if ((code & ~STEP_BITS) == INC_H) {
+        if (code & OF_L)
+            step_half(cpu, bus, code, Z80_OF_L);
+        else
+            step_half(cpu, bus, code, Z80_OF_H);
+        return true;
+    }
+    if ((code & ~SOURCE_BITS) != STORE_B || code == Z80_HALT)
+        return false;
+    bus_write(bus, cpu->hl, any_register(cpu, code & SOURCE_BITS));
+    return true;
+}
+
 /* Runs one instruction. An index prefix before another prefix is an instruction by itself, after
  * which no interrupt is taken. */
 RT_INLINE void z80_execute(z80 *cpu, z80_bus *bus)
 {
     uint8_t code = fetch_opcode(cpu, bus);
+    if (execute_drawing(cpu, bus, code))
+        return;
+    if (code == Z80_EXTENDED) {
+        execute_extended(cpu, bus);
+        return;
+    }
     if (RT_LIKELY(execute_plain(cpu, bus, code, NULL)))
         return;
     if (code == Z80_BITS) {
         execute_bits(cpu, bus, NULL);
-    } else if (code == Z80_EXTENDED) {
-        execute_extended(cpu, bus);
     } else if (bus_peek(bus, cpu->pc) == Z80_BITS || !z80_is_prefix(bus_peek(bus, cpu->pc))) {
         uint16_t *kept = code == Z80_IX ? &bus_rest(bus)->ix : &bus_rest(bus)->iy;
         uint16_t index = *kept;

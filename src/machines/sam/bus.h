@@ -137,10 +137,10 @@ SAM_BUS void bus_write(z80_bus *bus, uint16_t address, uint8_t value)
     sam *board = bus->board;
     rt_location location = board->sections.write[address / SAM_PAGE_BYTES] + address;
     use_memory(bus, sam_waits(board, address), 3);
-    if (RT_UNLIKELY(board->filter[address % SAM_FILTER_BYTES] ||
-                    (bus->state->in_handler &&
-                     (bus->state->in_repeat || !sam_handler_wrote(bus->state, location))) ||
-                    sam_is_near_beam(board, location, bus->t))) {
+    if (RT_UNLIKELY(board->filter[address % SAM_FILTER_BYTES]) ||
+        (bus->state->in_handler && (RT_UNLIKELY(bus->state->in_repeat) ||
+                                    RT_UNLIKELY(!sam_handler_wrote(bus->state, location)))) ||
+        sam_is_near_beam(board, location, bus->t)) {
         sam_note_write(publish(bus), address, location, value);
         resume(bus);
     }
@@ -242,12 +242,26 @@ SAM_BUS void bus_on_return(z80_bus *bus, const z80 *cpu)
     }
 }
 
-#include "cpu/z80/execute.h"
-
 RT_INLINE bool is_marked(const uint8_t *marks, const uint8_t *opcodes, size_t location,
                          uint8_t code)
 {
     return RT_UNLIKELY(marks[location] != RT_MARK_SEEN) || RT_UNLIKELY(opcodes[location] != code);
 }
+
+/* It asks what the fast loop would, `after` so many T-states more. */
+#define bus_restarts restarts
+SAM_BUS bool restarts(z80_bus *bus, uint8_t code, unsigned after)
+{
+    if (SAM_CAREFUL)
+        return false;
+    const uint8_t *start = bus->operand - 2;
+    if (bus->t + after >= bus->board->deadline || start[0] != Z80_EXTENDED || start[1] != code ||
+        bus->board->machine.observer->marks[start - bus->state->memory] != RT_MARK_SEEN)
+        return false;
+    bus->operand = start;
+    return true;
+}
+
+#include "cpu/z80/execute.h"
 
 #endif

@@ -174,7 +174,8 @@ static inline bool sam_is_screen_off(const sam_state *state)
 RT_INLINE bool sam_is_near_beam(const sam *board, rt_location location, uint32_t t)
 {
     uint32_t offset = location - board->screen;
-    return offset < board->screen_bytes && t - offset * 3 - board->near_from < board->near_cycles;
+    return RT_UNLIKELY(offset < board->screen_bytes) &&
+           RT_UNLIKELY(t - offset * 3 - board->near_from < board->near_cycles);
 }
 
 /* The stack pointer as events give it. A handler's own stack is put out of reach of the return
