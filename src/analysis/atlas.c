@@ -32,8 +32,9 @@ static uint32_t position_of(const rt_model *model, rt_beam beam)
 static void record_step(void *context, rt_location location, rt_cycle start, uint32_t cycles)
 {
     mapper *in = context;
-    *RT_PUSH(in->census.heap, in->map->steps) = (rt_mapped_step){
-        (uint32_t)(start - in->map->detail.frame.start), cycles, in->census.latest[location] - 1};
+    const int64_t cells[] = {(uint32_t)(start - in->map->detail.frame.start), cycles,
+                             in->census.latest[location] - 1};
+    rt_pack_row(in->census.heap, &in->map->steps, cells, RT_COUNT(cells));
 }
 
 static void record_theft(void *context, rt_cycle start, uint32_t cycles)
@@ -64,8 +65,8 @@ static void record_field(void *context)
         map->is_unsteady |= !is_on_course(model, map, machine->type->beam(machine));
     if (map->pictures.count == RT_MAX_MAP_PICTURES)
         return;
-    uint8_t *pixels = rt_new_picture(model, in->census.heap);
-    memcpy(pixels, machine->picture, (size_t)model->picture_width * model->picture_height * 3);
+    rt_packed pixels = rt_pack_picture(in->census.heap, machine->picture,
+                                       (size_t)model->picture_width * model->picture_height * 3);
     *RT_PUSH(in->census.heap, map->pictures) = (rt_mapped_picture){end, pixels};
 }
 
@@ -78,7 +79,8 @@ static void replay_steps(mapper *in, rt_beam_map *map)
     uint8_t *old = machine->picture;
     stretch.bookmark = &in->bookmark;
     rt_seek_stretch(run, stretch);
-    machine->picture = rt_new_picture(machine->model, measured->heap);
+    rt_heap *scratch = rt_heap_child(measured->heap);
+    machine->picture = rt_new_picture(machine->model, scratch);
     machine->video = &map->video;
     map->video.heap = in->census.heap;
     in->map = map;
@@ -88,6 +90,7 @@ static void replay_steps(mapper *in, rt_beam_map *map)
     machine->picture = old;
     machine->video = NULL;
     machine->type->restored(machine);
+    rt_heap_free(scratch);
 }
 
 static void replay_overlay(mapper *in, rt_beam_map *map, const rt_model *model)
@@ -103,7 +106,7 @@ static void replay_overlay(mapper *in, rt_beam_map *map, const rt_model *model)
     rt_overlay *overlay = RT_PUSH(in->census.heap, map->overlays);
     *overlay = (rt_overlay){model, {.heap = in->census.heap}};
     machine->model = model;
-    machine->picture = rt_new_picture(model, in->census.measured->heap);
+    machine->picture = NULL;
     machine->video = &overlay->video;
     machine->type->restored(machine);
     uint32_t end =

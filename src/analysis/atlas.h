@@ -4,6 +4,7 @@
 #define RT_ANALYSIS_ATLAS_H
 
 #include "analysis/replay.h"
+#include "core/packing.h"
 
 enum {
     RT_MAX_FINDING_MAPS = 32, /* beyond the maps that are made for other reasons */
@@ -11,14 +12,9 @@ enum {
     RT_SAMPLED_FIELDS = 256,
 };
 
-/* In a map, moments count from the start of its frame. */
-typedef struct rt_mapped_step {
-    uint32_t start;
-    uint32_t cycles;      /* without those stolen from it */
-    uint32_t instruction; /* its index in the atlas */
-} rt_mapped_step;
-
-/* A machine may report a whole call's stolen cycles at once, which is how the slices have them.
+/* In a map, moments count from the start of its frame.
+ *
+ * A machine may report a whole call's stolen cycles at once, which is how the slices have them.
  * These are from the replay by instruction, and so are where they fell. */
 typedef struct rt_mapped_theft {
     uint32_t start, cycles;
@@ -26,7 +22,7 @@ typedef struct rt_mapped_theft {
 
 typedef struct rt_mapped_picture {
     uint32_t end; /* of its field */
-    const uint8_t *pixels;
+    rt_packed pixels;
 } rt_mapped_picture;
 
 /* A frame as another model draws it, from the same state. */
@@ -38,7 +34,8 @@ typedef struct rt_overlay {
 typedef struct rt_beam_map {
     rt_frame_detail detail; /* its number is RT_NONE if it is a field outside the frames */
     bool is_unsteady;       /* the beam stopped or started afresh in it */
-    RT_ARRAY(rt_mapped_step) steps;
+    /* Each instruction's start, its cycles without those stolen, and its index in the atlas. */
+    rt_packed_table steps;
     RT_ARRAY(rt_mapped_theft) thefts;
     RT_ARRAY(rt_mapped_picture) pictures;
     rt_video_log video;            /* of the whole fields, by the machine's clock */

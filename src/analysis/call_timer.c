@@ -103,33 +103,49 @@ static void add_piece(rt_call_timer *timer, const rt_frames *frames, const piece
         timer->has_given_up = true;
 }
 
-static RT_NOINLINE void time_entry(rt_call_timer *timer, rt_measurement *measured,
-                                   const rt_entry *entry, uint32_t path, rt_cycle until)
+static bool is_root(const rt_tracker *tracker, const rt_entry *entry)
 {
-    const rt_tracker *tracker = &measured->tracker;
-    /* One that a state starts in was made before the run. */
-    if (entry->entered == measured->run->first_cycle)
-        return;
-    const rt_path *charged = &tracker->paths.list.items[path];
-    bool may_be_idle =
-        charged->kind != RT_PATH_CALL &&
-        rt_kind_of_time(&measured->frames, charged, RT_ROLE_IDLE, tracker->field) == RT_TIME_IDLE;
-    add_piece(timer, &measured->frames,
-              &(piece){{entry->entered, until - tracker->now, tracker->field},
-                       (uint32_t)(entry - tracker->stack),
-                       may_be_idle ? tracker->wait : RT_NO_WAIT});
+    return entry == tracker->stack || entry->kind == RT_INTERRUPTED;
+}
+
+static inline const rt_entry *timed_below(rt_call_timers *timers, const rt_entry *entry);
+
+static RT_NOINLINE const rt_entry *find_timed_below(rt_call_timers *timers, const rt_entry *entry)
+{
+    const rt_tracker *tracker = &timers->measured->tracker;
+    /* A call that a state starts in was made before the run. */
+    bool is_timed = timer_of(timers, tracker->paths.list.items[entry->path].function) &&
+                    entry->kind != RT_WAITING &&
+                    entry->entered != timers->measured->run->first_cycle;
+    const rt_entry *nearest = is_timed                  ? entry
+                              : is_root(tracker, entry) ? NULL
+                                                        : timed_below(timers, entry - 1);
+    timers->below[entry - tracker->stack] = (rt_timed_below){nearest, entry->entered, entry->path};
+    return nearest;
+}
+
+static inline const rt_entry *timed_below(rt_call_timers *timers, const rt_entry *entry)
+{
+    const rt_timed_below *known = &timers->below[entry - timers->measured->tracker.stack];
+    return known->entered == entry->entered && known->path == entry->path
+               ? known->nearest
+               : find_timed_below(timers, entry);
 }
 
 void rt_time_calls(rt_call_timers *timers, uint32_t path, rt_cycle until)
 {
+    rt_frames *frames = &timers->measured->frames;
     const rt_tracker *tracker = &timers->measured->tracker;
     const rt_path *paths = tracker->paths.list.items;
-    for (const rt_entry *entry = tracker->top;; entry--) {
-        rt_call_timer *timer = timer_of(timers, paths[entry->path].function);
-        if (timer && entry->kind != RT_WAITING)
-            time_entry(timer, timers->measured, entry, path, until);
-        if (entry == tracker->stack || entry->kind == RT_INTERRUPTED)
-            return;
+    for (const rt_entry *entry = timed_below(timers, tracker->top); entry;
+         entry = is_root(tracker, entry) ? NULL : timed_below(timers, entry - 1)) {
+        bool may_be_idle =
+            tracker->wait != RT_NO_WAIT &&
+            rt_kind_of_time(frames, &paths[path], RT_ROLE_IDLE, tracker->field) == RT_TIME_IDLE;
+        add_piece(timer_of(timers, paths[entry->path].function), frames,
+                  &(piece){{entry->entered, until - tracker->now, tracker->field},
+                           (uint32_t)(entry - tracker->stack),
+                           may_be_idle ? tracker->wait : RT_NO_WAIT});
     }
 }
 

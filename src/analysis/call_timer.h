@@ -8,10 +8,18 @@
 
 typedef struct rt_call_timer rt_call_timer;
 
+/* The nearest timed entry at or below one on the stack, and in the same handler. */
+typedef struct rt_timed_below {
+    const rt_entry *nearest; /* or NULL */
+    rt_cycle entered;        /* these two say which entry that was found for */
+    uint32_t path;
+} rt_timed_below;
+
 typedef struct rt_call_timers {
     rt_measurement *measured;
     RT_ARRAY(rt_call_timer *) by_function; /* NULL for those that are not timed */
     RT_ARRAY(rt_call_timer *) all;
+    rt_timed_below below[RT_MAX_DEPTH + 2]; /* by depth */
 } rt_call_timers;
 
 void rt_add_call_timer(rt_call_timers *timers, uint32_t function);

@@ -79,9 +79,11 @@ static void add_fingerprints(rt_measurement *measured, rt_heap *heap, rt_run_res
         step *= 2;
     for (uint32_t number = step; number + 1 < result->frames; number += step) {
         uint32_t field = measured->frames.frames.list.items[number].field;
-        const uint8_t *picture = rt_replay_picture(measured->run, field, measured->heap);
+        rt_heap *scratch = rt_heap_child(measured->heap);
+        const uint8_t *picture = rt_replay_picture(measured->run, field, scratch);
         *RT_PUSH(heap, result->fingerprints) =
             (rt_fingerprint){number, rt_checksum(picture, bytes)};
+        rt_heap_free(scratch);
     }
 }
 

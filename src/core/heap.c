@@ -180,6 +180,12 @@ void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size)
     return header + 1;
 }
 
+void rt_discard(rt_heap *heap, void *items)
+{
+    if (items && !heap->is_copied)
+        remove_block((block *)items - 1);
+}
+
 void *rt_grow(rt_heap *heap, void *items, size_t *capacity, size_t needed, size_t size)
 {
     *capacity = RT_MAX(needed, *capacity * 2 + 8);

@@ -33,6 +33,8 @@ void *rt_alloc(rt_heap *heap, size_t count, size_t size);
 void *rt_alloc_resource(rt_heap *heap, size_t size, void (*release)(void *resource));
 /* Like realloc: added space is not zeroed. */
 void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size);
+/* Frees a block early, unless a copy of its heap may want it back. It may be NULL. */
+void rt_discard(rt_heap *heap, void *items);
 char *rt_format(rt_heap *heap, const char *format, ...) RT_PRINTF(2, 3);
 
 /* What a heap held at one moment. All zero is empty. */

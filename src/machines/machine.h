@@ -103,8 +103,9 @@ typedef struct rt_machine {
     rt_observer *observer;
     bool shortcuts;
     uint8_t *picture; /* RGB, drawn into while it is not NULL */
-    /* Added to while it is not NULL, which is only while there is a picture too. `restored` is
-     * called after it changes, so a machine can send its video memory down the slow path then. */
+    /* Added to while it is not NULL, which on a raster is only while there is a picture too.
+     * `restored` is called after it changes, so a machine can send its video memory down the slow
+     * path then. */
     rt_video_log *video;
     rt_traps traps; /* `restored` is called after these change, too */
 } rt_machine;

@@ -52,15 +52,6 @@ static void slice_cells(const void *row, const void *context, int64_t *cells)
     *cells = slice->kind;
 }
 
-static void step_cells(const void *row, const void *context, int64_t *cells)
-{
-    const rt_mapped_step *step = row;
-    (void)context;
-    *cells++ = step->start;
-    *cells++ = step->cycles;
-    *cells = step->instruction;
-}
-
 static void theft_cells(const void *row, const void *context, int64_t *cells)
 {
     const rt_mapped_theft *theft = row;
@@ -123,14 +114,15 @@ static json_t *pack_flames(rt_packer *to, const rt_run_result *run, const rt_fra
 
 /* Maps */
 
-static json_t *pictures_json(rt_packer *to, const rt_model *model, const rt_beam_map *map)
+static json_t *pictures_json(rt_packer *to, const rt_beam_map *map)
 {
-    size_t bytes = (size_t)model->picture_width * model->picture_height * 3;
     json_t *pictures = json_array();
-    for (size_t i = 0; i < map->pictures.count; i++)
+    for (size_t i = 0; i < map->pictures.count; i++) {
+        const rt_mapped_picture *picture = &map->pictures.items[i];
         pictures = rt_json_append(
-            pictures, json_pack("{sI so}", "end", I(map->pictures.items[i].end), "pixels",
-                                rt_pack_bytes(to, map->pictures.items[i].pixels, bytes)));
+            pictures, json_pack("{sI so}", "end", I(picture->end), "pixels",
+                                rt_pack_bytes(to, picture->pixels.items, picture->pixels.count)));
+    }
     return pictures;
 }
 
@@ -173,7 +165,7 @@ static json_t *map_json(rt_packer *to, const rt_run_result *run, const rt_beam_m
     const rt_frame *frame = &detail->frame;
     json_t *slices = rt_pack_table(to, RT_TABLE(detail->slices, 3, slice_cells, NULL));
     json_t *calls = pack_flames(to, run, detail);
-    json_t *steps = rt_pack_table(to, RT_TABLE(map->steps, 3, step_cells, NULL));
+    json_t *steps = rt_pack_columns(to, &map->steps);
     json_t *thefts = rt_pack_table(to, RT_TABLE(map->thefts, 2, theft_cells, NULL));
     json_t *writes = rt_pack_table(to, RT_TABLE(map->video.writes, 4, write_cells, frame));
     json_t *strokes = pack_strokes(to, &map->video, frame);
@@ -185,7 +177,7 @@ static json_t *map_json(rt_packer *to, const rt_run_result *run, const rt_beam_m
                      RT_JSON_ARRAY(detail->nodes, rt_node_json), "slices", slices, "flames", calls,
                      "steps", steps, "thefts", thefts, "writes", writes, "strokes", strokes,
                      "overlays", overlays, "registers", registers_json(run->type, &map->video),
-                     "pictures", pictures_json(to, run->model, map));
+                     "pictures", pictures_json(to, map));
 }
 
 static json_t *place_json(const void *item)

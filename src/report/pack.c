@@ -3,20 +3,24 @@
 
 #include <zlib.h>
 
-enum { LONGEST_NUMBER_BYTES = 10, DEFLATE_LEVEL = 2 };
+enum { DEFLATE_LEVEL = 2 };
 
 static void write_base64(rt_packer *to, const uint8_t *bytes, size_t size)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char text[4096];
+    size_t length = 0;
     for (size_t at = 0; at < size; at += 3) {
         size_t count = RT_MIN(size - at, 3);
         uint32_t group = 0;
-        char text[4] = {'=', '=', '=', '='};
         for (size_t i = 0; i < 3; i++)
             group = group << 8 | (i < count ? bytes[at + i] : 0);
-        for (size_t i = 0; i <= count; i++)
-            text[i] = digits[group >> (18 - 6 * i) & 63];
-        fwrite(text, 1, sizeof text, to->out);
+        for (size_t i = 0; i < 4; i++)
+            text[length++] = (char)(i <= count ? digits[group >> (18 - 6 * i) & 63] : '=');
+        if (length == sizeof text || at + count == size) {
+            fwrite(text, 1, length, to->out);
+            length = 0;
+        }
     }
 }
 
@@ -32,29 +36,23 @@ json_t *rt_pack_bytes(rt_packer *to, const void *bytes, size_t size)
     return json_integer(to->parts++);
 }
 
-/* Seven bits a byte, the lowest first, with the sign in the lowest bit of all. */
-static void add_number(rt_packer *to, int64_t number)
-{
-    uint64_t bits = number < 0 ? (uint64_t)-number * 2 - 1 : (uint64_t)number * 2;
-    RT_RESERVE(to->heap, to->plain, to->plain.count + LONGEST_NUMBER_BYTES);
-    for (; bits > 0x7F; bits >>= 7)
-        to->plain.items[to->plain.count++] = (uint8_t)(bits | 0x80);
-    to->plain.items[to->plain.count++] = (uint8_t)bits;
-}
-
-/* The count of rows, then a column at a time, each cell as its difference from the one above. */
-json_t *rt_pack_table(rt_packer *to, rt_table table)
+json_t *rt_pack_columns(rt_packer *to, const rt_packed_table *table)
 {
     to->plain.count = 0;
-    add_number(to, (int64_t)table.count);
-    for (unsigned column = 0; column < table.columns; column++) {
-        int64_t above = 0;
-        for (size_t row = 0; row < table.count; row++) {
-            int64_t cells[RT_MAX_COLUMNS];
-            table.cells((const char *)table.rows + row * table.size, table.context, cells);
-            add_number(to, cells[column] - above);
-            above = cells[column];
-        }
-    }
+    rt_join_columns(to->heap, &to->plain, table);
     return rt_pack_bytes(to, to->plain.items, to->plain.count);
+}
+
+json_t *rt_pack_table(rt_packer *to, rt_table table)
+{
+    rt_heap *scratch = rt_heap_child(to->heap);
+    rt_packed_table packed = {0};
+    for (size_t row = 0; row < table.count; row++) {
+        int64_t cells[RT_MAX_COLUMNS];
+        table.cells((const char *)table.rows + row * table.size, table.context, cells);
+        rt_pack_row(scratch, &packed, cells, table.columns);
+    }
+    json_t *part = rt_pack_columns(to, &packed);
+    rt_heap_free(scratch);
+    return part;
 }

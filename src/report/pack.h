@@ -3,7 +3,7 @@
 #ifndef RT_REPORT_PACK_H
 #define RT_REPORT_PACK_H
 
-#include "core/heap.h"
+#include "core/packing.h"
 
 #include <jansson.h>
 
@@ -11,13 +11,13 @@ typedef struct rt_packer {
     rt_heap *heap;
     FILE *out;
     unsigned parts;
-    RT_ARRAY(uint8_t) plain, packed;
+    rt_packed plain, packed;
 } rt_packer;
 
 /* Each returns the number of the part, or NULL if memory ran out. */
 json_t *rt_pack_bytes(rt_packer *to, const void *bytes, size_t size);
+json_t *rt_pack_columns(rt_packer *to, const rt_packed_table *table);
 /* `rows` is an array of `count` structs of `size` bytes, and `cells` fills in a row's columns. */
-enum { RT_MAX_COLUMNS = 16 };
 typedef struct rt_table {
     const void *rows;
     size_t count, size;

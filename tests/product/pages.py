@@ -7,6 +7,12 @@ import re
 import zlib
 
 PART = re.compile(r'<script type="application/octet-stream">([^<]*)</script>\n')
+NUMBER = re.compile(rb"[\x80-\xff]*[\x00-\x7f]")
+
+
+def number_of(group):
+    bits = sum((byte & 127) << 7 * i for i, byte in enumerate(group))
+    return -(bits + 1) // 2 if bits % 2 else bits // 2
 
 
 class Page:
@@ -19,13 +25,21 @@ class Page:
 
     def table(self, part):
         """Its rows."""
-        numbers = []
-        for group in re.findall(rb"[\x80-\xff]*[\x00-\x7f]", self.parts[part]):
-            bits = sum((byte & 127) << 7 * i for i, byte in enumerate(group))
-            numbers.append(-(bits + 1) // 2 if bits % 2 else bits // 2)
+        numbers = [number_of(group) for group in NUMBER.findall(self.parts[part])]
         count = numbers[0]
         starts = range(1, len(numbers), count or 1)
         return list(zip(*(itertools.accumulate(numbers[at:][:count]) for at in starts)))
+
+    def picture(self, part):
+        """Three bytes a pixel."""
+        packed, at, pixels = self.parts[part], 0, bytearray()
+        while at < len(packed):
+            given = NUMBER.match(packed, at)
+            flat = NUMBER.match(packed, given.end() + number_of(given[0]))
+            pixels += packed[slice(given.end(), flat.start())]
+            pixels += pixels[-3:] * (number_of(flat[0]) // 3)
+            at = flat.end()
+        return bytes(pixels)
 
     def add_table(self, rows):
         numbers = [len(rows)]

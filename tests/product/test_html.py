@@ -35,7 +35,7 @@ class Pages:
         """Where the first picture's colour changes along a line, as lines and cycles."""
         display = page.run["display"]
         raster, width = display["raster"], display["width"]
-        pixels = page.parts[beam_map["pictures"][0]["pixels"]]
+        pixels = page.picture(beam_map["pictures"][0]["pixels"])
         picture = Image.frombytes("RGB", (width, display["height"]), pixels)
         return [
             (

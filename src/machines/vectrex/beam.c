@@ -37,7 +37,7 @@ static void log_stroke(rt_video_log *log, const rt_stroke *next)
 void vectrex_end_stroke(vectrex *board)
 {
     vectrex_pen *pen = &board->pen;
-    if (pen->stroke.cycles && pen->stroke.is_lit)
+    if (pen->stroke.cycles && pen->stroke.is_lit && board->machine.picture)
         vectrex_paint(board, &pen->stroke, (unsigned)pen->brightness);
     if (pen->stroke.cycles && board->machine.video)
         log_stroke(board->machine.video, &pen->stroke);

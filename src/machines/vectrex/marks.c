@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { EMPTY_BYTES = 16 }; /* more of $00 or $FF in a row than code has */
+enum { BITA = 0x95, BITB = 0xD5, BACK = 0xFC, PASS_CYCLES = 7 }; /* of a poll of the flags */
 
 /* How many bytes there are from a location to the end of what the file or the chip fills. */
 static uint32_t bytes_left(const vectrex *board, rt_location location)
@@ -38,15 +39,21 @@ static void check_crash(vectrex *board, rt_location location)
         vectrex_stop(board, RT_CRASHED "it ran into empty memory at $%04X", pc);
 }
 
-/* Nearly every wait is `bita <IFR` or `bitb <IFR` and a `beq` back to it, which needs no watching.
- * A whole pass is left to run before the deadline, and that sets the flags. */
+/* Nearly every wait is `bita <IFR` or `bitb <IFR` and a `beq` back to it. */
+static bool is_flag_poll(const vectrex *board, const uint8_t *branch)
+{
+    return branch[0] == M6809_BEQ && branch[1] == BACK &&
+           board->instruction % VECTREX_PAGE_BYTES >= 2 &&
+           (branch[-2] == BITA || branch[-2] == BITB) &&
+           (vectrex_state_of(board)->cpu.dp << 8 | branch[-1]) == VECTREX_VIA + VIA_IFR;
+}
+
+/* That needs no watching. A whole pass is left to run before the deadline, and that sets the flags.
+ */
 static bool skip_flag_poll(vectrex *board, const uint8_t *branch)
 {
-    enum { BITA = 0x95, BITB = 0xD5, BACK = 0xFC, PASS_CYCLES = 7 };
     vectrex_state *state = vectrex_state_of(board);
-    if (branch[0] != M6809_BEQ || branch[1] != BACK ||
-        board->instruction % VECTREX_PAGE_BYTES < 2 || (branch[-2] != BITA && branch[-2] != BITB) ||
-        (state->cpu.dp << 8 | branch[-1]) != VECTREX_VIA + VIA_IFR || state->ramp.is_unpolled)
+    if (!is_flag_poll(board, branch) || state->ramp.is_unpolled)
         return false;
     uint8_t flags = branch[-2] == BITA ? state->cpu.a : state->cpu.b;
     if (flags & (state->via.ifr | VIA_FLAG_ANY))
@@ -70,6 +77,14 @@ static void skip_passes(vectrex *board, rt_location location)
     board->watches_stores |= board->spin.watching;
 }
 
+/* No observer marks the waits of the title screens. */
+static void skip_boot_poll(vectrex *board, const uint8_t *branch, const rt_arrival *arrival)
+{
+    board->machine.observer->marks[arrival->location] |= RT_MARK_MACHINE;
+    if (arrival->taken)
+        skip_flag_poll(board, branch);
+}
+
 bool vectrex_on_mark(vectrex *board)
 {
     vectrex_state *state = vectrex_state_of(board);
@@ -90,5 +105,7 @@ bool vectrex_on_mark(vectrex *board)
         rt_spin_leave(&board->spin);
     else if (passage == RT_STAYS && board->machine.may_skip && !skip_flag_poll(board, bytes))
         skip_passes(board, location);
+    else if (board->is_booting && is_flag_poll(board, bytes))
+        skip_boot_poll(board, bytes, &arrival);
     return true;
 }

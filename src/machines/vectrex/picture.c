@@ -13,25 +13,26 @@ static void clear(vectrex *board)
     board->has_drawn = true;
 }
 
-static void light(uint8_t *picture, int x, int y, unsigned level)
+/* `share` is of a pixel's area, in which the spot counts twice. */
+static inline void light(uint8_t *picture, unsigned x, unsigned y, unsigned level, unsigned share)
 {
-    if (x < 0 || x >= WIDTH || y < 0 || y >= HEIGHT)
+    if (x >= WIDTH || y >= HEIGHT)
         return;
-    uint8_t *pixel = &picture[((size_t)y * WIDTH + (size_t)x) * 3];
-    memset(pixel, (int)RT_MAX(*pixel, RT_MIN(level, 255U)), 3);
+    uint8_t *pixel = &picture[((size_t)y * WIDTH + x) * 3];
+    unsigned lit = RT_MIN(level * RT_MIN(2 * share / ONE, (unsigned)ONE) / ONE, 255U);
+    if (lit > *pixel)
+        memset(pixel, (int)lit, 3);
 }
 
 /* The spot is shared among four pixels, and is a little wider than one. */
-static void light_spot(uint8_t *picture, int x, int y, unsigned level)
+static void light_spot(uint8_t *picture, unsigned x, unsigned y, unsigned level)
 {
-    if (x < 0 || y < 0)
-        return;
-    for (int corner = 0; corner < 4; corner++) {
-        int across = corner % 2 ? x % ONE : ONE - x % ONE;
-        int down = corner / 2 ? y % ONE : ONE - y % ONE;
-        light(picture, x / ONE + corner % 2, y / ONE + corner / 2,
-              level * (unsigned)RT_MIN(2 * across * down / ONE, ONE) / ONE);
-    }
+    unsigned right = x % ONE;
+    unsigned below = y % ONE;
+    light(picture, x / ONE, y / ONE, level, (ONE - right) * (ONE - below));
+    light(picture, x / ONE + 1, y / ONE, level, right * (ONE - below));
+    light(picture, x / ONE, y / ONE + 1, level, (ONE - right) * below);
+    light(picture, x / ONE + 1, y / ONE + 1, level, right * below);
 }
 
 void vectrex_paint(vectrex *board, const rt_stroke *stroke, unsigned brightness)
@@ -42,16 +43,20 @@ void vectrex_paint(vectrex *board, const rt_stroke *stroke, unsigned brightness)
     int64_t down = (int)(stroke->to_y * ONE) - ONE / 2 - y;
     int64_t steps = RT_MAX(RT_MAX(across, -across), RT_MAX(down, -down)) * 2 / ONE + 1;
     clear(board);
-    for (int64_t step = 0; step <= steps; step++)
-        light_spot(board->machine.picture, x + (int)(across * step / steps),
-                   y + (int)(down * step / steps), DIMMEST + brightness);
+    for (int64_t step = 0; step <= steps; step++) {
+        int at_x = x + (int)(across * step / steps);
+        int at_y = y + (int)(down * step / steps);
+        if (at_x >= 0 && at_y >= 0)
+            light_spot(board->machine.picture, (unsigned)at_x, (unsigned)at_y,
+                       DIMMEST + brightness);
+    }
 }
 
 /* A program that stops before it draws leaves the field before on the screen. */
 void vectrex_end_picture(vectrex *board)
 {
     vectrex_end_stroke(board);
-    if (vectrex_is_drawing(board) && !board->machine.stopped[0])
+    if (board->machine.picture && !board->machine.stopped[0])
         clear(board);
     board->has_drawn = false;
 }

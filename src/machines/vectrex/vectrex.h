@@ -182,7 +182,7 @@ static inline bool vectrex_is_bios(rt_location location)
 
 static inline bool vectrex_is_drawing(const vectrex *board)
 {
-    return board->machine.picture;
+    return board->machine.picture || board->machine.video;
 }
 
 /* Ends the fast loop after this instruction. */

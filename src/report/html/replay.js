@@ -2,7 +2,7 @@
 import { wrap } from "./chart.js";
 import { make } from "./dom.js";
 import { findingsIn } from "./frames.js";
-import { lastUpTo, unpackBytes, unpackTable } from "./unpack.js";
+import { lastUpTo, unpackPicture, unpackTable } from "./unpack.js";
 import { grouped, hex, pathName, placeOf } from "./words.js";
 
 /** @import { Frames } from "./frames.js" */
@@ -34,7 +34,7 @@ function colourFunctions(run, ranked) {
 
 /** @param {Display} display @param {Part} part */
 async function loadPicture({ width, height }, part) {
-  const bytes = await unpackBytes(part);
+  const bytes = await unpackPicture(part, width * height);
   const image = new ImageData(width, height);
   image.data.fill(255);
   for (let i = 0; i < bytes.length; i++) image.data[i + Math.floor(i / 3)] = bytes[i];

@@ -1,7 +1,7 @@
-// Reads the parts that pack.c writes after the page's code.
+// Reads the parts that pack.c and core/packing.c write after the page's code.
 
 /** @param {Part} part counted from the end, if it is negative */
-export async function unpackBytes(part) {
+async function unpackBytes(part) {
   const parts = [...document.querySelectorAll('script[type="application/octet-stream"]')];
   const text = atob(parts.at(part)?.textContent ?? "");
   const bytes = new Uint8Array(text.length);
@@ -15,13 +15,8 @@ export async function unpackPage() {
   return JSON.parse(new TextDecoder().decode(await unpackBytes(-1)));
 }
 
-/**
- * @template {string} Name
- * @param {Part} part
- * @param {Name[]} names of its columns
- */
-export async function unpackTable(part, names) {
-  const bytes = await unpackBytes(part);
+/** @param {Uint8Array} bytes */
+function readerOf(bytes) {
   let at = 0;
   const next = () => {
     let bits = 0;
@@ -31,6 +26,33 @@ export async function unpackTable(part, names) {
     }
     return bits % 2 ? -(bits + 1) / 2 : bits / 2;
   };
+  return { next, take: (/** @type {number} */ count) => bytes.subarray(at, (at += count)) };
+}
+
+/**
+ * Three bytes a pixel.
+ * @param {Part} part
+ * @param {number} pixels
+ */
+export async function unpackPicture(part, pixels) {
+  const { next, take } = readerOf(await unpackBytes(part));
+  const picture = new Uint8Array(pixels * 3);
+  for (let at = 0; at < picture.length;) {
+    const given = take(next());
+    picture.set(given, at);
+    at += given.length;
+    for (const end = at + next(); at < end; at++) picture[at] = picture[at - 3];
+  }
+  return picture;
+}
+
+/**
+ * @template {string} Name
+ * @param {Part} part
+ * @param {Name[]} names of its columns
+ */
+export async function unpackTable(part, names) {
+  const { next } = readerOf(await unpackBytes(part));
   const count = next();
   const columns = names.map((name) => {
     const cells = new Float64Array(count);
