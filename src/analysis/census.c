@@ -1,6 +1,7 @@
-/* The instructions of an atlas: their text, their cycles in a sample of the run, and their source.
- */
+/* The instructions of an atlas: their text, their source, and their cycles in a sample. */
 #include "analysis/atlas.h"
+
+#include "analysis/source.h"
 
 #include <string.h>
 
@@ -81,7 +82,8 @@ static int compare_lines(const void *left, const void *right)
 static void add_excerpt(rt_census *in, const rt_where *places, size_t count)
 {
     rt_heap *scratch = rt_heap_child(in->measured->heap);
-    rt_source source = rt_read_source(in->measured, places->file, places[count - 1].line, scratch);
+    rt_source source = rt_read_source(in->measured->program->symbols, places->file,
+                                      places[count - 1].line, scratch);
     if (source.count) {
         const char **lines = RT_NEW(in->heap, const char *, source.count);
         for (size_t i = 0; i < count; i++)

@@ -6,8 +6,7 @@
 enum {
     LONGEST_RUN = 16,
     FAVOURITE_FIELDS = 8,
-    MOST_RIVALS = 64, /* waits in those fields */
-
+    MOST_RIVALS = 64,        /* waits in those fields */
     WORK_RATIO = 4,          /* real work is at least this many times the steps between waits */
     IDLE_HANDLER_SHARE = 50, /* handlers that take under 1/50 of the time are only keeping house */
 };
@@ -229,8 +228,7 @@ static bool is_preferred(const rt_judge *judge, const rt_wait *wait)
             record->in_blank >= record->elsewhere);
 }
 
-/* The first proven wait after `number` that ends after `field`, if it comes before a stall would.
- */
+/* The first proven wait after `number` that ends after `field`, before a stall would come. */
 static const rt_wait *next_candidate(rt_judge *judge, uint64_t number, uint32_t field)
 {
     /* The waits that were passed over for this field or an earlier one are no better now. */

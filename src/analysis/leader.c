@@ -56,8 +56,8 @@ static kind busiest_kind(const rt_leader *leader, unsigned usual_source, const r
         best.source = by_source[source] > by_source[best.source] ? source : best.source;
     /* The source that has done most in the whole wait leads for as long as it does a fair part. */
     best.source = by_source[usual_source] * 8 > by_source[best.source] ? usual_source : best.source;
-    for (size_t i = 0; i < count;
-         i++) { /* The leader keeps its place against one that is only a little busier. */
+    for (size_t i = 0; i < count; i++) {
+        /* The leader keeps its place against one that is only a little busier. */
         kinds[i].cycles += kinds[i].line == leader->line ? kinds[i].cycles / 2 : 0;
         best = kinds[i].source == best.source && kinds[i].cycles > best.cycles ? kinds[i] : best;
     }

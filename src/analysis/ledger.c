@@ -63,8 +63,7 @@ static bool is_sampled(const rt_ledger *ledger, uint32_t frame)
     return !(rt_hash(frame + 1ULL) & ledger->sample_mask);
 }
 
-/* Halves the sample. Profiles that leave it stay past its end, for their memory to be used again.
- */
+/* Halves the sample. Profiles that leave it stay past its end, to be used again. */
 static void thin_sample(rt_ledger *ledger)
 {
     size_t kept = 0;
@@ -129,7 +128,6 @@ void rt_close_frame(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t 
                 (rt_zone_cost){frame, path->function, (uint32_t)account->total};
         function->open = (function->open_frame == frame + 1 ? function->open : 0) + account->total;
         function->open_frame = frame + 1;
-        function->total += account->total;
         function->worst_frame = function->open > function->worst ? frame : function->worst_frame;
         function->worst = RT_MAX(function->worst, function->open);
     }

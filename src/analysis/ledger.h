@@ -16,7 +16,7 @@ typedef struct rt_frame_profile {
 } rt_frame_profile;
 
 typedef struct rt_function_account {
-    uint64_t self, total; /* over all frames */
+    uint64_t self; /* over all frames */
     uint64_t worst;
     uint32_t worst_frame;
     uint64_t open;       /* in the frame being closed... */

@@ -1,7 +1,7 @@
 /* One function in full, over the whole run: what its calls cost, and each instruction and line. */
 #include "analysis/listing.h"
 
-#include "core/lines.h"
+#include "analysis/source.h"
 
 #include <string.h>
 
@@ -69,55 +69,6 @@ static void list_inlined(rt_listing *listing, rt_heap *heap)
 
 /* Source */
 
-/* It is looked for where it was built; then from each symbol file's folder, the one above that and
- * the current one, and in their `src`. */
-static bool find_source(const rt_symbols *symbols, const char *name, rt_heap *heap, rt_file *file)
-{
-    static const char *const folders[] = {"", "src/", "../", "../src/"};
-    const char *path = rt_portable_path(rt_format(heap, "%s", name));
-    const char *built_at = rt_source_path(symbols, name);
-    rt_error ignored;
-    if (built_at && built_at != rt_base_name(built_at) &&
-        rt_read_file(heap, rt_path_beside(heap, symbols->paths.items[0], built_at), file, &ignored))
-        return true;
-    for (size_t i = 0; i <= symbols->paths.count; i++) {
-        const char *anchor = i < symbols->paths.count ? symbols->paths.items[i] : "";
-        for (size_t k = 0; k < RT_COUNT(folders); k++) {
-            const char *folder = rt_path_beside(heap, anchor, folders[k]);
-            if (rt_read_file(heap, rt_path_beside(heap, folder, path), file, &ignored))
-                return true;
-        }
-    }
-    return false;
-}
-
-static const char *without_tabs(const char *line, rt_heap *heap)
-{
-    enum { TAB_COLUMNS = 4 };
-    char *text = RT_NEW(heap, char, strlen(line) * TAB_COLUMNS + 1);
-    for (size_t length = 0; *line; line++)
-        do
-            text[length++] = (char)(*line == '\t' ? ' ' : *line);
-        while (*line == '\t' && length % TAB_COLUMNS);
-    rt_make_printable(text);
-    return text;
-}
-
-rt_source rt_read_source(const rt_measurement *measured, const char *name, uint32_t last,
-                         rt_heap *heap)
-{
-    rt_source source = {0};
-    rt_file file;
-    rt_lines lines;
-    rt_error ignored;
-    if (!find_source(measured->program->symbols, name, heap, &file) ||
-        !rt_open_lines(&lines, &file, 0, &ignored))
-        return source;
-    for (const char *text; (text = rt_take_line(&lines));)
-        *RT_PUSH(heap, source) = without_tabs(text, heap);
-    return source.count < last ? (rt_source){0} : source;
-}
-
 /* The lines of the file that the function starts in, from its first to its last. Inlined code
  * counts for the line of its call. */
 static void list_source(const rt_measurement *measured, rt_listing *listing, rt_heap *heap)
@@ -135,7 +86,7 @@ static void list_source(const rt_measurement *measured, rt_listing *listing, rt_
         first = RT_MIN(first, where.line);
         last = RT_MAX(last, where.line);
     }
-    rt_source source = rt_read_source(measured, name, last, measured->heap);
+    rt_source source = rt_read_source(measured->program->symbols, name, last, measured->heap);
     for (uint32_t line = first; first && source.count && line <= last; line++)
         *RT_PUSH(heap, listing->lines) =
             (rt_listed_line){line, .text = rt_format(heap, "%s", source.items[line - 1])};

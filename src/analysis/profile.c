@@ -91,7 +91,8 @@ rt_result *rt_profile_all(rt_heap *heap, const rt_options *options, size_t count
     rt_result *results = RT_NEW(heap, rt_result, count);
     for (size_t i = 0; i < shares.count; i++) {
         const share *part = &shares.items[i];
-        rt_result *result = &results[ *failed = part->result];
+        rt_result *result = &results[part->result];
+        *failed = part->result;
         if (!part->done) {
             *error = part->error;
             return NULL;

@@ -76,10 +76,5 @@ rt_frame_detail rt_detail_stretch(rt_measurement *measured, const rt_run_result 
 /* listing.c. Fills in an instruction's place and label. */
 void rt_place_instruction(const rt_measurement *measured, rt_location location,
                           rt_listed_instruction *listed, rt_heap *heap);
-/* The lines of a source file. None if it is not found, or ends before the line `last`, and so is
- * not the one that was compiled. */
-typedef RT_ARRAY(const char *) rt_source;
-rt_source rt_read_source(const rt_measurement *measured, const char *name, uint32_t last,
-                         rt_heap *heap);
 
 #endif

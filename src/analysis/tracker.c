@@ -400,7 +400,6 @@ static RT_NOINLINE void follow_other(rt_tracker *tracker, const rt_event *event)
                     (rt_work){event->location, event->stack, event->value});
         tracker->has_work = true;
         break;
-
     default:
         rt_on_field(tracker);
         tracker->period = event->value;

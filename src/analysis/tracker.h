@@ -31,7 +31,8 @@ typedef struct rt_entry {
     uint32_t line, latency;
     uint32_t handler; /* its function, past the firmware's dispatcher or a vector's jump */
     rt_cycle handled; /* the tracker's, at its entry */
-                      /* Of a wait. */
+
+    /* Of a wait. */
     uint32_t site;
     bool on_timeline, asleep, woken, went_round;
     rt_cycle entered_main; /* by the main program's clock */

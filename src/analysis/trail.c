@@ -74,9 +74,9 @@ static bool joins(const rt_cpu *cpu, clue *old, const clue *new)
 static bool recurs(const clue *old, const clue *new)
 {
     bool is_written = new->link.origin <= RT_ORIGIN_CHANGED;
-    return old->link.origin == new->link.origin &&
-           old->link.role == new->link.role &&rt_time_of(&old->reader) !=
-               rt_time_of(&new->reader) &&
+    bool is_other_read = rt_time_of(&old->reader) != rt_time_of(&new->reader);
+    return is_other_read && old->link.origin == new->link.origin &&
+           old->link.role == new->link.role &&
            old->reader.moment.location == new->reader.moment.location &&
            (!is_written || old->writer.moment.location == new->writer.moment.location);
 }

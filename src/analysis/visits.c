@@ -1,8 +1,6 @@
 /* The tracker's other half: visits to waits, and the spans of the timeline. */
 #include "analysis/tracker.h"
 
-#include <string.h>
-
 enum {
     LONG_SHARE = 64,         /* a wait of 1/64 of a field is longer than any for video memory */
     MOST_FALL_THROUGHS = 40, /* in a field: more than a loop can have to catch up on */

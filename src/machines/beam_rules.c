@@ -26,6 +26,22 @@ void rt_describe_masking(rt_fault *fault, const rt_masking *masking)
                           masking->lost == 1 ? "was" : "in a row were");
 }
 
+void rt_report_missed_line(rt_machine *machine, rt_location gate, rt_missed_line miss)
+{
+    rt_machine_oversleeps(machine);
+    rt_fault *fault = rt_machine_fault(machine, RT_RULE_MISSED_LINE, RT_ERROR, gate);
+    if (!fault)
+        return;
+    const char *unit = miss.counts_rows ? "row" : "line";
+    fault->cause = miss.is_late ? "late" : "interrupted";
+    rt_describe_fault(
+        fault,
+        miss.counts_rows ? "Wait for the beam to be at or past the row, not exactly on it."
+                         : "Wait for the beam to be at or past the line, not exactly on it.",
+        "This waits for %s %u, but %s until %s %u, so it waits another field.", unit, miss.wanted,
+        miss.is_late ? "was not reached" : "was held up", unit, miss.now);
+}
+
 static void end_run(rt_machine *machine, rt_tearing *run, const rt_surface *surfaces)
 {
     const rt_surface *surface = &surfaces[run->cut.surface];

@@ -1,5 +1,5 @@
-/* The rules about the beam that machines share: tearing, and missed-interrupt for a mask. What they
- * remember is plain data, kept in the machine's state. */
+/* The rules about the beam that machines share: tearing, missed-line, and missed-interrupt for a
+ * mask. What they remember is plain data, kept in the machine's state. */
 #ifndef RT_MACHINES_BEAM_RULES_H
 #define RT_MACHINES_BEAM_RULES_H
 
@@ -17,6 +17,19 @@ typedef struct rt_masking {
 } rt_masking;
 
 void rt_describe_masking(rt_fault *fault, const rt_masking *masking);
+
+enum {
+    RT_NEAR_LINES = 16
+}; /* a wait that starts this soon after its line was meant for that one */
+
+/* A poll for one line exactly, which was not looking as that went by. */
+typedef struct rt_missed_line {
+    bool counts_rows; /* of the screen, rather than lines of the raster */
+    unsigned wanted, now;
+    bool is_late; /* it was reached too late, rather than held up */
+} rt_missed_line;
+
+void rt_report_missed_line(rt_machine *machine, rt_location gate, rt_missed_line miss);
 
 /* A memory that is shown. */
 typedef struct rt_surface {

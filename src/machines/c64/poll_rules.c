@@ -1,8 +1,6 @@
 /* missed-line, and unreachable-line for waits. */
 #include "machines/c64/c64.h"
 
-enum { NEAR_LINES = 16 }; /* a wait that starts this soon after its line was meant for that one */
-
 static unsigned line_before(const c64 *board, unsigned line, unsigned lines)
 {
     return (line + board->timing.lines - lines) % board->timing.lines;
@@ -40,17 +38,11 @@ static unsigned lines_since_exit(c64 *board, c64_poll *poll, unsigned most)
     return 0;
 }
 
-static void report_miss(c64 *board, rt_location gate, unsigned back, const char *cause,
-                        const char *why)
+static void report_miss(c64 *board, rt_location gate, unsigned back, bool is_late)
 {
-    rt_machine_oversleeps(&board->machine);
-    rt_fault *fault = rt_machine_fault(&board->machine, RT_RULE_MISSED_LINE, RT_ERROR, gate);
-    if (!fault)
-        return;
-    fault->cause = cause;
-    rt_describe_fault(fault, "Wait for the beam to be at or past the line, not exactly on it.",
-                      "This waits for line %u, but %s until line %u, so it waits another field.",
-                      line_before(board, fault->beam.line, back), why, fault->beam.line);
+    unsigned now = c64_line_at(board, board->state->now);
+    rt_report_missed_line(&board->machine, gate,
+                          (rt_missed_line){false, line_before(board, now, back), now, is_late});
 }
 
 /* A wait that has just been left, and is come round to again, has not missed anything. */
@@ -60,13 +52,13 @@ static void check_arrival(c64 *board, c64_poll *poll, rt_location gate)
     bool is_known = state->rules.left[gate % C64_REMEMBERED].location == gate;
     rt_cycle since = state->now - state->rules.left[gate % C64_REMEMBERED].time;
     bool is_regular = is_known && since < 3ULL * c64_field_cycles(board);
-    if (is_known && since <= (NEAR_LINES + 2ULL) * board->timing.cycles)
+    if (is_known && since <= (RT_NEAR_LINES + 2ULL) * board->timing.cycles)
         return;
     unsigned back =
-        is_regular || state->watch.depth ? lines_since_exit(board, poll, NEAR_LINES) : 0;
+        is_regular || state->watch.depth ? lines_since_exit(board, poll, RT_NEAR_LINES) : 0;
     unsigned line = c64_line_at(board, state->now);
     if (back && c64_outcome_on(board, poll, line_before(board, line, back + 2)) != C64_LEAVES)
-        report_miss(board, gate, back, "late", "was not reached");
+        report_miss(board, gate, back, true);
 }
 
 static void check_reach(c64 *board, c64_poll *poll, rt_location gate)
@@ -113,7 +105,7 @@ void c64_check_poll(c64 *board, rt_location gate)
                          board->timing.cycles;
         unsigned back = lines_since_exit(board, poll, (unsigned)RT_MIN(lines, VIC_MOST_LINES));
         if (back)
-            report_miss(board, gate, back, "interrupted", "was held up");
+            report_miss(board, gate, back, false);
     }
     /* One wait for the beam only sets something up. */
     if (is_new && state->rules.left[gate % C64_REMEMBERED].location == gate &&

@@ -4,8 +4,7 @@
 
 enum {
     PEN_VALUES = SAM_ROWS + 1, /* the last stands for the whole border */
-    NEAR_ROWS = 16,    /* a wait that starts this soon after its row was meant for that one */
-    LONGEST_PASS = 16, /* instructions */
+    LONGEST_PASS = 16,         /* instructions */
     RUNNING_FIELDS = 3,
 };
 
@@ -64,14 +63,7 @@ static void check_miss(sam *board, rt_location gate, unsigned rows, bool is_late
         back++;
     if (back > rows || outcome_on(board, (now + PEN_VALUES - back - 1) % PEN_VALUES) != STAYS)
         return;
-    rt_machine_oversleeps(&board->machine);
-    rt_fault *fault = rt_machine_fault(&board->machine, RT_RULE_MISSED_LINE, RT_ERROR, gate);
-    if (!fault)
-        return;
-    fault->cause = is_late ? "late" : "interrupted";
-    rt_describe_fault(fault, "Wait for the beam to be at or past the row, not exactly on it.",
-                      "This waits for row %u, but %s until row %u, so it waits another field.",
-                      now - back, is_late ? "was not reached" : "was held up", now);
+    rt_report_missed_line(&board->machine, gate, (rt_missed_line){true, now - back, now, is_late});
 }
 
 static void check_reach(sam *board, rt_location gate)
@@ -100,10 +92,10 @@ void sam_check_poll(sam *board, rt_location gate)
         poll->is_tried = false;
         rt_cycle since = sam_time(board) - poll->left;
         /* A wait that has just been left, and is come round to again, has missed nothing. */
-        bool is_repeat = poll->exit == gate && since <= (NEAR_ROWS + 2ULL) * SAM_LINE_CYCLES;
+        bool is_repeat = poll->exit == gate && since <= (RT_NEAR_LINES + 2ULL) * SAM_LINE_CYCLES;
         bool is_running = poll->left && since < (rt_cycle)RUNNING_FIELDS * SAM_FIELD_CYCLES;
         if (!is_repeat && (is_running || state->in_handler) && row < SAM_ROWS)
-            check_miss(board, gate, RT_MIN(row, (unsigned)NEAR_ROWS), true);
+            check_miss(board, gate, RT_MIN(row, (unsigned)RT_NEAR_LINES), true);
     } else if (row != poll->row && row > next_row) {
         check_miss(board, gate, row - next_row, false);
     } else if (!poll->is_tried && state->field - poll->first_field >= 2) {
