@@ -4,7 +4,8 @@
 /* A handler that serves more lines than this, as a multiplexer's does, has one row for them all. */
 enum { MOST_LINES = 8 };
 
-static void tally(rt_heap *heap, rt_interrupt_histogram *histogram, uint32_t kind, uint32_t value)
+static uint32_t find_tally(rt_heap *heap, rt_interrupt_histogram *histogram, uint32_t kind,
+                           uint32_t value)
 {
     uint32_t index = rt_map_get(&histogram->index, rt_pair(kind, value));
     if (RT_UNLIKELY(index == RT_NONE)) {
@@ -12,7 +13,18 @@ static void tally(rt_heap *heap, rt_interrupt_histogram *histogram, uint32_t kin
         *RT_PUSH(heap, histogram->tallies) = (rt_interrupt_tally){kind, value, 0};
         rt_map_put(heap, &histogram->index, rt_pair(kind, value), index);
     }
-    histogram->tallies.items[index].count++;
+    return index;
+}
+
+static inline void tally(rt_heap *heap, rt_interrupt_histogram *histogram, uint32_t kind,
+                         uint32_t value)
+{
+    if (RT_UNLIKELY(kind == histogram->latest.count))
+        *RT_PUSH(heap, histogram->latest) = RT_NONE;
+    uint32_t *index = &histogram->latest.items[kind];
+    if (*index == RT_NONE || histogram->tallies.items[*index].value != value)
+        *index = find_tally(heap, histogram, kind, value);
+    histogram->tallies.items[*index].count++;
 }
 
 void rt_log_interrupt(rt_interrupts *log, const rt_interrupt *interrupt)

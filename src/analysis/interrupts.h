@@ -21,6 +21,7 @@ typedef struct rt_interrupt_tally {
 typedef struct rt_interrupt_histogram {
     RT_ARRAY(rt_interrupt_tally) tallies;
     rt_map index;
+    RT_ARRAY(uint32_t) latest; /* each kind's last tally, which is likely to be its next */
 } rt_interrupt_histogram;
 
 typedef struct rt_interrupts {

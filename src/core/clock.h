@@ -29,6 +29,13 @@ static inline void rt_slots_clear(rt_slots *slots)
 static inline void rt_slots_set(rt_slots *slots, unsigned slot, rt_cycle due)
 {
     slots->due[slot] = due;
+    if (slot != slots->first && due > slots->next)
+        return;
+    if (due < slots->next) {
+        slots->next = due;
+        slots->first = slot;
+        return;
+    }
     uint64_t least = UINT64_MAX;
     for (unsigned each = 0; each < RT_SLOTS; each++)
         least = RT_MIN(least, slots->due[each] * RT_SLOTS + each);

@@ -140,7 +140,9 @@ typedef struct rt_instruction {
 typedef struct rt_arrival {
     rt_cycle cycle;
     rt_location location;
-    uint32_t stack;
+    /* Wide, lest it be loaded with `location` just after each was stored alone: that stalls a host.
+     */
+    uint64_t stack;
     uint8_t opcode;
     bool taken; /* true unless it is a branch whose condition fails */
 } rt_arrival;

@@ -79,8 +79,8 @@ static bool same_cycles(sm83_bus *bus, const json_t *cycles)
 static bool decodes(const uint8_t *bytes, const sm83 *before, const sm83 *after)
 {
     sm83_decoded decoded = sm83_decode(bytes, before->pc);
-    rt_registers old;
-    rt_registers new;
+    rt_registers old = {0};
+    rt_registers new = {0};
     sm83_export(before, &old);
     sm83_export(after, &new);
     rt_register_set allowed = decoded.writes | decoded.pointers | 1U << SM83_REGISTER_SP;

@@ -135,12 +135,22 @@ enum {
     SM83_REGISTER_COUNT
 };
 
+/* Leaves alone the registers that an SM83 lacks. */
 static inline void sm83_export(const sm83 *cpu, rt_registers *registers)
 {
-    *registers = (rt_registers){
-        cpu->pc, .values = {cpu->a, cpu->bc >> 8U, cpu->bc & 0xFFU, cpu->de >> 8U, cpu->de & 0xFFU,
-                            cpu->hl >> 8U, cpu->hl & 0xFFU, cpu->sp, !cpu->nonzero, cpu->carry,
-                            (cpu->half & 0x10U) | cpu->subtract}};
+    uint32_t *values = registers->values;
+    registers->pc = cpu->pc;
+    values[SM83_REGISTER_A] = cpu->a;
+    values[SM83_REGISTER_B] = cpu->bc >> 8U;
+    values[SM83_REGISTER_C] = cpu->bc & 0xFFU;
+    values[SM83_REGISTER_D] = cpu->de >> 8U;
+    values[SM83_REGISTER_E] = cpu->de & 0xFFU;
+    values[SM83_REGISTER_H] = cpu->hl >> 8U;
+    values[SM83_REGISTER_L] = cpu->hl & 0xFFU;
+    values[SM83_REGISTER_SP] = cpu->sp;
+    values[SM83_REGISTER_ZERO] = !cpu->nonzero;
+    values[SM83_REGISTER_CARRY] = cpu->carry;
+    values[SM83_REGISTER_BCD] = (cpu->half & 0x10U) | cpu->subtract;
 }
 
 /* Whether two states are the same to a program. */

@@ -238,5 +238,6 @@ static rt_cell peek(void *machine, uint32_t wide_address)
 void gb_start_trace(gameboy *gb, rt_trace *trace)
 {
     rt_start_trace(trace, &sm83_cpu, gb, peek);
+    trace->registers = (rt_registers){0};
     sm83_export(&gb->state.cpu, &trace->registers);
 }

@@ -81,6 +81,8 @@ static bool poke(rt_machine *machine, rt_location location, uint8_t value)
                        offset - GB_AT_IO - (GB_HRAM - GB_IO) >= GB_IO + GB_IE - GB_HRAM;
     if (offset >= GB_AT_SRAM + gb->cartridge.ram_bytes || is_register)
         return false;
+    if (offset - GB_AT_HIGH < GB_OAM_BYTES)
+        gb_ppu_write_oam(gb, offset - GB_AT_HIGH, &value, 1, gb->state.now);
     gb->state.memory[offset] = value;
     if (offset < GB_AT_IO + GB_IE)
         gb->state.writers[offset] |= GB_BY_MAIN;
@@ -93,6 +95,7 @@ static void restored(rt_machine *machine)
     gb->machine.stopped[0] = 0;
     rt_spin_leave(&gb->spin);
     gb->spin.minds_stores = true;
+    gb->measured_line = RT_NEVER;
     gb_forget_prefetched(&gb->prefetch);
     gb_map_all(gb);
     gb_choose_timing(gb);

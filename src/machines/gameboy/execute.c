@@ -188,21 +188,22 @@ RT_INLINE void bus_on_jump(sm83_bus *bus, const sm83 *cpu)
     emit_flow(bus, RT_EVENT_JUMP, cpu->pc, cpu->sp, cpu->pc);
 }
 
-static void note_context(const gameboy *gb, rt_context *context)
+static inline const rt_context *note_context(gameboy *gb)
 {
+    rt_context *context = &gb->context;
     sm83_export(&gb->state.cpu, &context->registers);
     context->banks[GB_WINDOW_ROM] = gb->state.mapper.high_bank;
     context->banks[GB_WINDOW_VRAM] = gb_vram_bank(gb);
     context->banks[GB_WINDOW_WRAM] = gb_wram_bank(gb);
+    return context;
 }
 
 static RT_NOINLINE void leave_handler(gameboy *gb, uint16_t stack)
 {
-    rt_context context;
-    note_context(gb, &context);
+    const rt_context *context = note_context(gb);
     rt_spin_spoil(&gb->spin);
     gb_run_due(gb, gb->state.now);
-    rt_watch_return(&gb->machine, stack, &context, gb->state.now);
+    rt_watch_return(&gb->machine, stack, context, gb->state.now);
     gb->state.writer = gb->state.watch.depth ? GB_BY_HANDLER : GB_BY_MAIN;
 }
 
@@ -311,8 +312,7 @@ void gb_dispatch_interrupt(gameboy *gb)
 {
     gb_state *state = &gb->state;
     sm83 *cpu = &state->cpu;
-    rt_context context;
-    note_context(gb, &context);
+    const rt_context *context = note_context(gb);
     rt_event event = {.kind = RT_EVENT_INTERRUPT, .cycle = state->now, .value = cpu->pc};
     sm83_bus bus = careful_bus(gb);
     state->control.ime = state->control.ime_pending = false;
@@ -333,7 +333,7 @@ void gb_dispatch_interrupt(gameboy *gb)
     event.location = gb_location(gb, cpu->pc);
     event.stack = cpu->sp;
     rt_watch_interrupt(&gb->machine, &event, line_of_request(gb, event.detail),
-                       state->now - state->requested[event.detail], &context, state->just_woke);
+                       state->now - state->requested[event.detail], context, state->just_woke);
     state->rules.habits[state->watch.depth] = (gb_habits){0};
     state->writer = GB_BY_HANDLER;
 }

@@ -95,6 +95,11 @@ struct gameboy {
     uint16_t instruction; /* its address; kept up to date on the slow path only */
     bool is_cgb;
     bool cgb_mode;
+    /* The start of the line whose mode 3 was last worked out, or RT_NEVER; and its extra dots. */
+    rt_cycle measured_line;
+    unsigned measured_dots;
+    rt_context
+        context; /* of the latest interrupt or return; kept, so that it is cleared only once */
     rt_spin spin;
     sm83 spin_registers;
     gb_page mapped[GB_PAGES], closed[GB_PAGES];

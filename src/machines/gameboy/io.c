@@ -136,17 +136,20 @@ static bool is_palette_data(unsigned reg)
     return reg == GB_BCPD || reg == GB_OCPD;
 }
 
-static void write_palette_data(gameboy *gb, unsigned reg, uint8_t value)
+static RT_NOINLINE void write_palette_data(gameboy *gb, unsigned reg, uint8_t value)
 {
     uint8_t *index = &gb_io(gb)[reg - 1];
+    uint8_t *byte = palette_byte(gb, reg);
     bool locked = gb_palettes_locked(gb);
+    rt_spin_spoil(&gb->spin);
     gb_check_palette_index(gb, palette_of(reg));
-    gb_check_video_write(gb, (uint16_t)(GB_IO + reg), *palette_byte(gb, reg), value, locked);
+    gb_check_video_write(gb, (uint16_t)(GB_IO + reg), *byte, value, locked);
     gb_before_picture_change(gb);
     if (!locked)
-        *palette_byte(gb, reg) = value;
+        *byte = value;
     if (*index & GB_PALETTE_STEPS)
         *index = GB_PALETTE_STEPS | ((*index + 1) & GB_PALETTE_INDEX);
+    gb_note_palette_index(gb, palette_of(reg));
 }
 
 /* Reads and writes */
@@ -216,7 +219,7 @@ uint8_t gb_io_read(gameboy *gb, unsigned reg)
     return value;
 }
 
-void gb_io_write(gameboy *gb, unsigned reg, uint8_t value)
+static RT_NOINLINE void write_owner(gameboy *gb, unsigned reg, uint8_t value)
 {
     uint8_t *io = gb_io(gb);
     if (reg == GB_P1) {
@@ -261,10 +264,7 @@ void gb_io_write(gameboy *gb, unsigned reg, uint8_t value)
         gb_hdma_write(gb, reg, value);
         break;
     case PALETTE:
-        if (is_palette_data(reg))
-            write_palette_data(gb, reg, value);
-        else
-            io[reg] = value & ~registers[reg].ones;
+        io[reg] = value & ~registers[reg].ones;
         gb_note_palette_index(gb, palette_of(reg));
         break;
     case BANK:
@@ -275,4 +275,13 @@ void gb_io_write(gameboy *gb, unsigned reg, uint8_t value)
     default:
         break;
     }
+}
+
+/* A picture of many colours writes thousands of them in a field. */
+void gb_io_write(gameboy *gb, unsigned reg, uint8_t value)
+{
+    if (is_palette_data(reg) && gb->cgb_mode)
+        write_palette_data(gb, reg, value);
+    else
+        write_owner(gb, reg, value);
 }

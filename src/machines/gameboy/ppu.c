@@ -21,19 +21,22 @@ enum { LAST_WINDOW_X = 166, LAST_OBJECT_X = 167 };
 
 /* Mode 3 */
 
-static void find_objects(gameboy *gb)
+/* Puts an object on the lines that it covers, or takes it off them. */
+static void toggle_object(gameboy *gb, size_t object)
+{
+    int height = gb_io(gb)[GB_LCDC] & GB_LCDC_TALL_OBJECTS ? 16 : 8;
+    int top = gb_oam(gb)[object * 4] - 16;
+    for (int line = RT_MAX(top, 0); line < RT_MIN(top + height, GB_HEIGHT); line++)
+        gb->state.ppu.objects_on[line] ^= UINT64_C(1) << object;
+}
+
+static RT_NOINLINE void find_objects(gameboy *gb)
 {
     gb_ppu *ppu = &gb->state.ppu;
-    const uint8_t *oam = gb_oam(gb);
-    int height = gb_io(gb)[GB_LCDC] & GB_LCDC_TALL_OBJECTS ? 16 : 8;
     memset(ppu->objects_on, 0, sizeof ppu->objects_on);
-    for (size_t object = 0; object < GB_OBJECTS; object++) {
-        int top = oam[object * 4] - 16;
-        for (int line = RT_MAX(top, 0); line < RT_MIN(top + height, GB_HEIGHT); line++)
-            ppu->objects_on[line] |= UINT64_C(1) << object;
-    }
+    for (size_t object = 0; object < GB_OBJECTS; object++)
+        toggle_object(gb, object);
     ppu->objects_known = true;
-    ppu->delay_key = 0;
 }
 
 uint64_t gb_ppu_objects(gameboy *gb, unsigned line)
@@ -112,29 +115,28 @@ static unsigned length_without_window(gameboy *gb, gb_beam beam)
     unsigned scroll = gb_io(gb)[GB_SCX] & 7;
     if (beam.line_start == gb->state.ppu.first_line)
         return scroll + FIRST_LINE_DELAY; /* it has no OAM scan */
-    gb_ppu *ppu = &gb->state.ppu;
-    const uint8_t *io = gb_io(gb);
     if (!gb_ppu_objects(gb, beam.line))
         return scroll;
-    /* All else that the objects' delay depends on. */
-    uint32_t key = (beam.line + 1) << 16 |
-                   (gb_ppu_window_shows(gb, beam.line) ? io[GB_WX] + 1U : 0) << 8 |
-                   (io[GB_LCDC] & GB_LCDC_OBJECTS) << 2 | scroll;
-    if (ppu->delay_key != key || !gb->machine.shortcuts)
-        ppu->delay = gb_ppu_object_delay(gb, beam.line, GB_WIDTH);
-    ppu->delay_key = key;
-    return scroll + ppu->delay;
+    return scroll + gb_ppu_object_delay(gb, beam.line, GB_WIDTH);
 }
 
-static unsigned hblank_dot(gameboy *gb, gb_beam beam)
+static RT_NOINLINE unsigned measure_line(gameboy *gb, gb_beam beam)
+{
+    gb->measured_line = gb->machine.shortcuts ? beam.line_start : RT_NEVER;
+    gb->measured_dots = length_without_window(gb, beam) + window_dots(gb, beam.line);
+    return gb->measured_dots;
+}
+
+static inline unsigned hblank_dot(gameboy *gb, gb_beam beam)
 {
     const gb_ppu *ppu = &gb->state.ppu;
     if (beam.line_start == ppu->fixed_line)
         return gb->timing->hblank + ppu->fixed_length + ppu->fixed_window;
-    return gb->timing->hblank + length_without_window(gb, beam) + window_dots(gb, beam.line);
+    return gb->timing->hblank +
+           (beam.line_start == gb->measured_line ? gb->measured_dots : measure_line(gb, beam));
 }
 
-static bool before_hblank(gameboy *gb, gb_beam beam)
+static inline bool before_hblank(gameboy *gb, gb_beam beam)
 {
     return beam.dot < gb->timing->hblank ||
            (beam.dot < LATEST_HBLANK_DOT && beam.dot < hblank_dot(gb, beam));
@@ -243,7 +245,7 @@ uint8_t gb_ppu_read_stat(gameboy *gb, rt_cycle *stable_until)
 }
 
 /* From dot `start` until `delay` after HBlank starts. */
-static bool locked_for_draw(gameboy *gb, unsigned start, unsigned delay)
+static inline bool locked_for_draw(gameboy *gb, unsigned start, unsigned delay)
 {
     if (!gb_lcd_on(gb))
         return false;
@@ -372,6 +374,7 @@ void gb_ppu_on_interrupt_write(gameboy *gb)
 /* Whatever is timed from HBlank must be booked again when a line's length may have changed. */
 static void reschedule_hblank(gameboy *gb, rt_cycle time)
 {
+    gb->measured_line = RT_NEVER;
     if (gb_io(gb)[GB_STAT] & GB_STAT_ON_HBLANK)
         schedule_stat(gb, time);
     if (gb->state.hdma.active)
@@ -389,7 +392,7 @@ static void start_lines(gameboy *gb, rt_cycle origin)
 
 void gb_ppu_start(gameboy *gb, unsigned line, unsigned dot)
 {
-    gb->state.ppu.first_line = gb->state.ppu.fixed_line = RT_NEVER;
+    gb->state.ppu.first_line = gb->state.ppu.fixed_line = gb->measured_line = RT_NEVER;
     start_lines(gb, GB_FIELD_DOTS - line * GB_LINE_DOTS - dot);
 }
 
@@ -429,10 +432,13 @@ void gb_ppu_write_oam(gameboy *gb, unsigned offset, const uint8_t *bytes, size_t
             gb_draw_until(gb, time);
         fix_line(gb, gb_beam_at(ppu, time));
     }
+    ppu->objects_known &= count == 1;
+    bool moves_one = ppu->objects_known && offset % 4 == 0;
+    if (moves_one)
+        toggle_object(gb, offset / 4);
     memcpy(&gb_oam(gb)[offset], bytes, count);
-    bool moves_vertically = count > 1 || offset % 4 == 0;
-    ppu->objects_known &= !moves_vertically;
-    ppu->delay_key = 0;
+    if (moves_one)
+        toggle_object(gb, offset / 4);
     if (gb_lcd_on(gb))
         reschedule_hblank(gb, time);
 }

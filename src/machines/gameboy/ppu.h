@@ -55,8 +55,6 @@ typedef struct gb_ppu {
     bool objects_known;
     uint64_t objects_on[GB_HEIGHT]; /* a bit for each object that covers the line */
 
-    uint32_t delay_key, delay; /* the last line's worth of object delay worked out */
-
     uint8_t palettes[2][GB_PALETTE_BYTES]; /* background, objects */
 
     /* How far draw.c has got. */

@@ -183,8 +183,9 @@ static void run_processor(gameboy *gb)
     gb->deadline = control->ime_pending ? state->now + 1 : state->slots.next;
     control->ime |= control->ime_pending;
     control->ime_pending = false;
-    rt_spin_spoil(&gb->spin);
     gb_execute(gb);
+    rt_spin_spoil(&gb->spin);
+    gb->spin.minds_stores = gb->machine.traps.are_set;
     gb_run_due(gb, state->now);
     if (state->rules.read.pending)
         gb_settle_read(gb);
