@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GTE_REGISTERS = 64 };
-
 #define NO_COMMAND UINT32_MAX
 
 /* Reads the next `count` hexadecimal numbers. Returns what follows them, or NULL. */

@@ -77,7 +77,8 @@ RT_INLINE int64_t dot(rt_gte *gte, unsigned lane, const int16_t *matrix, const i
     const int16_t *row = &matrix[3 * (lane - 1)];
     int64_t sum = (int64_t)offset[lane - 1] * ONE;
     if (RT_LIKELY((uint32_t)offset[lane - 1] + (1U << 30) < 1U << 31))
-        return sum + row[0] * vector[0] + row[1] * vector[1] + row[2] * vector[2];
+        return sum + (int64_t)row[0] * vector[0] + (int64_t)row[1] * vector[1] +
+               (int64_t)row[2] * vector[2];
     for (unsigned i = 0; i < 3; i++)
         sum = accumulate(gte, lane, sum + row[i] * vector[i]);
     return sum;
@@ -132,7 +133,7 @@ RT_INLINE int64_t project(rt_gte *gte, const int16_t *vector, scale how)
     gte->sz[0] = gte->sz[1];
     gte->sz[1] = gte->sz[2];
     gte->sz[2] = gte->sz[3];
-    gte->sz[3] = depth;
+    gte->sz[3] = (uint16_t)depth;
     int64_t quotient = divide(gte, depth);
     uint32_t x = to_screen(gte, quotient * gte->ir[1] + gte->ofx, SX_CLAMPED);
     uint32_t y = to_screen(gte, quotient * gte->ir[2] + gte->ofy, SY_CLAMPED);
@@ -154,12 +155,20 @@ static void rtps(rt_gte *gte, uint32_t instruction)
     cue_depth(gte, project(gte, gte->v[0], scale_of(instruction)));
 }
 
-static void rtpt(rt_gte *gte, uint32_t instruction)
+RT_INLINE void project_three(rt_gte *gte, scale how)
 {
-    scale how = scale_of(instruction);
     project(gte, gte->v[0], how);
     project(gte, gte->v[1], how);
     cue_depth(gte, project(gte, gte->v[2], how));
+}
+
+/* It is the commonest command, and nearly always has the one scale. */
+static void rtpt(rt_gte *gte, uint32_t instruction)
+{
+    if (RT_LIKELY((instruction & (SF | LM)) == SF))
+        project_three(gte, scale_of(SF));
+    else
+        project_three(gte, scale_of(instruction));
 }
 
 static void nclip(rt_gte *gte, uint32_t instruction)
@@ -177,7 +186,7 @@ RT_INLINE void average(rt_gte *gte, int64_t factor, uint32_t depths)
 {
     int64_t sum = check_mac0(gte, factor * depths);
     gte->mac[0] = (int32_t)sum;
-    gte->otz = clamp(gte, (int32_t)(sum >> FRACTION), 0, UINT16_MAX, Z_CLAMPED);
+    gte->otz = (uint16_t)clamp(gte, (int32_t)(sum >> FRACTION), 0, UINT16_MAX, Z_CLAMPED);
 }
 
 static void avsz3(rt_gte *gte, uint32_t instruction)

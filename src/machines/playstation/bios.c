@@ -23,7 +23,7 @@ const rt_firmware_image ps_firmware_images[PS_FIRMWARE_IMAGES] = {
     {PS_BIOS, 0x9BB87C4B, "BIOS 2.0 E"}, {PS_BIOS, 0x3539DEF6, "BIOS 1.1 J"},
     {PS_BIOS, 0x3B601FC8, "BIOS 1.0 J"}, {PS_LIBPS, 0xDAB744BD, "libps"}};
 
-void ps_follow_bios(ps *board)
+RT_NOINLINE void ps_follow_bios(ps *board)
 {
     const r3000 *cpu = &board->state.cpu;
     const uint32_t *r = cpu->r;

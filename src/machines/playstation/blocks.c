@@ -14,6 +14,8 @@ void ps_start_blocks(ps *board, rt_heap *heap)
     board->blocks = (ps_blocks){.starts = RT_NEW(heap, uint32_t, PS_LOCATIONS / R3000_WORD),
                                 .space = RT_NEW(heap, uint8_t, SPACE_BYTES),
                                 .sources = RT_NEW(heap, uint32_t, PS_LOCATIONS / R3000_WORD)};
+    /* No code can run at its address. */
+    *(ps_block *)(void *)board->blocks.space = (ps_block){.address = 1, .needs_care = true};
     ps_drop_blocks(board);
 }
 
@@ -138,8 +140,11 @@ static ps_block *make_block(ps *board, uint32_t address, rt_location location)
     ps_block *block = (ps_block *)(void *)&blocks->space[blocks->used];
     uint32_t end = address + count * R3000_WORD;
     uint32_t *start = &blocks->starts[location / R3000_WORD];
+    ps_block *none = (ps_block *)(void *)blocks->space;
     *block = (ps_block){.address = address,
                         .ends = {end, end},
+                        .next = {none, none},
+                        .reached = none,
                         .count = (uint8_t)count,
                         .region = (uint8_t)(address / PS_REGION_STEP % PS_REGIONS),
                         .late_register = (uint8_t)r3000_late_register(&ops[count - 1]),

@@ -46,7 +46,8 @@ struct ps_block {
     uint16_t cycles;   /* if it is in the cache, and all its loads are from RAM... */
     uint16_t stalls;   /* ...which take these beyond their own */
     uint64_t ready;    /* its region's epoch, if it is in the cache and fit for the fast loop */
-    ps_block *next[2]; /* the blocks that last came after it, each way */
+    ps_block *next[2]; /* the blocks that come after it each way, if that is all that happens */
+    ps_block *reached; /* the last that it called, returned to or jumped to by a register */
     uint8_t count;
     uint8_t region;
     uint8_t flow;          /* an rt_flow, or PS_FLOW_RESTORE */
@@ -72,7 +73,7 @@ typedef struct ps_blocks {
     ps_block *running;
     rt_cycle fetch_start, fetch_end; /* of the last fetch that took any time */
     uint32_t *starts;                /* by word of location: where in `space` a block is, or 0 */
-    uint8_t *space;
+    uint8_t *space;                  /* it starts with a block that is never ready, for no link */
     size_t used;
     uint32_t *sources; /* the words of RAM that are flagged as code */
     size_t source_count;

@@ -33,41 +33,46 @@ void ps_store_isolated(ps *board, uint32_t address, uint32_t value)
     ps_unready_blocks(&board->blocks);
 }
 
-static unsigned fill_cycles(const ps_state *state, uint32_t physical, unsigned words)
+RT_INLINE unsigned fill_cycles(const ps_state *state, uint32_t physical, unsigned fills,
+                               unsigned words)
 {
     return physical < PS_ROM
-               ? FILL_CYCLES + words
+               ? fills * FILL_CYCLES + words
                : words * (ps_read_cycles(state, physical, R3000_WORD) - PS_LEAST_LOAD_CYCLES);
 }
 
-/* A miss fills from its word to the end of the line; or the whole line, if it has part of it. */
-static unsigned fill_lines(ps *board, uint32_t physical, uint32_t end)
+/* A miss fills from its word to the end of the line; or the whole line, if it has part of it. So
+ * only a block's first line can be filled in part. */
+RT_INLINE unsigned fill_lines(ps *board, const ps_block *block, uint32_t physical)
 {
     ps_state *state = &board->state;
-    unsigned cycles = 0;
-    while (physical < end) {
-        uint32_t *first = &state->cache[physical / PS_LINE_BYTES % PS_CACHE_LINES];
-        uint32_t next = (physical | (PS_LINE_BYTES - 1)) + 1;
-        bool is_same_line = (*first ^ physical) < PS_LINE_BYTES;
-        if (!is_same_line || *first > physical) {
-            *first = is_same_line ? next - PS_LINE_BYTES : physical;
-            cycles += fill_cycles(state, physical, (next - *first) / R3000_WORD);
-            state->counts[PS_COUNT_MISSES]++;
-            board->blocks.epochs[physical / PS_REGION_STEP % PS_REGIONS]++;
-            board->blocks.epochs[(physical / PS_REGION_STEP - 1) % PS_REGIONS]++;
-        }
-        physical = next;
+    uint32_t end = physical + block->count * R3000_WORD;
+    uint32_t line = physical & -(uint32_t)PS_LINE_BYTES;
+    uint32_t *first = &state->cache[line / PS_LINE_BYTES % PS_CACHE_LINES];
+    unsigned misses = *first - line > physical - line;
+    unsigned spared = *first - line < PS_LINE_BYTES ? 0 : physical - line;
+    *first = misses ? line + spared : *first;
+    while ((line += PS_LINE_BYTES) < end) {
+        first = &state->cache[line / PS_LINE_BYTES % PS_CACHE_LINES];
+        misses += *first != line;
+        *first = line;
     }
-    return cycles;
+    if (!misses)
+        return 0;
+    state->counts[PS_COUNT_MISSES] += misses;
+    uint64_t *epochs = board->blocks.epochs;
+    epochs[(block->region - 1U) % PS_REGIONS]++;
+    epochs[block->region]++;
+    epochs[(end - 1) / PS_REGION_STEP % PS_REGIONS]++;
+    return fill_cycles(state, physical, misses, (misses * PS_LINE_BYTES - spared) / R3000_WORD);
 }
 
-void ps_fetch(ps *board, ps_block *block)
+RT_INLINE void fetch(ps *board, ps_block *block, uint32_t physical)
 {
     ps_state *state = &board->state;
-    uint32_t physical = block->address & PS_PHYSICAL;
     bool is_cached = block->address < PS_UNCACHED && state->cache_control & CACHE_ON;
-    unsigned cycles = is_cached ? fill_lines(board, physical, physical + block->count * R3000_WORD)
-                                : block->count * fill_cycles(state, physical, 1);
+    unsigned cycles = is_cached ? fill_lines(board, block, physical)
+                                : fill_cycles(state, physical, block->count, block->count);
     if (is_cached && !block->needs_care && block->revision == board->blocks.revision)
         block->ready = board->blocks.epochs[block->region];
     if (!cycles)
@@ -75,4 +80,19 @@ void ps_fetch(ps *board, ps_block *block)
     state->counts[PS_COUNT_STALLS] += cycles;
     board->blocks.fetch_start = state->now;
     board->blocks.fetch_end = state->now += cycles;
+}
+
+/* Apart, so that the code for RAM calls nothing. */
+static RT_NOINLINE void fetch_from_rom(ps *board, ps_block *block, uint32_t physical)
+{
+    fetch(board, block, physical);
+}
+
+void ps_fetch(ps *board, ps_block *block)
+{
+    uint32_t physical = block->address & PS_PHYSICAL;
+    if (RT_LIKELY(physical < PS_RAM_MIRRORS_END))
+        fetch(board, block, physical);
+    else
+        fetch_from_rom(board, block, physical);
 }

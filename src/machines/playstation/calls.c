@@ -47,7 +47,7 @@ RT_INLINE void report(ps *board, rt_event_kind kind, uint32_t value)
                                                 .value = value});
 }
 
-void ps_push_call(ps *board, ps_call_kind kind, uint32_t return_address)
+RT_INLINE void push_call(ps *board, ps_call_kind kind, uint32_t return_address)
 {
     ps_state *state = &board->state;
     ps_calls *calls = &state->calls;
@@ -57,7 +57,12 @@ void ps_push_call(ps *board, ps_call_kind kind, uint32_t return_address)
         report(board, RT_EVENT_CALL, return_address);
 }
 
-static void return_from(ps *board, uint32_t depth)
+void ps_push_call(ps *board, ps_call_kind kind, uint32_t return_address)
+{
+    push_call(board, kind, return_address);
+}
+
+RT_INLINE void return_from(ps *board, uint32_t depth)
 {
     ps_state *state = &board->state;
     state->calls.depth = depth;
@@ -87,6 +92,12 @@ static uint32_t find_call(ps_calls *calls, uint32_t return_address, uint32_t sta
     return 0;
 }
 
+static bool returns_from_latest(ps *board)
+{
+    const ps_call *top = known_call(&board->state.calls, board->state.calls.depth);
+    return top && top->return_address == board->state.cpu.pc && top->kind == PS_CALLED;
+}
+
 static void call(ps *board, uint32_t return_address)
 {
     ps_calls *calls = &board->state.calls;
@@ -97,17 +108,15 @@ static void call(ps *board, uint32_t return_address)
         calls->depth = earlier ? earlier - 1 : calls->depth;
         unwind(calls, stack_pointer);
     }
-    ps_push_call(board, PS_CALLED, return_address);
+    push_call(board, PS_CALLED, return_address);
 }
 
-static void jump(ps *board, bool is_return, uint32_t from)
+static RT_NOINLINE void jump(ps *board, bool is_return, uint32_t from)
 {
     ps_calls *calls = &board->state.calls;
     const r3000 *cpu = &board->state.cpu;
     const ps_call *top = known_call(calls, calls->depth);
-    uint32_t depth = (top ? top->return_address == cpu->pc && top->kind == PS_CALLED : is_return)
-                         ? calls->depth
-                         : find_call(calls, cpu->pc, cpu->r[R3000_SP]);
+    uint32_t depth = !top && is_return ? calls->depth : find_call(calls, cpu->pc, cpu->r[R3000_SP]);
     if (depth) {
         return_from(board, depth);
         return;
@@ -142,6 +151,8 @@ void ps_follow(ps *board, unsigned flow, uint32_t return_address)
         call(board, return_address);
     else if (flow == PS_FLOW_RESTORE)
         ps_end_exception(board);
+    else if (RT_LIKELY(returns_from_latest(board)))
+        return_from(board, board->state.calls.depth);
     else
         jump(board, flow == RT_FLOW_RETURN, return_address);
     if (RT_UNLIKELY(!board->has_own_kernel) && flow != PS_FLOW_RESTORE)

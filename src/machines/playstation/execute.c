@@ -81,56 +81,74 @@ RT_INLINE void enter(ps *board, ps_block *block, rt_cycle start)
     go_on(board, block->quick, start);
 }
 
-static void fetch_and_enter(ps *board, ps_block *block)
+static RT_NOINLINE void fetch_and_enter(ps *board, ps_block *block)
 {
-    if (!ps_is_ready(&board->blocks, block)) {
-        if (block->needs_care || block->revision != board->blocks.revision)
-            return;
-        ps_fetch(board, block);
-    }
+    if (block->needs_care || block->revision != board->blocks.revision)
+        return;
+    ps_fetch(board, block);
     enter(board, block, board->state.now);
 }
 
-/* The block at the program counter, if it has been made and can come straight after this one. */
-static ps_block *link(ps *board, ps_block *block, bool taken)
+RT_INLINE void start_block(ps *board, ps_block *block)
 {
-    uint32_t address = board->state.cpu.pc;
-    ps_block *next = ps_known_block(&board->blocks, ps_location(address), address);
-    if (!next || ps_minds_late_load(next, block->late_register))
-        return NULL;
-    return block->next[taken] = next;
+    if (ps_is_ready(&board->blocks, block))
+        enter(board, block, board->state.now);
+    else
+        fetch_and_enter(board, block);
 }
 
-/* Leaves the state as it is between blocks, and goes on if it can. */
-static RT_NOINLINE void change_block(ps *board, bool taken, rt_cycle now, uint32_t address)
+/* Goes on to the block at the program counter, if it has been made and can come straight after this
+ * one. `link` remembers it. */
+RT_INLINE void go_to_block(ps *board, const ps_block *block, ps_block **link)
+{
+    uint32_t address = board->state.cpu.pc;
+    if (board->state.now >= board->deadline)
+        return;
+    if ((*link)->address != address) {
+        ps_block *next = ps_known_block(&board->blocks, ps_location(address), address);
+        if (!next || ps_minds_late_load(next, block->late_register))
+            return;
+        *link = next;
+    }
+    start_block(board, *link);
+}
+
+/* This and the next leave the state as it is between blocks, and go on if they can. */
+static RT_NOINLINE void follow_jump(ps *board, rt_cycle now, uint32_t address)
 {
     ps_block *block = board->blocks.running;
     board->state.cpu.pc = address;
     board->state.now = now;
-    if (taken && block->flow > RT_FLOW_JUMP)
-        ps_follow(board, block->flow, block->ends[false]);
-    if (now >= board->deadline)
+    ps_follow(board, block->flow, block->ends[false]);
+    go_to_block(board, block, &block->reached);
+}
+
+static RT_NOINLINE void change_block(ps *board, rt_cycle now, bool taken)
+{
+    ps_block *block = board->blocks.running;
+    if (taken && block->flow > RT_FLOW_JUMP) {
+        follow_jump(board, now, block->ends[true]);
         return;
-    ps_block *next = block->next[taken];
-    if (!next || next->address != address)
-        next = link(board, block, taken);
-    if (next)
-        fetch_and_enter(board, next);
+    }
+    board->state.cpu.pc = block->ends[taken];
+    board->state.now = now;
+    go_to_block(board, block, &block->next[taken]);
 }
 
 RT_INLINE void end_block(ps *board, rt_cycle start, unsigned kind, bool taken)
 {
     const ps_block *block = board->blocks.running;
     ps_block *next = block->next[taken];
-    bool is_computed = kind == R3000_JR || kind == R3000_JALR;
-    bool is_plain = !taken || (!is_computed && block->flow <= RT_FLOW_JUMP);
     rt_cycle now = start + block->cycles;
     board->state.counts[PS_COUNT_STALLS] += block->stalls;
-    if (RT_LIKELY(is_plain && next && ps_is_ready(&board->blocks, next) && now < board->deadline))
+    if (kind == R3000_JR || kind == R3000_JALR)
+        follow_jump(board, now, board->state.cpu.jump_target);
+    else if (kind == R3000_JAL)
+        follow_jump(board, now, block->ends[true]);
+    else if (RT_LIKELY(ps_is_ready(&board->blocks, next) && now < board->deadline))
         enter(board, next, now);
     else
-        change_block(board, taken, now,
-                     is_computed ? board->state.cpu.jump_target : block->ends[taken]);
+        change_block(board, now, taken);
 }
 
 /* The careful loop takes over at an instruction that has changed nothing. */
@@ -144,7 +162,7 @@ static void hand_over(ps *board, unsigned index, rt_cycle start)
 }
 
 /* For what is not plain memory, and for exceptions. */
-static RT_NOINLINE void run_slowly(ps *board, const r3000_op *op, rt_cycle start)
+static RT_NOINLINE void run_in_full(ps *board, const r3000_op *op, rt_cycle start)
 {
     const r3000_op *plain = board->blocks.running->plain;
     call_out(&(r3000_bus){board, start}, op);
@@ -152,6 +170,30 @@ static RT_NOINLINE void run_slowly(ps *board, const r3000_op *op, rt_cycle start
         go_on(board, op + 1, board->state.now - op->time);
     else
         hand_over(board, op->index - (op->index && r3000_has_slot(&plain[op->index - 1])), start);
+}
+
+/* A kernel keeps its events and threads in uncached RAM, so each interrupt makes many accesses
+ * there. They differ from the others only in waiting for the write queue to empty. */
+static RT_NOINLINE void run_slowly(ps *board, const r3000_op *op, rt_cycle start)
+{
+    ps_state *state = &board->state;
+    uint32_t address = state->cpu.r[op->a] + op->value;
+    rt_location location = address % PS_RAM_BYTES;
+    bool is_load = op->kind == R3000_LW;
+    if (address - PS_UNCACHED >= PS_RAM_BYTES || address % R3000_WORD ||
+        !(is_load || (op->kind == R3000_SW && !ps_concerns(board, location)))) {
+        run_in_full(board, op, start);
+        return;
+    }
+    start += ps_empty_queue(state, start + op->time);
+    if (is_load) {
+        state->cpu.r[op->target] = ps_word(&state->memory[location]);
+        start += ps_await_store(state, address, start + op->time);
+    } else {
+        ps_put_word(&state->memory[location], state->cpu.r[op->b]);
+        start += ps_queue_store(state, address, start + op->time, PS_RAM_STORE_CYCLES);
+    }
+    go_on(board, op + 1, start);
 }
 
 static void pass_mark(ps *board, const r3000_op *op, rt_cycle start)
@@ -234,5 +276,5 @@ void ps_choose_handlers(r3000_op *ops, const r3000_op *last)
 
 void ps_run_fast(ps *board, ps_block *block)
 {
-    fetch_and_enter(board, block);
+    start_block(board, block);
 }

@@ -180,7 +180,7 @@ void ps_take_exception(ps *board, r3000_outcome exception, uint32_t word)
     ps_push_call(board, PS_EXCEPTED, cpu->control[R3000_EPC] + R3000_WORD);
 }
 
-void ps_end_exception(ps *board)
+RT_NOINLINE void ps_end_exception(ps *board)
 {
     ps_state *state = &board->state;
     ps_attend(board);

@@ -109,15 +109,6 @@ static bool read_elsewhere(ps *board, uint32_t address, unsigned bytes, bool is_
     return is_control || is_expansion(address);
 }
 
-/* An access that bypasses the queue waits for it to empty. */
-static void empty_queue(ps_state *state)
-{
-    if (state->queue_empty <= state->now)
-        return;
-    state->counts[PS_COUNT_STALLS] += (int64_t)(state->queue_empty - state->now);
-    state->now = state->queue_empty;
-}
-
 r3000_outcome ps_load(ps *board, uint32_t address, unsigned bytes, unsigned overlap,
                       ps_reading *reading)
 {
@@ -129,7 +120,7 @@ r3000_outcome ps_load(ps *board, uint32_t address, unsigned bytes, unsigned over
         return R3000_BAD_LOAD_ADDRESS;
     }
     if (address >= PS_UNCACHED && location != PS_AT_NOTHING)
-        empty_queue(state);
+        state->now += ps_empty_queue(state, state->now);
     if (location < PS_RAM_BYTES)
         state->now += ps_await_store(state, address, state->now);
     if (is_memory(location)) {
@@ -238,7 +229,7 @@ r3000_outcome ps_store(ps *board, uint32_t address, unsigned bytes, uint32_t val
     if (location - PS_AT_SCRATCHPAD < (uint32_t)PS_SCRATCHPAD_BYTES || address == PS_CACHE_CONTROL)
         return R3000_DONE;
     if (address >= PS_UNCACHED)
-        empty_queue(state);
+        state->now += ps_empty_queue(state, state->now);
     unsigned cycles = location < PS_RAM_BYTES
                           ? PS_RAM_STORE_CYCLES
                           : access_cycles(state, address & PS_PHYSICAL, bytes, 0) - BUS_LEAD_CYCLES;

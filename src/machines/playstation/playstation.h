@@ -223,6 +223,14 @@ static inline rt_cycle ps_queue_store(ps_state *state, uint32_t address, rt_cycl
     return state->queue_empty - room;
 }
 
+/* How long an access that bypasses the queue waits for it to empty. */
+static inline rt_cycle ps_empty_queue(ps_state *state, rt_cycle now)
+{
+    rt_cycle stall = RT_MAX(state->queue_empty, now) - now;
+    state->counts[PS_COUNT_STALLS] += (int64_t)stall;
+    return stall;
+}
+
 /* How long a load from RAM waits, because its word is the last one stored and has yet to settle. */
 static inline rt_cycle ps_await_store(ps_state *state, uint32_t address, rt_cycle now)
 {
