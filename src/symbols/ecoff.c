@@ -20,6 +20,9 @@ enum { SYMBOL_VALUE = 4, SYMBOL_BITS = 8, SYMBOL_BYTES = 12, GLOBAL_SYMBOL = 4, 
 enum { GLOBAL = 1, STATIC = 2, LABEL = 5, PROCEDURE = 6, END = 8, STATIC_PROCEDURE = 14 };
 enum { TEXT = 1, DATA = 2, BSS = 3, ABSOLUTE = 5, SMALL_DATA = 13, READ_ONLY_DATA = 15 };
 
+/* In place of a string, for a symbol with no name or a file whose own symbols were left out. */
+static const uint32_t no_string = UINT32_MAX;
+
 typedef struct reader {
     rt_binary binary;
     rt_symbols *symbols;
@@ -65,7 +68,7 @@ static void add_symbol(reader *in, uint64_t at, uint64_t strings)
     bool is_data =
         storage == DATA || storage == BSS || (storage >= SMALL_DATA && storage <= READ_ONLY_DATA);
     if ((!is_procedure && type != GLOBAL && type != STATIC && type != LABEL) ||
-        (!is_data && storage != TEXT && storage != ABSOLUTE))
+        (!is_data && storage != TEXT && storage != ABSOLUTE) || word_at(in, at) == no_string)
         return;
     const char *name = rt_gcc2_source_name(in->symbols->heap,
                                            rt_string_at(&in->binary, strings + word_at(in, at)));
@@ -123,7 +126,7 @@ static void read_source_file(reader *in, uint64_t file)
     for (uint64_t i = 0; i < word_at(in, file + LOCAL_COUNT); i++)
         add_symbol(in, locals + i * SYMBOL_BYTES, strings);
     uint64_t line_bytes = word_at(in, file + FILE_LINE_BYTES);
-    if (!line_bytes)
+    if (!line_bytes || word_at(in, file + FILE_NAME) == no_string)
         return;
     const char *name = rt_add_source_file(
         in->symbols, rt_string_at(&in->binary, strings + word_at(in, file + FILE_NAME)));

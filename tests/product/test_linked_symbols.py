@@ -71,17 +71,19 @@ def ecoff(at):
 
     # Line 3 for two instructions, then 300 lines on for sixteen.
     lines = b"\x01\x8f\x01\x2c"
+    # One label has no name, and the second file has no symbols of its own.
+    nil, file = 0xFFFFFFFF, struct.Struct("<6I16x2H20x2I")
     tables = {
         12: lines,
         28: struct.pack("<2I32x3I", 0, 0, 3, 303, 0),
-        36: symbol(7, "draw", 14, 1),
+        36: symbol(7, "draw", 14, 1) + symbol(nil, "main", 5, 1),
         60: b"game.c\0draw\0",
         68: b"main\0work\0",
-        76: struct.pack("<6I16x2H20x2I", 0, 0, 0, 12, 0, 1, 0, 1, 0, len(lines)),
+        76: file.pack(0, 0, 0, 12, 0, 2, 0, 1, 0, 4) + file.pack(0, nil, 0, 0, 0, 0, 0, 1, 0, 4),
         92: bytes(4) + symbol(0, "main", 6, 1) + bytes(4) + symbol(5, "work", 1, 5),
     }
     content = bytearray(struct.pack("<2H2I8xH94x", 0x162, 0, 0, 20, 0x7009))
-    struct.pack_into("<I12xI", content, 20 + 72, 1, 2)
+    struct.pack_into("<I12xI", content, 20 + 72, 2, 2)
     for field, table in tables.items():
         struct.pack_into("<I", content, 20 + field, len(content))
         content += table
