@@ -61,6 +61,7 @@ typedef struct rt_release {
     uint32_t field;
     bool in_blank;
     uint32_t cycle; /* from the start of the field */
+    rt_cycle time;
 } rt_release;
 
 /* One visit to a site. */
@@ -87,9 +88,10 @@ typedef struct rt_wait {
 
 /* What a guard has done lately. */
 typedef struct rt_guarding {
-    rt_cycle passed; /* when it last led to a wait or stood for one, by the main program's clock */
-    rt_cycle since;  /* when it last led to one, by the machine's... */
-    uint32_t skips;  /* ...and how often it has gone round it since */
+    rt_cycle passed;  /* when it last led to a wait or stood for one, by the main program's clock */
+    rt_cycle due;     /* by the machine's clock: the loop cannot be behind before then */
+    bool has_skipped; /* since it last led to one */
+    uint8_t misled;   /* times in a row that the wait it led to, before a skip, fell through */
 } rt_guarding;
 
 /* What a site has done so far. */

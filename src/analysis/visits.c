@@ -4,6 +4,8 @@
 enum {
     LONG_SHARE = 64,         /* a wait of 1/64 of a field is longer than any for video memory */
     MOST_FALL_THROUGHS = 40, /* in a field: more than a loop can have to catch up on */
+    EARLY_SHARE = 4,         /* no release is held up for 1/4 of a field */
+    MOST_MISLED = 4,         /* more than a race between a guard and its wait explains */
     TAKEOVER_FIELDS = 2,     /* a handler that waits out this many is the main program */
 };
 
@@ -64,7 +66,7 @@ static rt_release release_now(const rt_tracker *tracker)
     const rt_timeline *timeline = &tracker->timeline;
     return (rt_release){timeline->first_span + timeline->spans.count - 1, tracker->field,
                         tracker->now - tracker->field_start < tracker->model->blank_cycles,
-                        (uint32_t)(tracker->now - tracker->field_start)};
+                        (uint32_t)(tracker->now - tracker->field_start), tracker->now};
 }
 
 /* Handlers. A frame starts with the handler that releases its wait, for that is when its field
@@ -259,16 +261,26 @@ static bool is_behind(const rt_tracker *tracker)
     return tracker->now - tracker->field_start >= rt_period_now(tracker);
 }
 
-/* A loop is behind at most once for each field that goes by. A branch that goes round the wait more
- * often than that has some other job, such as closing the last loop of the frame's work. */
-static void count_skip(rt_tracker *tracker, rt_site *site, rt_guarding *guard)
+/* Whether a guard that goes round its wait now may be doing so because the loop is behind. That
+ * takes a field from the wait's release, and another for each time since. A branch that goes round
+ * it well before then, or that keeps going to it though the loop is behind, has some other job,
+ * such as choosing a task or closing a loop. */
+static bool is_due(rt_tracker *tracker, rt_site *site, rt_guarding *guard)
 {
     rt_cycle period = rt_period_now(tracker);
-    guard->skips += tracker->display_on;
-    if (guard->skips * period <= tracker->now - guard->since + period / 2)
-        return;
-    site->is_refuted = true;
-    tracker->program->learnt_late |= site->has_stood_in;
+    if (!guard->has_skipped && tracker->last.blocked)
+        guard->due = tracker->last.release.time + period;
+    if (!guard->has_skipped)
+        guard->misled = tracker->last.blocked ? 0 : guard->misled + 1;
+    guard->has_skipped = true;
+    if (!tracker->display_on)
+        guard->due = tracker->now;
+    rt_cycle early = guard->due - RT_MIN(tracker->now, guard->due);
+    guard->due += tracker->display_on ? period : 0;
+    site->is_refuted = early > period / EARLY_SHARE || guard->misled == MOST_MISLED;
+    tracker->program->learnt_late |= site->is_refuted && site->has_stood_in;
+    /* A handler may have held up a release in the blank, but there the field tells. */
+    return !site->is_refuted && (tracker->last.release.in_blank || !is_long(tracker, early));
 }
 
 /* A loop that is behind may go round its wait instead of through it. A guard that led to the last
@@ -280,16 +292,14 @@ static void pass_guard(rt_tracker *tracker, uint32_t index, const rt_event *even
         return;
     rt_guarding *guard = &rt_record_of(&tracker->timeline, index)->guard;
     if (event->detail == site->waits_if_taken) {
-        *guard = (rt_guarding){rt_main_clock(tracker), tracker->now, 0};
+        *guard = (rt_guarding){rt_main_clock(tracker), tracker->now, false, guard->misled};
         return;
     }
     bool led_to_last = guard->passed &&
                        tracker->program->sites.items[tracker->last.site].may_end_frames &&
                        tracker->last_wait_end - tracker->last.idle - guard->passed <=
                            rt_trivial_cycles(tracker->model);
-    if (led_to_last)
-        count_skip(tracker, site, guard);
-    if (!led_to_last || site->is_refuted || !is_behind(tracker))
+    if (!led_to_last || !is_due(tracker, site, guard) || !is_behind(tracker))
         return;
     guard->passed = rt_main_clock(tracker);
     site->has_stood_in = true;

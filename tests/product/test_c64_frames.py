@@ -107,6 +107,23 @@ loop    lda $d019
         self.assert_a_frame_a_pass(run)
         self.assertLess(run["frames"]["cost"]["p99"], 6000)
 
+    def test_a_long_task_that_a_branch_before_the_wait_chooses_is_part_of_its_frame(self):
+        rare = "inc count\n lda count\n and #15\n bne +\n +work {}\n+"
+        twice = "lda #2\n sta busy\n- +work {} / 2\n dec busy\n bne -\n"
+        for task in rare, twice:
+            with self.subTest(task):
+                run = self.profile(
+                    TICKED.format(60).replace("jmp loop", task.format(60) + " jmp loop")
+                )
+                self.assert_a_frame_a_pass(run)
+                self.assertEqual((run["frames"]["late"], run["time"]["device_wait"]), (0, 0))
+                self.assertAlmostEqual(run["frames"]["cost"]["max"], 13000, delta=800)
+        flag = (
+            "main +raster 250, ticker\nloop lda tick\n beq loop\n lda #0\n sta tick\n jsr passed\n"
+        )
+        run = self.profile(f"{flag} +work 60\n {twice.format(200)} jmp loop")
+        self.assertAlmostEqual(run["frames"]["late"], calls(run, "passed"), delta=1)
+
     def test_the_longer_of_two_waits_is_the_frame_wait(self):
         for first, second in (60, 120), (250, 70):
             with self.subTest(first=first):
