@@ -5,6 +5,7 @@
 
 /* The more there is to copy, the further apart they are, so that it costs little beside the run. */
 enum { BYTES_PER_FIELD = 32 << 10, MOST_BYTES = 8 << 20 };
+enum { LEAD_FIELDS = 32 }; /* a handler may have begun so long before it is found out */
 
 /* What a rider has seen is not in the measurement's heap, and could not be taken back. */
 static bool has_riders(const rt_measurement *measured)
@@ -19,7 +20,9 @@ void rt_offer_checkpoint(rt_checkpoints *kept, rt_measurement *measured)
 {
     const rt_run *run = measured->run;
     const rt_machine *machine = run->machine;
-    if (!measured->program->takeovers.count || has_riders(measured))
+    /* Where an earlier pass has been, the takeovers are known. */
+    bool is_known = run->field + LEAD_FIELDS < run->input.decided;
+    if (!measured->program->takeovers.count || is_known || has_riders(measured))
         return;
     size_t bytes = rt_heap_bytes(measured->heap) + machine->state_size;
     if (bytes > MOST_BYTES || bytes / BYTES_PER_FIELD > run->field - kept->newer.field)

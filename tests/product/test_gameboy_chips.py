@@ -48,6 +48,37 @@ main::  out NR52, 0
         out NR52, 0x80
 """
 
+# From line 16, every other line reads STAT an M-cycle later. It shows how many saw mode 3.
+MODE_3 = """
+        out IE, 2
+        out STAT, 0x40
+        until_line 144
+        ld bc, #0x1000
+        ld hl, #slide + 24
+    1$: ld a, b
+        ldh (LYC), a
+        out IF, 0
+        halt
+        nop
+        call sample
+        dec hl
+        inc b
+        inc b
+        bit 6, b
+        jr z, 1$
+        ld a, c
+        call say
+        jr end
+    sample: jp (hl)
+    slide: .rept 73
+        nop
+        .endm
+        ldh a, (STAT)
+        and #1
+        add c
+        ld c, a
+        ret"""
+
 
 class Chips(ProductTest):
     def shown(self, source, *options, fields=10):
@@ -165,44 +196,32 @@ class Chips(ProductTest):
         self.assertEqual(self.shown(source, "--input", script), [0x20, 0])
 
     def test_the_window_at_either_edge_changes_the_length_of_mode_3(self):
-        """Each line reads STAT an M-cycle later, and those that see mode 3 are counted."""
         source = """
-            out IE, 2
-            out STAT, 0x40
             out SCX, 1
             out WX, {}
-            out LCDC, 0xB1
-            until_line 144
-            ld bc, #0x1000
-            ld hl, #slide + 24
-        1$: ld a, b
-            ldh (LYC), a
-            out IF, 0
-            halt
-            nop
-            call sample
-            dec hl
-            inc b
-            inc b
-            bit 6, b
-            jr z, 1$
-            ld a, c
-            call say
-            jr end
-        sample: jp (hl)
-        slide: .rept 73
-            nop
-            .endm
-            ldh a, (STAT)
-            and #1
-            add c
-            ld c, a
-            ret"""
+            out LCDC, 0xB1"""
         for model, longer in ("dmg", [2, 1, 0]), ("cgb", [2, 1, 1]):
             *counts, hidden = (
-                self.shown(source.format(x), "--model", model)[0] for x in (0, 7, 166, 167)
+                self.shown(source.format(x) + MODE_3, "--model", model)[0] for x in (0, 7, 166, 167)
             )
             self.assertEqual([count - hidden for count in counts], longer)
+
+    def test_an_object_that_is_stored_or_poked_lengthens_its_lines(self):
+        source = """
+            out LCDC, 0x97
+        2$: ldh a, (STAT)
+            ldh a, (LY)
+            cp #100
+            jr nz, 2$
+            work 400
+            until_line 144
+            ld hl, #0xFE00
+            ld (hl), #32
+            ld (hl), #{}"""
+        script = self.write("move.txt", "at 2 poke $FE04 = 32")
+        (clear,) = self.shown(source.format(0) + MODE_3)
+        self.assertEqual(self.shown(source.format(32) + MODE_3), [clear + 2])
+        self.assertEqual(self.shown(source.format(0) + MODE_3, "--input", script), [clear + 2])
 
 
 class Traps(ProductTest):
