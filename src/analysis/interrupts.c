@@ -79,6 +79,20 @@ static int compare_rows(const void *left, const void *right)
     return RT_ORDER(rt_pair(a->line, a->number), rt_pair(b->line, b->number));
 }
 
+/* Whether named functions of the program's lie on both sides of one, as of a library's static. */
+static bool is_among_named(const rt_program *program, rt_location entry)
+{
+    bool has_lower = false;
+    bool has_higher = false;
+    for (size_t i = 0; i < program->functions.count; i++) {
+        const rt_function *other = &program->functions.items[i];
+        bool is_named = other->name && !other->is_firmware && !other->is_zone && other->source < 0;
+        has_lower |= is_named && other->entry < entry;
+        has_higher |= is_named && other->entry > entry && other->entry != RT_NOWHERE;
+    }
+    return has_lower && has_higher;
+}
+
 /* Not all of the firmware's routines have names, but they may have a bank to themselves, and
  * they are not among the symbols. */
 static bool is_firmwares(const rt_program *program, uint32_t function, uint32_t dispatcher)
@@ -87,7 +101,8 @@ static bool is_firmwares(const rt_program *program, uint32_t function, uint32_t 
     const rt_function *functions = program->functions.items;
     uint32_t bank = machine->type->place_of(machine, functions[dispatcher].entry).bank;
     return functions[function].is_firmware || functions[function].is_zone ||
-           (program->symbols->symbols.count && !functions[function].name) ||
+           (program->symbols->symbols.count && !functions[function].name &&
+            !is_among_named(program, functions[function].entry)) ||
            (bank && machine->type->place_of(machine, functions[function].entry).bank == bank);
 }
 

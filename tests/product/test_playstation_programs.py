@@ -157,6 +157,22 @@ class Calls(KernelTest):
         )
         self.assertEqual(said(run), ["chch 4 1 0"])
 
+    def test_a_handler_that_has_no_symbol_is_named_by_its_address(self):
+        self.build(
+            r"""
+            static void hook(void) { I_STAT = ~1; ReturnFromException(); }
+            char stack[512];
+            void *entry[12] = {hook, stack + 480};
+            void main(void) {
+                HookEntryInt(entry), ChangeClearRCnt(3, 0), start_blanks();
+                for (;;) work(99999);
+            }"""
+        )
+        address = function(self.run_game(), "hook")["address"]
+        self.tool("mipsel-linux-gnu-objcopy", "--strip-debug", "-N", "hook", "game.elf")
+        run = self.run_game()
+        self.assertEqual(run["interrupts"][0]["handler"], f"{address:08X}")
+
     def test_an_interrupt_does_not_run_a_gte_command_twice(self):
         run = self.profile(
             r"""
