@@ -8,6 +8,7 @@ enum {
     HALTING_STEPS = 32,
     PLAYER_OWN_STEPS = 32,
     PLAYER_STEPS = 192,
+    BARE_STEPS = 8, /* but one with so few of its own is a wait, however long the keys' scan */
     ENDLESS_STEPS = 16,
     GUARD_STEPS = 16,
     NEAR_STEPS = 24, /* so that two ways to one wait, of much the same length, both see it */
@@ -349,8 +350,8 @@ static rt_verdict judge_gate(probe *test, const walk *path, const rt_step *gate)
     loop->inputs = test->exits.from & OUTSIDE;
     bool is_main_loop = test->halts && loop->is_long;
     if (loop->inputs & RT_INPUT_PLAYER)
-        is_main_loop =
-            test->halts || path->own_steps > PLAYER_OWN_STEPS || path->steps > PLAYER_STEPS;
+        is_main_loop = test->halts || path->own_steps > PLAYER_OWN_STEPS ||
+                       (path->steps > PLAYER_STEPS && path->own_steps > BARE_STEPS);
     return is_main_loop ? RT_NOT_A_WAIT : RT_WAIT;
 }
 

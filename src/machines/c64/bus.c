@@ -16,6 +16,29 @@ static bool can_race(uint16_t address)
            (reg >= VIC_SPRITE_ENABLE && reg <= VIC_EXPAND_X && reg != VIC_REQUESTS);
 }
 
+/* A wait that reads this cannot be skipped, and is quicker when it is not watched. */
+static void note_unforeseeable(c64 *board)
+{
+    enum { UNWATCHED_LINES = 8 };
+    if (board->spin.watching)
+        board->polls.rewatch = board->state->now + (rt_cycle)UNWATCHED_LINES * board->timing.cycles;
+    rt_spin_spoil(&board->spin);
+}
+
+/* Reading no flags changes nothing, but within a few cycles of the next. */
+static uint8_t read_cia_flags(c64 *board, unsigned chip)
+{
+    c64_cia *cia = &board->state->cias[chip];
+    uint8_t flags = cia_read(cia, CIA_INTERRUPTS);
+    if (flags)
+        rt_spin_spoil(&board->spin);
+    else if (board->spin.watching)
+        rt_spin_read(&board->spin, cia_next_flag(cia, cia->time + c64_field_cycles(board)) -
+                                       M6502_LONGEST_CYCLES);
+    c64_schedule_cia(board, chip);
+    return flags;
+}
+
 static uint8_t read_cia(c64 *board, unsigned chip, unsigned reg)
 {
     c64_state *state = board->state;
@@ -26,32 +49,38 @@ static uint8_t read_cia(c64 *board, unsigned chip, unsigned reg)
         c64_run_wire(board, true);
     if (reg <= CIA_PORT_B && !cia_timers_drive_port(cia))
         return c64_read_port(board, chip, reg);
-    rt_spin_spoil(&board->spin);
     c64_sync_cia(board, chip, state->now);
-    if (reg <= CIA_PORT_B)
-        return c64_read_port(board, chip, reg);
-    uint8_t value = cia_read(cia, reg);
     if (reg == CIA_INTERRUPTS)
-        c64_schedule_cia(board, chip);
-    return value;
+        return read_cia_flags(board, chip);
+    note_unforeseeable(board);
+    return reg <= CIA_PORT_B ? c64_read_port(board, chip, reg) : cia_read(cia, reg);
 }
 
-/* The raster's request is booked in a slot, but a collision's cannot be foreseen. */
-static bool may_request_unannounced(const c64_vic *vic)
+/* The raster's request is booked in a slot, but a collision's cannot be foreseen. None comes until
+ * a sprite is shown, which is at most a few cycles before it steals. */
+static void foresee_requests(c64 *board)
 {
+    const c64_vic *vic = &board->state->vic;
     unsigned hits = VIC_ON_SPRITE_HIT | VIC_ON_GRAPHICS_HIT;
-    return (vic->registers[VIC_SPRITE_ENABLE] | vic->fetching | vic->showing | vic->drawing) &&
-           (vic->registers[VIC_REQUESTS] & hits) != hits;
+    if ((vic->registers[VIC_REQUESTS] & hits) == hits)
+        return;
+    if (vic->fetching | vic->showing | vic->drawing)
+        note_unforeseeable(board);
+    else if (vic->registers[VIC_SPRITE_ENABLE])
+        rt_spin_read(&board->spin,
+                     RT_MAX(board->state->steal, VIC_SPRITE_CYCLES) - VIC_SPRITE_CYCLES);
 }
 
 static uint8_t read_vic(c64 *board, uint16_t address)
 {
     unsigned reg = address % VIC_MIRROR;
-    if (reg != VIC_REQUESTS || may_request_unannounced(&board->state->vic))
-        rt_spin_spoil(&board->spin);
+    if (reg != VIC_REQUESTS)
+        note_unforeseeable(board);
     if (reg == VIC_RASTER || reg == VIC_CONTROL_1)
         return vic_peek(board, reg, c64_raster_at(board, board->state->now));
     uint8_t value = vic_read(board, reg);
+    if (reg == VIC_REQUESTS)
+        foresee_requests(board);
     if (can_race(address))
         rt_watch_register_read(&board->state->watch, address, value, c64_time(board));
     return value;
@@ -65,7 +94,7 @@ uint8_t c64_read(c64 *board, uint16_t address)
         return read_vic(board, address);
     if (is_chip && address >= C64_CIA_1)
         return read_cia(board, address >= C64_CIA_2, address % CIA_REGISTERS);
-    rt_spin_spoil(&board->spin);
+    note_unforeseeable(board);
     if (!is_chip)
         return c64_read_cartridge(board, address);
     if (address < C64_COLOURS)

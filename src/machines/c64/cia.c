@@ -284,6 +284,14 @@ rt_cycle cia_next_interrupt(const c64_cia *cia, rt_cycle horizon)
     return ahead.time;
 }
 
+rt_cycle cia_next_flag(const c64_cia *cia, rt_cycle horizon)
+{
+    c64_cia ahead = *cia;
+    while (ahead.time < horizon && !ahead.flags)
+        advance(&ahead, horizon);
+    return ahead.time;
+}
+
 /* Registers */
 
 uint8_t cia_output(const c64_cia *cia, unsigned port)

@@ -96,6 +96,8 @@ void cia_start(c64_cia *cia, bool is_old, uint32_t clock_hz, uint32_t mains_hz);
 void cia_run(c64_cia *cia, rt_cycle time);
 /* When the line will next go low, if nothing is touched before `horizon`; else some later time. */
 rt_cycle cia_next_interrupt(const c64_cia *cia, rt_cycle horizon);
+/* When a flag will next be set, or `horizon` if that is sooner. */
+rt_cycle cia_next_flag(const c64_cia *cia, rt_cycle horizon);
 /* The chip has been run to the cycle of the access. The ports' pins are the board's business. */
 uint8_t cia_read(c64_cia *cia, unsigned reg);
 void cia_write(c64_cia *cia, unsigned reg, uint8_t value);

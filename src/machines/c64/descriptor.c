@@ -133,7 +133,7 @@ static void restored(rt_machine *machine)
     c64 *board = (c64 *)machine;
     board->machine.stopped[0] = 0;
     board->polls.generation++;
-    board->polls.retry = 0;
+    board->polls.retry = board->polls.rewatch = 0;
     rt_spin_leave(&board->spin);
     c64_map_memory(board);
     c64_map_video(board);

@@ -1,7 +1,7 @@
 /* What happens just before a marked instruction runs, and the skipping of waits. */
 #include "machines/c64/c64.h"
 
-#include "machines/marks.h"
+#include "machines/laps.h"
 
 /* The time before which every pass will repeat, or `limit` if that is sooner. A pass can read the
  * two halves of the raster on different lines, so none is skipped as the upper half changes. */
@@ -41,9 +41,13 @@ static void skip_reading_passes(c64 *board, unsigned period, rt_cycle limit)
         state->now += ((end - state->now) / period - 1) * period;
 }
 
+static bool may_watch(const c64 *board)
+{
+    return !board->polls.is_plain && board->state->now >= board->polls.rewatch;
+}
+
 static void skip_passes(c64 *board, rt_location location)
 {
-
     c64_state *state = board->state;
     rt_cycle limit = state->slots.next - M6502_LONGEST_CYCLES;
     if (state->nmi_since != RT_NEVER || (!state->cpu.masked && c64_irq_is_held(state)))
@@ -59,7 +63,7 @@ static void skip_passes(c64 *board, rt_location location)
             board->polls.retry = RT_MIN(state->steal, until);
         }
     }
-    if (board->polls.is_plain)
+    if (!may_watch(board))
         return;
     state->now +=
         rt_spin_pass(&board->spin, location, m6502_same(&state->cpu, &board->spin_registers),
@@ -70,29 +74,47 @@ static void skip_passes(c64 *board, rt_location location)
         c64_attend(board);
 }
 
-void c64_on_mark(c64 *board, uint8_t code)
+/* Whether the rules have something to look at: a wait that is new, or that has been held up. */
+static bool is_poll_due(const c64 *board, const c64_level *level, rt_location gate)
+{
+    return level->gate != gate || board->state->now - level->passed >= board->timing.cycles;
+}
+
+static RT_NOINLINE void pass_mark(c64 *board, rt_location location, uint8_t code, bool taken)
 {
     c64_state *state = board->state;
     const rt_observer *observer = board->machine.observer;
-    rt_location location = c64_location(board, state->cpu.pc);
     board->instruction = state->cpu.pc;
     board->polls.generation += !(observer->marks[location] & RT_MARK_SEEN);
-    rt_arrival arrival = {c64_time(board), location, m6502_stack_top(&state->cpu), code,
-                          m6502_condition(&state->cpu, code)};
+    rt_arrival arrival = {c64_time(board), location, m6502_stack_top(&state->cpu), code, taken};
     rt_passage passage = rt_pass_mark(&board->machine, &arrival);
     if (passage == RT_LEAVES) {
         c64_note_wait_end(board, location);
         rt_spin_leave(&board->spin);
-        board->polls.retry = 0;
+        board->polls.retry = board->polls.rewatch = 0;
     }
     if (passage != RT_STAYS)
         return;
     c64_level *level = &state->rules.levels[state->watch.depth];
-    if (level->gate != location || state->now - level->passed >= board->timing.cycles) {
+    if (is_poll_due(board, level, location)) {
         c64_check_poll(board, location);
         board->polls.retry = 0;
     }
     if (board->machine.may_skip)
         skip_passes(board, location);
     level->passed = state->now;
+}
+
+void c64_on_mark(c64 *board, uint8_t code)
+{
+    c64_state *state = board->state;
+    c64_level *level = &state->rules.levels[state->watch.depth];
+    rt_location location = c64_location(board, state->cpu.pc);
+    bool taken = m6502_condition(&state->cpu, code);
+    if (rt_is_mere_lap(&board->machine, &board->polls.laps, location, code, taken) &&
+        state->now < board->polls.retry && !is_poll_due(board, level, location) &&
+        (!may_watch(board) || board->spin.failures >= RT_SPIN_PATIENCE))
+        level->passed = state->now;
+    else
+        pass_mark(board, location, code, taken);
 }

@@ -36,7 +36,9 @@ typedef struct c64_poll {
 typedef struct c64_polls {
     uint32_t generation; /* answers from another are void */
     rt_cycle retry;      /* skipping is not tried again before this */
-    bool is_plain;       /* the last wait that was tried is of this kind, or follows the beam */
+    rt_cycle rewatch;    /* nor is a pass watched, after one has read what cannot be foreseen */
+    unsigned laps;
+    bool is_plain; /* the last wait that was tried is of this kind, or follows the beam */
     c64_poll known[C64_POLLS];
 } c64_polls;
 

@@ -1,7 +1,7 @@
 /* What happens just before a marked instruction runs, and the skipping of waits. */
 #include "machines/sam/sam.h"
 
-#include "machines/marks.h"
+#include "machines/laps.h"
 
 #include <string.h>
 
@@ -55,23 +55,25 @@ static void skip_passes(sam *board, rt_location location)
         sam_attend(board);
 }
 
-void sam_on_mark(sam *board, uint8_t code)
+static bool is_at_page_end(rt_location location)
+{
+    return location % SAM_PAGE_BYTES >= SAM_PAGE_BYTES - Z80_LONGEST_BYTES;
+}
+
+static RT_NOINLINE void pass_mark(sam *board, rt_location location, uint8_t code, bool taken)
 {
     sam_state *state = board->state;
     const rt_observer *observer = board->machine.observer;
-    rt_location location = sam_location(board, state->cpu.pc);
     uint8_t *home = &board->homes[location / SAM_PAGE_BYTES];
-    board->instruction = state->cpu.pc;
     if (!(observer->marks[location] & RT_MARK_SEEN) || observer->opcodes[location] != code) {
         /* A replay, which wants no faults, sees old code anew. */
         *home = observer->faults ? (uint8_t)(state->cpu.pc / SAM_PAGE_BYTES + 1) : *home;
         if (sam_check_crash(board, code))
             return;
     }
-    rt_arrival arrival = {sam_time(board), location, sam_stack(state, state->cpu.sp), code,
-                          z80_will_branch(&state->cpu, code)};
+    rt_arrival arrival = {sam_time(board), location, sam_stack(state, state->cpu.sp), code, taken};
     rt_passage passage = rt_pass_mark(sam_settle(board), &arrival);
-    if (location % SAM_PAGE_BYTES >= SAM_PAGE_BYTES - Z80_LONGEST_BYTES && code != Z80_HALT) {
+    if (is_at_page_end(location) && code != Z80_HALT) {
         *rt_mark_at(&board->machine, location) |= RT_MARK_MACHINE;
         sam_attend(board);
     }
@@ -84,4 +86,18 @@ void sam_on_mark(sam *board, uint8_t code)
     } else if (passage == RT_STAYS && board->machine.may_skip && state->t >= board->spin_retry) {
         skip_passes(board, location);
     }
+}
+
+void sam_on_mark(sam *board, uint8_t code)
+{
+    sam_state *state = board->state;
+    rt_location location = sam_location(board, state->cpu.pc);
+    bool taken = z80_will_branch(&state->cpu, code);
+    board->instruction = state->cpu.pc;
+    if (!rt_is_mere_lap(&board->machine, &board->laps, location, code, taken) ||
+        is_at_page_end(location) ||
+        (state->t >= board->spin_retry && board->spin.failures < RT_SPIN_PATIENCE))
+        pass_mark(board, location, code, taken);
+    else if (state->rules.polls[state->watch.depth].has_read)
+        sam_check_poll(board, location);
 }

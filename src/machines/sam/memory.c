@@ -65,9 +65,8 @@ void sam_report_missing_rom(sam *board, uint16_t address)
 static rt_cell peek(void *machine, uint32_t address)
 {
     const sam *board = machine;
-    uint32_t until = 0;
     if (address >= Z80_PORTS)
-        return sam_peek_port(board, (uint16_t)address, &until);
+        return sam_peek_port(board, (uint16_t)address);
     rt_location location = sam_location(board, (uint16_t)address);
     return (rt_cell){.location = location,
                      .value = board->state->memory[location],

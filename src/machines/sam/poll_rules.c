@@ -63,7 +63,8 @@ static void check_miss(sam *board, rt_location gate, unsigned rows, bool is_late
         back++;
     if (back > rows || outcome_on(board, (now + PEN_VALUES - back - 1) % PEN_VALUES) != STAYS)
         return;
-    rt_report_missed_line(&board->machine, gate, (rt_missed_line){true, now - back, now, is_late});
+    rt_report_missed_line(sam_settle(board), gate,
+                          (rt_missed_line){true, now - back, now, is_late});
 }
 
 static void check_reach(sam *board, rt_location gate)
@@ -71,7 +72,7 @@ static void check_reach(sam *board, rt_location gate)
     for (unsigned row = 0; row < PEN_VALUES; row++)
         if (outcome_on(board, row) != STAYS)
             return;
-    rt_fault *fault = rt_machine_fault(&board->machine, RT_RULE_UNREACHABLE_LINE, RT_ERROR, gate);
+    rt_fault *fault = rt_machine_fault(sam_settle(board), RT_RULE_UNREACHABLE_LINE, RT_ERROR, gate);
     if (!fault)
         return;
     fault->cause = "model";

@@ -17,7 +17,7 @@ int sam_source_at(const sam_state *state, uint32_t t, uint32_t *until)
     return -1;
 }
 
-static uint8_t read_pen(const sam *board, uint16_t port, uint32_t t, uint32_t *until)
+static inline uint8_t read_pen(const sam *board, uint16_t port, uint32_t t, uint32_t *until)
 {
     uint32_t first = SAM_DISPLAY_START + SAM_SIDE_CYCLES;
     if (sam_is_screen_off(board->state))
@@ -37,56 +37,59 @@ static uint8_t read_pen(const sam *board, uint16_t port, uint32_t t, uint32_t *u
                      (colour & 1));
 }
 
-rt_cell sam_peek_port(const sam *board, uint16_t port, uint32_t *until)
+RT_INLINE uint8_t port_value(const sam *board, uint16_t port, uint32_t *until)
 {
     const sam_state *state = board->state;
     uint32_t t = state->t - SAM_READ_LEAD;
-    rt_cell cell = {.location = SAM_AT_PAGING + 1U + (port & 0x1FF), .value = 0xFF};
     unsigned colour = 0;
     *until = SAM_FIELD_CYCLES;
     switch (port & 0xFF) {
     case SAM_CLUT:
-        cell.value = read_pen(board, port, t, until);
-        cell.input = port & HPEN ? RT_INPUT_LINE : RT_INPUT_STATUS;
-        cell.is_signal = true;
-        break;
+        return read_pen(board, port, t, until);
     case SAM_STATUS: {
         int source = sam_source_at(state, t, until);
-        cell.value = sam_read_keys(state->buttons, port >> 8) | (uint8_t)~HIGH_KEYS;
-        cell.value &= source < 0               ? 0xFF
-                      : source == SAM_IRQ_LINE ? ~SAM_STATUS_LINE
-                                               : ~SAM_STATUS_FRAME;
-        cell.input = RT_INPUT_LINE;
-        cell.is_signal = true;
-        break;
+        unsigned asking = source < 0               ? 0
+                          : source == SAM_IRQ_LINE ? SAM_STATUS_LINE
+                                                   : SAM_STATUS_FRAME;
+        return (uint8_t)((sam_read_keys(state->buttons, port >> 8) | ~HIGH_KEYS) & ~asking);
     }
     case SAM_LMPR:
+        return state->lmpr;
     case SAM_HMPR:
-        cell.value = (port & 0xFF) == SAM_LMPR ? state->lmpr : state->hmpr;
-        cell.selects = (port & 0xFF) == SAM_LMPR ? 1 : 2;
-        break;
-    case SAM_LEPR:
-    case SAM_HEPR:
-        cell.selects = 2;
-        break;
+        return state->hmpr;
     case SAM_VMPR:
-        cell.value = state->vmpr | RXMIDI;
-        break;
+        return state->vmpr | RXMIDI;
     case SAM_BORDER:
-        cell.value = (sam_read_keys(state->buttons, port >> 8) & ~HIGH_KEYS) | EAR |
-                     (state->border & SAM_SCREEN_IS_OFF);
-        cell.input = RT_INPUT_PLAYER;
-        cell.is_signal = true;
-        break;
+        return (sam_read_keys(state->buttons, port >> 8) & ~HIGH_KEYS) | EAR |
+               (state->border & SAM_SCREEN_IS_OFF);
     case SAM_ATTRIBUTES:
-        cell.value = sam_attributes(board, t, &colour);
-        cell.input = RT_INPUT_STATUS;
         *until = t;
-        break;
+        return sam_attributes(board, t, &colour);
     default:
-        cell.input = (port & 0xFF & ~DRIVE_PORT_BITS) == SAM_DRIVE_PORTS ? RT_INPUT_DEVICE : 0;
+        return 0xFF;
     }
-    return cell;
+}
+
+static bool is_drive(uint32_t port)
+{
+    return (port & 0xFF & ~DRIVE_PORT_BITS) == SAM_DRIVE_PORTS;
+}
+
+rt_cell sam_peek_port(const sam *board, uint16_t port)
+{
+    uint32_t until = 0;
+    unsigned low = port & 0xFF;
+    return (rt_cell){.location = SAM_AT_PAGING + 1U + (port & 0x1FF),
+                     .value = port_value(board, port, &until),
+                     .input = low == SAM_STATUS || sam_is_hpen(port)     ? RT_INPUT_LINE
+                              : low == SAM_CLUT || low == SAM_ATTRIBUTES ? RT_INPUT_STATUS
+                              : low == SAM_BORDER                        ? RT_INPUT_PLAYER
+                              : is_drive(port)                           ? RT_INPUT_DEVICE
+                                                                         : 0,
+                     .is_signal = low == SAM_CLUT || low == SAM_STATUS || low == SAM_BORDER,
+                     .selects = low == SAM_LMPR                                         ? 1
+                                : low == SAM_HMPR || low == SAM_LEPR || low == SAM_HEPR ? 2
+                                                                                        : 0};
 }
 
 uint8_t sam_read_port(sam *board, uint16_t port)
@@ -94,14 +97,14 @@ uint8_t sam_read_port(sam *board, uint16_t port)
     sam_state *state = board->state;
     uint32_t until = 0;
     unsigned low = port & 0xFF;
-    if ((low & ~DRIVE_PORT_BITS) == SAM_DRIVE_PORTS) {
+    if (is_drive(port)) {
         rt_spin_read(&board->spin, 0);
         return sam_drive_read(&state->drive, &board->disk, (uint8_t)low, sam_time(board));
     }
-    rt_cell cell = sam_peek_port(board, port, &until);
+    uint8_t value = port_value(board, port, &until);
     rt_spin_read(&board->spin, until);
     if (sam_is_hpen(port)) {
-        state->rules.polls[state->watch.depth].pen = (uint8_t)cell.value;
+        state->rules.polls[state->watch.depth].pen = value;
         state->rules.polls[state->watch.depth].has_read = true;
     }
     if (low == SAM_STATUS)
@@ -109,8 +112,8 @@ uint8_t sam_read_port(sam *board, uint16_t port)
     if (low == SAM_BORDER && !state->in_handler)
         board->machine.observer->polled = sam_time(board);
     if (low >= SAM_LMPR && low <= SAM_VMPR)
-        rt_watch_register_read(&state->watch, Z80_PORTS + low, cell.value, sam_time(board));
-    return cell.value;
+        rt_watch_register_read(&state->watch, Z80_PORTS + low, value, sam_time(board));
+    return value;
 }
 
 /* The instruction is reported as a call to a function that stands for paging. */
@@ -200,7 +203,7 @@ void sam_write_port(sam *board, uint16_t port, uint8_t value, uint32_t started)
         sam_attend(board);
         break;
     default:
-        if ((low & ~DRIVE_PORT_BITS) != SAM_DRIVE_PORTS)
+        if (!is_drive(port))
             break;
         sam_drive_write(&state->drive, &board->disk, (uint8_t)low, value, sam_time(board));
         /* A transfer has to mask interrupts. */
@@ -214,7 +217,6 @@ const char *sam_register_name(uint32_t address)
                                         "VMPR", "MIDI",   "KEYBOARD", "ATTRIBUTES"};
     unsigned low = address & 0xFF;
     if (address < Z80_PORTS || low < SAM_CLUT)
-        return address >= Z80_PORTS && (low & ~DRIVE_PORT_BITS) == SAM_DRIVE_PORTS ? "the drive"
-                                                                                   : NULL;
+        return address >= Z80_PORTS && is_drive(address) ? "the drive" : NULL;
     return low == SAM_CLUT && address & HPEN ? "HPEN" : names[low - SAM_CLUT];
 }

@@ -109,6 +109,7 @@ struct sam {
     z80_rest spin_rest;
     uint32_t spin_nominal; /* its cycles, without waits */
     uint32_t spin_retry;   /* no pass is watched before this `t` */
+    unsigned laps;
 
     sam_band all_bands[SAM_LOADS][SAM_BANDS];
 };
@@ -224,7 +225,7 @@ void sam_note_context(const sam *board, rt_context *context);
 /* ports.c */
 /* The source that is asking for an interrupt at `t`, or -1; and when that next may change. */
 int sam_source_at(const sam_state *state, uint32_t t, uint32_t *until);
-rt_cell sam_peek_port(const sam *board, uint16_t port, uint32_t *until);
+rt_cell sam_peek_port(const sam *board, uint16_t port);
 uint8_t sam_read_port(sam *board, uint16_t port);
 /* `started` is the `t` at which the instruction did. */
 void sam_write_port(sam *board, uint16_t port, uint8_t value, uint32_t started);
