@@ -68,21 +68,24 @@ static uint64_t add_up(const rt_measurement *measured, rt_function_result *funct
 {
     const rt_paths *paths = &measured->tracker.paths;
     const rt_frames *frames = &measured->frames;
+    const rt_path_counts *counts = &frames->path_counts[kind];
     bool leaves_out_pauses = in_frames && frames->frames.list.count;
     uint64_t *totals = RT_NEW(measured->heap, uint64_t, paths->list.count);
     for (size_t i = paths->list.count - 1; i; i--) {
         const rt_path *path = &paths->list.items[i];
         rt_function_result *function = &functions[path->function];
         rt_function_count *count = &(in_frames ? function->frame_counts : function->counts)[kind];
-        uint64_t own = i >= frames->path_counts.count ? 0
-                       : leaves_out_pauses            ? frames->path_counts.items[i].in_frames[kind]
-                                                      : frames->path_counts.items[i].all[kind];
+        uint64_t own = i >= counts->by_path.count ? 0
+                       : leaves_out_pauses        ? counts->by_path.items[i].in_frames
+                                                  : counts->by_path.items[i].all;
         totals[i] += own;
         totals[path->parent] += totals[i];
         count->self += own;
         count->total += path->repeats ? 0 : totals[i];
     }
-    return totals[0];
+    uint64_t total = totals[0];
+    rt_discard(measured->heap, totals);
+    return total;
 }
 
 void rt_summarise_counts(const rt_measurement *measured, rt_function_result *functions,

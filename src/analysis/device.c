@@ -28,7 +28,7 @@ rt_bound rt_bound_of(const rt_model *model, const rt_frame *frame)
 static uint32_t value_of(const survey *in, size_t number, measure what, unsigned kind)
 {
     const rt_frame *frame = &in->frames->list.items[number];
-    const rt_work *work = &in->frames->sheets.items[number].of[kind];
+    const rt_work *work = rt_work_in(&in->frames->sheets, number, kind);
     switch (what) {
     case BUSY:
         return frame->device_busy;

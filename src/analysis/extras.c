@@ -99,6 +99,18 @@ static void add_screenshots(rt_measurement *measured, rt_heap *heap, rt_run_resu
                 rt_replay_screenshot(measured->run, RT_MAX(deed->field, 1) - 1, heap)};
 }
 
+/* They are most of a long run's memory, so the result takes over the measurement's own. */
+static void add_rows(const rt_measurement *measured, rt_heap *heap, rt_run_result *result)
+{
+    const rt_frame_list *frames = rt_measured_frames(measured);
+    result->rows.items = frames->list.items;
+    result->rows.count = result->rows.capacity = result->measured;
+    result->sheets = frames->sheets;
+    rt_hand_over(heap, result->rows.items);
+    rt_hand_over(heap, result->sheets.index.items);
+    rt_hand_over(heap, result->sheets.works.items);
+}
+
 bool rt_choose_riders(rt_run *run, rt_program *program, const rt_options *options,
                       rt_riders *riders, rt_error *error)
 {
@@ -126,17 +138,8 @@ bool rt_add_extras(rt_measurement *measured, const rt_options *options, rt_heap 
     bool shows_calls = outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_SPEEDSCOPE];
     for (size_t i = 0; shows_calls && i < result->worst.count; i++)
         add_detail(measured, result->worst.items[i].frame, heap, result, false);
-    if (outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_CSV] || outputs->html) {
-        RT_RESERVE(heap, result->rows, result->measured);
-        result->rows.count = result->measured;
-        memcpy(result->rows.items, rt_measured_frames(measured)->list.items,
-               result->measured * sizeof(rt_frame));
-        size_t count = rt_measured_frames(measured)->sheets.count;
-        if (count)
-            result->sheets =
-                memcpy(RT_NEW(heap, rt_worksheet, count),
-                       rt_measured_frames(measured)->sheets.items, count * sizeof(rt_worksheet));
-    }
+    if (outputs->exports[RT_EXPORT_TRACE] || outputs->exports[RT_EXPORT_CSV] || outputs->html)
+        add_rows(measured, heap, result);
     if (outputs->exports[RT_EXPORT_CSV])
         rt_add_zone_rows(measured, heap, result);
     if (outputs->html)

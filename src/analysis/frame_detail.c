@@ -104,7 +104,7 @@ rt_frame_detail rt_detail_frame(rt_measurement *measured, const rt_run_result *r
     const rt_frame *frame = &rt_measured_frames(measured)->list.items[number];
     rt_frame_detail detail = rt_detail_stretch(measured, result, frame, NULL, false, heap);
     detail.number = number;
-    if (result->type->device.name)
-        detail.work = rt_measured_frames(measured)->sheets.items[number];
+    for (unsigned kind = 0; kind < rt_work_kinds(result->type); kind++)
+        detail.work.of[kind] = *rt_work_in(&rt_measured_frames(measured)->sheets, number, kind);
     return detail;
 }

@@ -105,7 +105,7 @@ static void add_frame(rt_frames *frames, rt_frame_list *to, rt_frame frame)
         for (unsigned kind = 0; kind < RT_MAX_WORK_KINDS; kind++)
             rt_add_work(&all, to->open_sheet.of[kind]);
         frame.device_busy = all.cycles;
-        *RT_PUSH(frames->heap, to->sheets) = to->open_sheet;
+        rt_add_sheet(frames->heap, &to->sheets, &to->open_sheet);
     }
     rt_close_frame(&to->ledger, (uint32_t)to->list.count, frame.scene, frame.fields, frame.period);
     *RT_PUSH(frames->heap, to->list) = frame;
@@ -113,14 +113,15 @@ static void add_frame(rt_frames *frames, rt_frame_list *to, rt_frame frame)
 
 static void close_counts(rt_frames *frames, bool is_frame)
 {
-    for (size_t i = 0; i < frames->counted.count; i++) {
-        rt_path_counts *counts = &frames->path_counts.items[frames->counted.items[i]];
-        for (unsigned kind = 0; is_frame && kind < RT_MAX_COUNTS; kind++)
-            counts->in_frames[kind] += counts->open[kind];
-        memset(counts->open, 0, sizeof counts->open);
-        counts->is_open = false;
+    for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++) {
+        rt_path_counts *counts = &frames->path_counts[kind];
+        for (size_t i = 0; i < counts->open.count; i++) {
+            rt_path_count *count = &counts->by_path.items[counts->open.items[i]];
+            count->in_frames += is_frame ? count->open : 0;
+            count->open = 0;
+        }
+        counts->open.count = 0;
     }
-    frames->counted.count = 0;
 }
 
 /* Ends the open stretch. True if it was a frame. */
@@ -242,16 +243,18 @@ static void read_charges(rt_frames *frames, const rt_charge *charges, const rt_s
 
 static void read_tally(rt_frames *frames, const rt_tally *tally)
 {
-    while (frames->path_counts.count <= tally->path)
-        *RT_PUSH(frames->heap, frames->path_counts) = (rt_path_counts){0};
-    rt_path_counts *counts = &frames->path_counts.items[tally->path];
-    if (!counts->is_open)
-        *RT_PUSH(frames->heap, frames->counted) = tally->path;
-    counts->is_open = true;
     for (unsigned kind = 0; kind < RT_MAX_COUNTS; kind++) {
+        rt_path_counts *counts = &frames->path_counts[kind];
+        if (!tally->counts[kind])
+            continue;
+        while (counts->by_path.count <= tally->path)
+            *RT_PUSH(frames->heap, counts->by_path) = (rt_path_count){0};
+        rt_path_count *count = &counts->by_path.items[tally->path];
+        if (!count->open)
+            *RT_PUSH(frames->heap, counts->open) = tally->path;
         frames->counts[kind] += tally->counts[kind];
-        counts->all[kind] += tally->counts[kind];
-        counts->open[kind] += tally->counts[kind];
+        count->all += tally->counts[kind];
+        count->open += tally->counts[kind];
     }
 }
 
@@ -350,7 +353,7 @@ void rt_finish_frames(rt_frames *frames, uint32_t fields)
 {
     release_last_wait(frames->judge.timeline);
     rt_read_timeline(frames, fields);
-    const rt_timeline *timeline = frames->judge.timeline;
+    rt_timeline *timeline = frames->judge.timeline;
     for (size_t i = 0; i < timeline->waits.count; i++)
         *RT_PUSH(frames->heap, frames->roles) = timeline->waits.items[i].role;
     const rt_frame_list *list = &frames->frames;
@@ -358,4 +361,7 @@ void rt_finish_frames(rt_frames *frames, uint32_t fields)
     frames->open.unfinished = !frames->waiting;
     frames->open.is_last = true;
     close_stretch(frames, fields);
+    /* These can be large, and a replay needs only a field of them. */
+    RT_DISCARD(timeline->heap, timeline->charges);
+    RT_DISCARD(timeline->heap, timeline->tallies);
 }

@@ -12,15 +12,19 @@ typedef struct rt_frame_list {
     rt_ledger ledger;
     uint64_t opened[RT_TIME_IDLE]; /* the run's split of time when the open one started */
     uint64_t opened_counts[RT_MAX_COUNTS];
-    RT_ARRAY(rt_worksheet) sheets; /* one for each, if the machine has a device */
+    rt_sheets sheets; /* one for each, if the machine has a device */
     rt_worksheet open_sheet;
 } rt_frame_list;
 
 /* What the machine has counted of a path: in all, in frames, and since the last frame wait. */
+typedef struct rt_path_count {
+    uint64_t all, in_frames, open;
+} rt_path_count;
+
+/* Of one kind of count. */
 typedef struct rt_path_counts {
-    uint64_t all[RT_MAX_COUNTS], in_frames[RT_MAX_COUNTS];
-    uint32_t open[RT_MAX_COUNTS];
-    bool is_open;
+    RT_ARRAY(rt_path_count) by_path; /* up to the last that has any */
+    RT_ARRAY(uint32_t) open;         /* the paths that have some since the last frame wait */
 } rt_path_counts;
 
 typedef struct rt_frames {
@@ -34,8 +38,8 @@ typedef struct rt_frames {
     uint64_t time[RT_TIME_KINDS];
     uint64_t stolen[RT_MAX_THIEVES];
     uint64_t counts[RT_MAX_COUNTS];
-    RT_ARRAY(rt_path_counts) path_counts; /* up to the last path that has any */
-    uint32_t period;                      /* of the last span */
+    rt_path_counts path_counts[RT_MAX_COUNTS];
+    uint32_t period; /* of the last span */
     uint64_t handler_frames[RT_MAX_SOURCES];
     rt_cycle first_cycle, read_until;
     RT_ARRAY(uint8_t) roles; /* of every wait that has been read, by its number */
@@ -46,9 +50,8 @@ typedef struct rt_frames {
     rt_pause_reason broken; /* what makes it a pause, or RT_NO_PAUSE */
     rt_pauses gap;          /* its fields, in case it is one */
     uint64_t handler_cycles;
-    RT_ARRAY(uint32_t) counted; /* the paths that have counts in it */
-    bool display_off;           /* in this field */
-    bool waiting;               /* as the last span ended */
+    bool display_off; /* in this field */
+    bool waiting;     /* as the last span ended */
 } rt_frames;
 
 void rt_start_frames(rt_frames *frames, rt_heap *heap, const rt_program *program, rt_paths *paths,

@@ -4,6 +4,7 @@
 #include "core/percentile.h"
 
 enum { SCENE_BUCKETS = 128, ENOUGH_FRAMES = 5 };
+enum { MOST_SAMPLED_CHARGES = 1 << 21 }; /* a sample of frames with very many paths is smaller */
 
 void rt_list_path(rt_ledger *ledger, uint32_t path)
 {
@@ -63,16 +64,19 @@ static bool is_sampled(const rt_ledger *ledger, uint32_t frame)
     return !(rt_hash(frame + 1ULL) & ledger->sample_mask);
 }
 
-/* Halves the sample. Profiles that leave it stay past its end, to be used again. */
+/* Halves the sample. */
 static void thin_sample(rt_ledger *ledger)
 {
     size_t kept = 0;
     ledger->sample_mask = ledger->sample_mask << 1 | 1;
     for (size_t i = 0; i < ledger->sample.count; i++) {
         rt_frame_profile profile = ledger->sample.items[i];
+        ledger->sample.items[i] = (rt_frame_profile){0};
         if (is_sampled(ledger, profile.frame)) {
-            ledger->sample.items[i] = ledger->sample.items[kept];
             ledger->sample.items[kept++] = profile;
+        } else {
+            ledger->sampled_charges -= profile.charges.count;
+            rt_discard(ledger->heap, profile.charges.items);
         }
     }
     ledger->sample.count = kept;
@@ -82,10 +86,13 @@ static void offer_to_sample(rt_ledger *ledger, uint32_t frame, uint32_t scene)
 {
     if (!ledger->sample.items)
         ledger->sample.items = RT_NEW(ledger->heap, rt_frame_profile, RT_SAMPLE_FRAMES);
-    while (ledger->sample.count == RT_SAMPLE_FRAMES)
+    while (ledger->sample.count == RT_SAMPLE_FRAMES ||
+           ledger->sampled_charges > MOST_SAMPLED_CHARGES)
         thin_sample(ledger);
-    if (is_sampled(ledger, frame))
-        keep_profile(ledger, &ledger->sample.items[ledger->sample.count++], frame, scene);
+    if (!is_sampled(ledger, frame))
+        return;
+    keep_profile(ledger, &ledger->sample.items[ledger->sample.count++], frame, scene);
+    ledger->sampled_charges += ledger->listed.count;
 }
 
 static void offer_to_worst(rt_ledger *ledger, uint32_t frame, uint32_t scene, uint32_t fields,

@@ -46,6 +46,7 @@ typedef struct rt_ledger {
     RT_ARRAY(rt_function_account) functions;
     RT_ARRAY(rt_zone_cost) zone_costs; /* in every frame */
     RT_ARRAY(rt_frame_profile) sample;
+    size_t sampled_charges;
     uint32_t sample_mask; /* a frame is in the sample if its hash has none of these bits */
     /* Which frames are worst depends on their pace, which is known only at the end. So the
      * costliest are kept for each scene, period and length. */

@@ -4,6 +4,7 @@
 #define RT_ANALYSIS_RESULT_H
 
 #include "analysis/paths.h"
+#include "analysis/sheets.h"
 #include "core/percentile.h"
 
 typedef enum rt_time_kind {
@@ -410,8 +411,8 @@ typedef struct rt_run_result {
     /* Only if the options ask for them. */
     RT_ARRAY(rt_watched) watched;
     rt_file screenshot, state;
-    RT_ARRAY(rt_frame) rows;    /* every frame, or field */
-    const rt_worksheet *sheets; /* one for each row, if the machine has a device */
+    RT_ARRAY(rt_frame) rows; /* every frame, or field */
+    rt_sheets sheets;        /* one for each row, if the machine has a device */
     RT_ARRAY(rt_frame_detail) details;
     RT_ARRAY(rt_listing) listings;
     RT_ARRAY(rt_fingerprint) fingerprints;

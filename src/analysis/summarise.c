@@ -287,6 +287,8 @@ static rt_function_result *add_up_functions(const summary *in)
         function->total += path->repeats ? 0 : totals[i];
         function->total_idle += path->repeats ? 0 : idle[i];
     }
+    rt_discard(measured->heap, totals);
+    rt_discard(measured->heap, idle);
     rt_summarise_counts(measured, functions, in->result);
     return functions;
 }

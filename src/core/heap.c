@@ -74,10 +74,15 @@ static void free_block(block *header)
     free(header);
 }
 
-static void remove_block(block *header)
+static void unlink_block(block *header)
 {
     header->previous->next = header->next;
     header->next->previous = header->previous;
+}
+
+static void remove_block(block *header)
+{
+    unlink_block(header);
     free_block(header);
 }
 
@@ -184,6 +189,14 @@ void rt_discard(rt_heap *heap, void *items)
 {
     if (items && !heap->is_copied)
         remove_block((block *)items - 1);
+}
+
+void rt_hand_over(rt_heap *to, void *items)
+{
+    if (!items)
+        return;
+    unlink_block((block *)items - 1);
+    link_after(&to->ring, (block *)items - 1);
 }
 
 void *rt_grow(rt_heap *heap, void *items, size_t *capacity, size_t needed, size_t size)

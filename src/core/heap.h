@@ -35,6 +35,8 @@ void *rt_alloc_resource(rt_heap *heap, size_t size, void (*release)(void *resour
 void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size);
 /* Frees a block early, unless a copy of its heap may want it back. It may be NULL. */
 void rt_discard(rt_heap *heap, void *items);
+/* Makes a block, or NULL, another heap's. The one that it leaves is not restored after. */
+void rt_hand_over(rt_heap *to, void *items);
 char *rt_format(rt_heap *heap, const char *format, ...) RT_PRINTF(2, 3);
 
 /* What a heap held at one moment. All zero is empty. */
@@ -72,6 +74,10 @@ void *rt_grow(rt_heap *heap, void *items, size_t *capacity, size_t needed, size_
 /* The address of a new last item, not yet set. */
 #define RT_PUSH(heap, array)                                                                       \
     (RT_RESERVE(heap, array, (array).count + 1), &(array).items[(array).count++])
+
+/* Leaves it empty. */
+#define RT_DISCARD(heap, array)                                                                    \
+    (rt_discard(heap, (array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 
 /* qsort, for arrays that may be empty. Equal items keep their order, so that every C library gives
  * the same result. */

@@ -33,7 +33,7 @@ static void write_device(const rt_run_result *run, uint32_t row, FILE *out)
     const rt_frame *frame = &run->rows.items[row];
     fprintf(out, ",%s,%u", rt_bound_keys[rt_bound_of(run->model, frame)], frame->device_busy);
     for (unsigned kind = 0; kind < rt_work_kinds(run->type); kind++) {
-        const rt_work *work = &run->sheets[row].of[kind];
+        const rt_work *work = rt_work_in(&run->sheets, row, kind);
         fprintf(out, ",%u,%u,%u", work->count, work->pixels, work->cycles);
     }
 }
@@ -45,7 +45,7 @@ bool rt_write_csv(const rt_result *result, const rt_run_result *run, FILE *out)
     for (unsigned kind = 0; kind < RT_TIME_KINDS; kind++)
         fprintf(out, ",%s", rt_time_words[kind].key);
     fputs(",section", out);
-    if (run->sheets)
+    if (run->sheets.index.count)
         write_device_headings(run->type, out);
     for (size_t k = 0; k < run->zones.count; k++) {
         fputc(',', out);
@@ -69,7 +69,7 @@ bool rt_write_csv(const rt_result *result, const rt_run_result *run, FILE *out)
             sections++;
         if (sections)
             write_name(run->sections.items[sections - 1].name, out);
-        if (run->sheets)
+        if (run->sheets.index.count)
             write_device(run, i, out);
         for (size_t k = 0; k < run->zones.count; k++)
             fprintf(out, ",%u", run->zones.items[k].rows[i]);

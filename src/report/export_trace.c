@@ -79,10 +79,10 @@ static void write_device(const writer *to)
 {
     const rt_run_result *run = to->run;
     rt_cycle at = 0;
-    for (uint32_t i = 0; run->sheets && i < run->rows.count; i++) {
+    for (uint32_t i = 0; i < run->sheets.index.count; i++) {
         at = RT_MAX(at, run->rows.items[i].start - run->first_cycle);
         for (unsigned kind = 0; kind < rt_work_kinds(run->type); kind++) {
-            const rt_work *work = &run->sheets[i].of[kind];
+            const rt_work *work = rt_work_in(&run->sheets, i, kind);
             if (!work->cycles)
                 continue;
             begin_event(to, DEVICE, 'X', run->type->device.kinds[kind].text, at, at + work->cycles);

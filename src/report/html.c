@@ -175,7 +175,24 @@ typedef struct writer {
     rt_packer packer;
     json_t *(*describe)(rt_packer *to, const void *subject);
     const void *subject;
+    char *text; /* of the JSON. It is not from the heap, for jansson must not be jumped out of */
+    size_t length, room;
 } writer;
+
+static int keep_text(const char *text, size_t size, void *context)
+{
+    writer *page = context;
+    if (page->length + size >= page->room) {
+        page->room = 2 * (page->length + size) + 1;
+        char *larger = realloc(page->text, page->room);
+        if (!larger)
+            return -1;
+        page->text = larger;
+    }
+    memcpy(&page->text[page->length], text, size);
+    page->length += size;
+    return 0;
+}
 
 /* The last part is the JSON that tells of all the others. */
 static bool write_data(void *context, rt_error *error)
@@ -186,10 +203,9 @@ static bool write_data(void *context, rt_error *error)
                                    json_pack("{ss so so}", "version", RT_VERSION, "times",
                                              words_json(rt_time_words, RT_TIME_KINDS), "pauses",
                                              words_json(rt_pause_words, RT_PAUSE_REASONS)));
-    char *text = json_dumps(report, JSON_COMPACT | JSON_REAL_PRECISION(10));
-    json_decref(report);
-    json_t *part = text ? rt_pack_bytes(&page->packer, text, strlen(text)) : NULL;
-    free(text);
+    json_t *part = rt_json_write(report, true, keep_text, page)
+                       ? rt_pack_bytes(&page->packer, page->text, page->length)
+                       : NULL;
     json_decref(part);
     return part != NULL;
 }
@@ -197,11 +213,12 @@ static bool write_data(void *context, rt_error *error)
 static bool write_page(json_t *(*describe)(rt_packer *to, const void *subject), const void *subject,
                        FILE *out)
 {
-    writer page = {{rt_heap_new(), out, .parts = 0}, describe, subject};
+    writer page = {{rt_heap_new(), out, .parts = 0}, describe, .subject = subject};
     rt_error error;
     fwrite(rt_page_code, 1, rt_page_code_size, out);
     bool written = rt_heap_guard(page.packer.heap, write_data, &page, &error);
     rt_heap_free(page.packer.heap);
+    free(page.text);
     return written && !ferror(out);
 }
 

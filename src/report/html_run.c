@@ -23,9 +23,16 @@ static void frame_cells(const void *row, const void *context, int64_t *cells)
     *cells = frame->overshoot ? frame->cycles : frame->period;
 }
 
-static void work_cells(const void *row, const void *kind, int64_t *cells)
+typedef struct work_column {
+    const rt_sheets *sheets;
+    unsigned kind;
+} work_column;
+
+static void work_cells(const void *row, const void *context, int64_t *cells)
 {
-    const rt_work *work = &((const rt_worksheet *)row)->of[*(const unsigned *)kind];
+    const work_column *of = context;
+    size_t frame = (size_t)((const rt_sheet_index *)row - of->sheets->index.items);
+    const rt_work *work = rt_work_in(of->sheets, frame, of->kind);
     *cells++ = work->count;
     *cells++ = work->pixels;
     *cells = work->cycles;
@@ -34,8 +41,9 @@ static void work_cells(const void *row, const void *kind, int64_t *cells)
 static json_t *work_json(rt_packer *to, const rt_run_result *run)
 {
     json_t *kinds = json_array();
-    for (unsigned kind = 0; run->sheets && kind < rt_work_kinds(run->type); kind++) {
-        rt_table rows = {run->sheets, run->rows.count, sizeof *run->sheets, 3, work_cells, &kind};
+    for (unsigned kind = 0; run->sheets.index.count && kind < rt_work_kinds(run->type); kind++) {
+        work_column column = {&run->sheets, kind};
+        rt_table rows = RT_TABLE(run->sheets.index, 3, work_cells, &column);
         kinds = rt_json_append(
             kinds, json_pack("{ss ss so}", "key", run->type->device.kinds[kind].key, "text",
                              run->type->device.kinds[kind].text, "rows", rt_pack_table(to, rows)));
@@ -174,8 +182,8 @@ static json_t *map_json(rt_packer *to, const rt_run_result *run, const rt_beam_m
                      rt_json_optional(detail->number), "field", I(frame->field), "start",
                      I(frame->start - run->first_cycle), "cycles", I(frame->cycles), "beam",
                      I(detail->beam), "unsteady", map->is_unsteady, "nodes",
-                     RT_JSON_ARRAY(detail->nodes, rt_node_json), "slices", slices, "flames", calls,
-                     "steps", steps, "thefts", thefts, "writes", writes, "strokes", strokes,
+                     RT_JSON_LONG_ARRAY(detail->nodes, rt_node_json), "slices", slices, "flames",
+                     calls, "steps", steps, "thefts", thefts, "writes", writes, "strokes", strokes,
                      "overlays", overlays, "registers", registers_json(run->type, &map->video),
                      "pictures", pictures_json(to, map));
 }
@@ -250,7 +258,7 @@ json_t *rt_pack_run(rt_packer *to, const rt_run_result *run)
         "places",
         rt_json_array(atlas->places, run->findings.count, sizeof *atlas->places, place_json),
         "uses", RT_JSON_ARRAY(run->functions, frame_use_json), "instructions",
-        RT_JSON_ARRAY(atlas->instructions, instruction_json), "extents",
+        RT_JSON_LONG_ARRAY(atlas->instructions, instruction_json), "extents",
         rt_json_array(atlas->extents, run->functions.count, sizeof *atlas->extents, extent_json),
         "sources", RT_JSON_ARRAY(atlas->sources, source_json), "sampled_cycles",
         I(atlas->sampled_cycles));

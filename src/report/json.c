@@ -261,7 +261,7 @@ static json_t *details_json(const rt_run_result *run)
                                rt_frame_device_json(run, detail), "field", I(frame->field),
                                "cycles", I(frame->cycles), "cost", I(frame->cost), "line",
                                I(detail->beam / run->model->cycles_per_line), "paths",
-                               RT_JSON_ARRAY(detail->nodes, rt_node_json)));
+                               RT_JSON_LONG_ARRAY(detail->nodes, rt_node_json)));
     }
     return details;
 }
@@ -287,7 +287,7 @@ static json_t *listing_json(const void *item)
     const rt_listing *listing = item;
     return json_pack("{sI sI so so so}", "function", I(listing->function), "calls",
                      I(listing->whole_calls), "call", spread_json(&listing->call, cycles),
-                     "instructions", RT_JSON_ARRAY(listing->instructions, rt_instruction_json),
+                     "instructions", RT_JSON_LONG_ARRAY(listing->instructions, rt_instruction_json),
                      "inlined", RT_JSON_ARRAY(listing->inlined, listed_inlining_json));
 }
 
@@ -296,7 +296,7 @@ static json_t *play_json(const rt_result *result, const rt_run_result *run)
     return json_pack("{so so so so so sI so so so}", "save", rt_json_text(result->save), "state",
                      rt_json_text(result->state), "unmet_wait", rt_json_text(run->unmet_wait),
                      "sections", RT_JSON_ARRAY(run->sections, section_json), "messages",
-                     RT_JSON_ARRAY(run->messages, message_json), "unlisted_messages",
+                     RT_JSON_LONG_ARRAY(run->messages, message_json), "unlisted_messages",
                      I(run->unlisted_messages), "fingerprints",
                      RT_JSON_ARRAY(run->fingerprints, fingerprint_json), "frame_details",
                      details_json(run), "listings", RT_JSON_ARRAY(run->listings, listing_json));
@@ -312,13 +312,13 @@ json_t *rt_run_json(const rt_result *result, const rt_run_result *run)
         "clock_hz", I(run->model->clock_hz), "fields", I(run->fields), "cycles", I(run->cycles),
         "cycles_per_field", I(run->model->cycles_per_field), "stopped", rt_json_text(run->stopped),
         "time", time_json(run), "halted", I(run->halted), "pacing", pacing_json(run), "pauses",
-        RT_JSON_ARRAY(run->pauses, pause_json));
+        RT_JSON_LONG_ARRAY(run->pauses, pause_json));
     json_t *tail =
         json_pack("{so so so so so so so so sI}", "device", rt_device_json(run), "refresh",
                   refresh_json(run), "counts", rt_counts_json(run), "stolen", stolen_json(run),
                   "interrupts", RT_JSON_ARRAY(run->interrupts, interrupt_json), "functions",
-                  functions_json(run), "paths", RT_JSON_ARRAY(run->paths, path_json), "findings",
-                  RT_JSON_ARRAY(run->findings, rt_finding_json), "unlisted_findings",
+                  functions_json(run), "paths", RT_JSON_LONG_ARRAY(run->paths, path_json),
+                  "findings", RT_JSON_ARRAY(run->findings, rt_finding_json), "unlisted_findings",
                   I(run->unlisted_findings));
     tail = rt_json_merge(tail, json_pack("{so sb so}", "zones", zones_json(run), "partial",
                                          run->is_partial, "symbol_mismatch",
@@ -327,14 +327,16 @@ json_t *rt_run_json(const rt_result *result, const rt_run_result *run)
                          rt_json_merge(play_json(result, run), rt_replays_json(run)));
 }
 
+static int put_in_file(const char *text, size_t size, void *out)
+{
+    return fwrite(text, 1, size, out) == size ? 0 : -1;
+}
+
 bool rt_write_json(const rt_result *result, FILE *out)
 {
     json_t *runs = json_array();
     for (size_t i = 0; i < result->runs.count; i++)
         runs = rt_json_append(runs, rt_run_json(result, &result->runs.items[i]));
     json_t *whole = json_pack("{si so}", "format", RT_JSON_FORMAT, "runs", runs);
-    bool written = whole && json_dumpf(whole, out, JSON_INDENT(1) | JSON_REAL_PRECISION(10)) == 0 &&
-                   fputc('\n', out) != EOF;
-    json_decref(whole);
-    return written;
+    return rt_json_write(whole, false, put_in_file, out) && fputc('\n', out) != EOF;
 }

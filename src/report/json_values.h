@@ -23,9 +23,17 @@ json_t *rt_json_merge(json_t *object, json_t *more);
 json_t *rt_json_array(const void *items, size_t count, size_t size,
                       json_t *(*convert)(const void *item));
 
+/* json_write.c. The same, but each item is made only as rt_json_write writes it. None may hold
+ * another long array. */
+json_t *rt_json_long_array(const void *items, size_t count, size_t size,
+                           json_t *(*convert)(const void *item));
+bool rt_json_write(json_t *value, bool is_compact, json_dump_callback_t put, void *context);
+
 /* NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers. */
 #define RT_JSON_ARRAY(array, convert)                                                              \
     rt_json_array((const void *)(array).items, (array).count, sizeof *(array).items, convert)
+#define RT_JSON_LONG_ARRAY(array, convert)                                                         \
+    rt_json_long_array((array).items, (array).count, sizeof *(array).items, convert)
 /* NOLINTEND(bugprone-sizeof-expression) */
 
 /* json.c: the parts of a result that the page has too. */
