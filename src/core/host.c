@@ -313,6 +313,18 @@ void rt_run_in_parallel(size_t count, void (*work)(void *context, size_t index),
         pthread_join(threads[--started], NULL);
 }
 
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
+void rt_take_turn(void)
+{
+    pthread_mutex_lock(&turn);
+}
+
+void rt_end_turn(void)
+{
+    pthread_mutex_unlock(&turn);
+}
+
 bool rt_is_terminal(FILE *stream)
 {
     return isatty(fileno(stream));

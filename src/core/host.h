@@ -31,5 +31,9 @@ const char *rt_folder_of_command(rt_heap *heap, const char *command);
 
 /* Calls `work` for each index below `count`, on all cores. Index 0 runs on the calling thread. */
 void rt_run_in_parallel(size_t count, void (*work)(void *context, size_t index), void *context);
+/* One thread at a time gets between these, for a library that has static data. Nothing between them
+ * may take memory from a heap, for running out would not come back. */
+void rt_take_turn(void);
+void rt_end_turn(void);
 
 #endif

@@ -1,8 +1,11 @@
 /* Source lines and inlined functions, from DWARF 2 to 5, through libdwarf.
  *
  * A linker leaves the entries of code that it discards at address 0 or so, and so only what lies in
- * one section of code, and no other, is taken. */
+ * one section of code, and no other, is taken. libdwarf has static data for opening a file and for
+ * listing a unit's sources, so runs take turns at those. */
 #include "symbols/linked.h"
+
+#include "core/host.h"
 
 #include <libdwarf/dwarf.h>
 #include <libdwarf/libdwarf.h>
@@ -94,7 +97,10 @@ static void read_lines(reader *in, Dwarf_Die unit)
     Dwarf_Line *rows = NULL;
     Dwarf_Signed count = 0;
     in->path_count = 0;
-    if (dwarf_srcfiles(unit, &in->paths, &in->path_count, NULL) != DW_DLV_OK ||
+    rt_take_turn();
+    int status = dwarf_srcfiles(unit, &in->paths, &in->path_count, NULL);
+    rt_end_turn();
+    if (status != DW_DLV_OK ||
         dwarf_srclines_b(unit, &version, &tables, &table, NULL) != DW_DLV_OK) {
         in->path_count = 0;
         return;
@@ -300,8 +306,10 @@ bool rt_read_dwarf(rt_symbols *symbols, const char *path, rt_codes code, rt_erro
     reader *in = rt_alloc_resource(scratch, sizeof *in, close_reader);
     Dwarf_Error failure = NULL;
     *in = (reader){.symbols = symbols, .code = code};
+    rt_take_turn();
     int status = dwarf_init_path(path, NULL, 0, DW_DLC_READ, DW_GROUPNUMBER_ANY, note_failure, in,
                                  &in->debug, NULL, 0, NULL, &failure);
+    rt_end_turn();
     if (status == DW_DLV_ERROR) {
         note_failure(failure, in);
         dwarf_dealloc_error(NULL, failure);
