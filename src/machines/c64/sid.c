@@ -123,12 +123,12 @@ static void run_oscillators(c64_sid *sid, rt_cycle cycles)
             syncs[voice] = cycles_to_sync(sid, voice);
             span = RT_MIN(span, syncs[voice]);
         }
-        if (drains_noise(sid) && step_of(sid, 2)) {
+        uint32_t step = step_of(sid, 2);
+        if (step && drains_noise(sid)) {
             drain_noise(sid);
-            span = RT_MIN(span, NOISE_CLOCK / step_of(sid, 2));
+            span = RT_MIN(span, NOISE_CLOCK / step);
         }
-        shift_noise(sid, ((sid->accumulators[2] + NOISE_CLOCK) % (2 * NOISE_CLOCK) +
-                          span * step_of(sid, 2)) /
+        shift_noise(sid, ((sid->accumulators[2] + NOISE_CLOCK) % (2 * NOISE_CLOCK) + span * step) /
                              NOISE_CLOCK / 2);
         for (unsigned voice = 0; voice < SID_VOICES; voice++) {
             uint32_t *accumulator = &sid->accumulators[voice];
