@@ -240,7 +240,8 @@ static bool may_be_frame_wait(const rt_program *program, rt_location location)
 static void add_guard(rt_program *program, rt_location location, bool waits_if_taken)
 {
     uint32_t site =
-        add_site(program, (rt_site){RT_SITE_GUARD, location, .waits_if_taken = waits_if_taken});
+        add_site(program, (rt_site){RT_SITE_GUARD, location, .waits_if_taken = waits_if_taken,
+                                    .known_from = program->machine->type->now(program->machine)});
     *mark_at(program, location) |= RT_MARK_GUARD;
     put_edge(program, location, site * 2);
 }
@@ -264,6 +265,15 @@ static void retry_later(rt_program *program, rt_location location, const rt_loop
     retry->is_costly = loop->is_long;
     retry->polled_address = loop->polled_address;
     put_off(retry, field);
+}
+
+/* The branch that ran just before a new wait may be its guard, which could not be seen then. */
+static void retry_last_fork(rt_program *program, rt_location gate, uint32_t field)
+{
+    rt_location fork = program->last_fork;
+    if (fork != RT_NOWHERE && edge_at(program, fork) == RT_NONE &&
+        may_be_frame_wait(program, gate) && rt_map_get(&program->retry_at, fork) == RT_NONE)
+        retry_later(program, fork, &(rt_loop){0}, field);
 }
 
 static uint8_t input_at(const rt_program *program, uint32_t address)
@@ -370,6 +380,7 @@ static void probe_branch(rt_program *program, const rt_instruction *branch, uint
                 loop.inputs = RT_INPUT_DEVICE;
             add_loop(program, branch->location, taken != is_other, is_other ? &other : &loop);
             program->learnt_late |= is_retry;
+            retry_last_fork(program, branch->location, field);
             return;
         }
         if (verdict == RT_WAIT_IF_WRITTEN) {
@@ -420,4 +431,6 @@ void rt_learn_instruction(rt_program *program, const rt_instruction *instruction
     if ((instruction->conditional || loops) &&
         !(*mark_at(program, instruction->location) & WAIT_MARKS))
         probe_branch(program, instruction, field);
+    if (instruction->conditional)
+        program->last_fork = loops ? RT_NOWHERE : instruction->location;
 }

@@ -36,8 +36,9 @@ typedef struct rt_site {
     bool may_end_frames; /* else it is a device wait, whatever it does */
     /* Of a guard. */
     bool waits_if_taken;
-    bool has_stood_in; /* for its wait */
-    bool is_refuted;   /* it has proved to be no test of whether the loop is behind */
+    rt_cycle known_from; /* a replay, or a later pass, must not heed it any sooner */
+    bool has_stood_in;   /* for its wait */
+    bool is_refuted;     /* it has proved to be no test of whether the loop is behind */
 } rt_site;
 
 /* A gate to probe again, in case a handler has since written what it reads. */
@@ -63,8 +64,9 @@ typedef struct rt_program {
                      count */
     RT_ARRAY(rt_retry) retries;
     rt_map retry_at;
-    rt_map takeovers;     /* the cycles of the interrupts whose handlers became the main program */
-    rt_location declared; /* --wait, or RT_NOWHERE; if pageless, only until code runs there */
+    rt_location last_fork; /* the newest branch that closes no loop, or RT_NOWHERE */
+    rt_map takeovers;      /* the cycles of the interrupts whose handlers became the main program */
+    rt_location declared;  /* --wait, or RT_NOWHERE; if pageless, only until code runs there */
     uint32_t declared_site;
     bool learnt_late; /* what has been measured would come out otherwise with what is now known */
     /* The same holds only from this cycle on: the first of the takeovers that are new. Or RT_NEVER.
@@ -77,6 +79,7 @@ static inline rt_program rt_new_program(rt_heap *heap, rt_machine *machine, rt_s
     return (rt_program){.heap = heap,
                         .machine = machine,
                         .symbols = symbols,
+                        .last_fork = RT_NOWHERE,
                         .declared = RT_NOWHERE,
                         .declared_site = RT_NONE};
 }

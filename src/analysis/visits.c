@@ -288,7 +288,7 @@ static bool is_due(rt_tracker *tracker, rt_site *site, rt_guarding *guard)
 static void pass_guard(rt_tracker *tracker, uint32_t index, const rt_event *event)
 {
     rt_site *site = &tracker->program->sites.items[index];
-    if (site->is_refuted)
+    if (site->is_refuted || tracker->now < site->known_from)
         return;
     rt_guarding *guard = &rt_record_of(&tracker->timeline, index)->guard;
     if (event->detail == site->waits_if_taken) {

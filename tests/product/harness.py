@@ -72,7 +72,8 @@ class ProductTest(unittest.TestCase):
         self.tool("sdldgb", "-n", "-i", "-j", *bases, "game.ihx", "game.rel")
         self.tool("makebin", "-Z", *header, "game.ihx", "game.gb")
         if not symbols:
-            (self.folder / "game.noi").unlink()
+            for extension in "noi", "map":
+                (self.folder / f"game.{extension}").unlink(missing_ok=True)
         return self.folder / "game.gb"
 
     def build_c64(self, source, **constants):

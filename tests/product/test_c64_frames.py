@@ -124,6 +124,30 @@ loop    lda $d019
         run = self.profile(f"{flag} +work 60\n {twice.format(200)} jmp loop")
         self.assertAlmostEqual(run["frames"]["late"], calls(run, "passed"), delta=1)
 
+    def test_a_poll_that_is_skipped_when_late_still_ends_a_frame(self):
+        run = self.profile(
+            """
+            main    +raster 250, ticker
+            loop    lda tick
+                    bne +
+                    jsr wait
+            +       lda #0
+                    sta tick
+                    jsr passed
+                    inc count
+                    lda count
+                    and #15
+                    bne +
+                    +work 150
+            +       +work 100
+                    jmp loop
+            wait    lda tick
+                    beq wait
+                    rts"""
+        )
+        self.assert_a_frame_a_pass(run)
+        self.assertEqual(run["frames"]["late"], 12)
+
     def test_the_longer_of_two_waits_is_the_frame_wait(self):
         for first, second in (60, 120), (250, 70):
             with self.subTest(first=first):
