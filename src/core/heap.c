@@ -11,6 +11,7 @@ typedef union block {
         union block *previous, *next;
         size_t bytes; /* after the header */
         bool is_heap;
+        bool is_left; /* it has been resized, and is kept only for a copy */
         void (*release)(void *resource);
     };
     max_align_t alignment;
@@ -169,6 +170,7 @@ void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size)
 {
     if (old && heap->is_copied) {
         void *moved = rt_alloc(heap, count, size);
+        ((block *)old)[-1].is_left = true;
         return memcpy(moved, old, RT_MIN(((block *)old)[-1].bytes, count * size));
     }
     block *header = realloc(old ? (block *)old - 1 : NULL, block_size(heap, count, size));
@@ -178,7 +180,7 @@ void *rt_resize(rt_heap *heap, void *old, size_t count, size_t size)
     if (old) {
         header->previous->next = header->next->previous = header;
     } else {
-        header->is_heap = false;
+        header->is_heap = header->is_left = false;
         header->release = NULL;
         link_after(&heap->ring, header);
     }
@@ -205,11 +207,12 @@ void *rt_grow(rt_heap *heap, void *items, size_t *capacity, size_t needed, size_
     return rt_resize(heap, items, *capacity, size);
 }
 
+/* A copy holds, for each block, whether it was left behind and, if not, its bytes. */
 size_t rt_heap_bytes(const rt_heap *heap)
 {
     size_t bytes = 0;
     for (const block *item = heap->ring.next; item != &heap->ring; item = item->next)
-        bytes += item->bytes;
+        bytes += 1 + (item->is_left ? 0 : item->bytes);
     return bytes;
 }
 
@@ -219,8 +222,9 @@ void rt_copy_heap(rt_heap *heap, rt_heap_copy *copy, rt_heap *keeper)
     copy->newest = heap->ring.next;
     char *to = copy->bytes = rt_resize(keeper, copy->bytes, rt_heap_bytes(heap), 1);
     for (const block *item = heap->ring.next; item != &heap->ring; item = item->next) {
-        memcpy(to, item + 1, item->bytes);
-        to += item->bytes;
+        *to++ = (char)item->is_left;
+        if (!item->is_left)
+            to = (char *)memcpy(to, item + 1, item->bytes) + item->bytes;
     }
 }
 
@@ -232,6 +236,9 @@ void rt_restore_heap(rt_heap *heap, const rt_heap_copy *copy)
         remove_block(item);
     }
     for (const char *from = copy->bytes; item != &heap->ring; item = item->next) {
+        item->is_left = *from++;
+        if (item->is_left)
+            continue;
         memcpy(item + 1, from, item->bytes);
         from += item->bytes;
     }

@@ -45,7 +45,7 @@ typedef struct rt_heap_copy {
     char *bytes;
 } rt_heap_copy;
 
-/* Of its own blocks. */
+/* That a copy would take. */
 size_t rt_heap_bytes(const rt_heap *heap);
 /* For a heap that has no children or resources at the moment. From then on its blocks stay where
  * they are: one that is resized leaves the old behind. The copy's memory comes from `keeper`. */
