@@ -48,6 +48,14 @@ class Looks:
         self.assertEqual(listing["instructions"][0]["count"], function(run, self.slow)["calls"])
         self.assertEqual(listing["call"]["max"], function(run, self.slow)["worst"])
 
+    def test_listing_a_function_changes_nothing_else(self):
+        plain = self.run_game(fields=120)
+        waiting = max(plain["functions"], key=lambda each: each["idle"])["name"]
+        for name in self.slow, waiting:
+            run = self.run_game("--function", name, fields=120)
+            self.assertEqual({**run, "listings": []}, plain)
+            self.assertEqual(run, self.run_game("--function", name, "--no-shortcuts", fields=120))
+
     def test_csv(self):
         run, path = self.export("csv", "--input", self.write("a.txt", 'at 50 section =1+"2",3'))
         rows = list(csv.DictReader(path.read_text().splitlines()))
@@ -190,8 +198,10 @@ class Commodore64(Looks, ProductTest):
     def test_states_and_frame_counting_serve_it_too(self):
         script = self.write(
             "a.txt",
-            "clock frames\nevery 7 press fire for 2\nwait until count == 99\n"
-            "at 50 screenshot shot.png\nend",
+            (
+                "clock frames\nevery 7 press fire for 2\nwait until count == 99\n"
+                "at 50 screenshot shot.png\nend"
+            ),
         )
         shots = []
         for work in 30, 100:

@@ -75,6 +75,22 @@ class Guests(ProductTest):
         self.assertAlmostEqual(run["cycles"] / run["cycles_per_field"], run["fields"], delta=1)
         self.assertGreater(run["time"]["stolen"], 0.99 * run["cycles"])
 
+    def test_the_json_of_many_call_paths_is_not_held_in_memory(self):
+        kind, source = unruly.GUESTS["new call paths"]
+        shop = workshop(self, kind)
+        shop.build(source)
+        # A sanitizer would keep what is freed.
+        environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=1"}
+        peaks = []
+        for more in [], ["--json", "result.json"]:
+            words = [COMMAND, shop.program, "--fields", "12", "--firmware", "none", *more]
+            with subprocess.Popen(
+                words, cwd=shop.folder, stdout=subprocess.DEVNULL, env=environment
+            ) as process:
+                peaks.append(os.wait4(process.pid, 0)[2].ru_maxrss)
+        self.assertGreater((shop.folder / "result.json").read_text().count('"parent"'), 80000)
+        self.assertLess(peaks[1] - peaks[0], 16 << 10)
+
     def test_each_ends_within_bounded_memory(self):
         for name, (kind, source) in unruly.GUESTS.items():
             with self.subTest(name):
