@@ -89,7 +89,7 @@ static void replay_steps(mapper *in, rt_beam_map *map)
                                       record_step, in, record_field, record_theft});
     machine->picture = old;
     machine->video = NULL;
-    machine->type->restored(machine);
+    rt_machine_restored(machine);
     rt_heap_free(scratch);
 }
 
@@ -108,7 +108,7 @@ static void replay_overlay(mapper *in, rt_beam_map *map, const rt_model *model)
     machine->model = model;
     machine->picture = NULL;
     machine->video = &overlay->video;
-    machine->type->restored(machine);
+    rt_machine_restored(machine);
     uint32_t end =
         frame->field + frame->fields + (map->detail.number != RT_NONE && in->result->found);
     while (run->field < RT_MIN(end, in->result->fields) && rt_run_field(run))

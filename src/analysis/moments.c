@@ -225,7 +225,7 @@ static void change_traps(rt_machine *machine, const rt_traps *traps)
 {
     char reason = machine->stopped[0];
     machine->traps = *traps;
-    machine->type->restored(machine);
+    rt_machine_restored(machine);
     machine->stopped[0] = reason;
 }
 
@@ -268,7 +268,7 @@ static void replay(onlooker *look, uint32_t first, uint32_t end, bool only_once)
     run->observer.on_events = only_once ? NULL : show_interrupts;
     run->observer.on_first_sight = only_once ? show_once : show_instruction;
     machine->traps = (rt_traps){.context = look, .on_store = look->only_traps ? show_word : NULL};
-    machine->type->restored(machine);
+    rt_machine_restored(machine);
     rt_trace trace;
     machine->type->trace(machine, &trace);
     look->stack = rt_trace_stack(&trace);
@@ -276,7 +276,7 @@ static void replay(onlooker *look, uint32_t first, uint32_t end, bool only_once)
         continue;
     run->observer = look->kept;
     machine->traps = (rt_traps){0};
-    machine->type->restored(machine);
+    rt_machine_restored(machine);
     rt_heap_free(scratch);
 }
 

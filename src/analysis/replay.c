@@ -20,7 +20,7 @@ static const rt_snapshot *wind_back(rt_run *run, const rt_stretch *stretch)
     if (!bookmark || bookmark->field <= field || bookmark->field > stretch->field)
         return snapshot;
     memcpy(run->machine->state, bookmark->snapshot.state, run->machine->state_size);
-    run->machine->type->restored(run->machine);
+    rt_machine_restored(run->machine);
     run->field = bookmark->field;
     return &bookmark->snapshot;
 }
@@ -232,7 +232,7 @@ void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step
     observer->context = &watch;
     observer->on_events = time_instructions;
     observer->on_first_sight = mark_instruction;
-    run->machine->type->restored(run->machine);
+    rt_machine_restored(run->machine);
     while (runs_on(run, &stretch)) {
         rt_run_field(run);
         if (filter->on_field)
@@ -242,7 +242,7 @@ void rt_replay_steps(rt_measurement *measured, rt_stretch stretch, const rt_step
     rt_cycle end = run->machine->type->now(run->machine);
     time_instructions(&watch, &(rt_event){.kind = RT_EVENT_HALT, .cycle = end}, 1);
     *observer = kept;
-    run->machine->type->restored(run->machine);
+    rt_machine_restored(run->machine);
     rt_heap_free(scratch);
 }
 

@@ -19,6 +19,12 @@ void rt_machine_stop(rt_machine *machine, const char *format, ...)
     va_end(arguments);
 }
 
+void rt_machine_restored(rt_machine *machine)
+{
+    machine->stopped[0] = 0;
+    machine->type->restored(machine);
+}
+
 const char *rt_machine_end_field(rt_machine *machine, uint32_t period)
 {
     rt_emit(

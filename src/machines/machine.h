@@ -104,10 +104,10 @@ typedef struct rt_machine {
     bool shortcuts;
     uint8_t *picture; /* RGB, drawn into while it is not NULL */
     /* Added to while it is not NULL, which on a raster is only while there is a picture too.
-     * `restored` is called after it changes, so a machine can send its video memory down the slow
-     * path then. */
+     * rt_machine_restored is called after it changes, so a machine can send its video memory down
+     * the slow path then. */
     rt_video_log *video;
-    rt_traps traps; /* `restored` is called after these change, too */
+    rt_traps traps; /* the same goes for these */
 } rt_machine;
 
 struct rt_machine_type {
@@ -148,7 +148,7 @@ struct rt_machine_type {
     void (*set_buttons)(rt_machine *machine, rt_buttons buttons);
     /* Stores a byte between fields. False if the location is not RAM. */
     bool (*poke)(rt_machine *machine, rt_location location, uint8_t value);
-    /* Called after the state has been overwritten by a snapshot. */
+    /* Rebuilds all that it keeps outside its state. For rt_machine_restored. */
     void (*restored)(rt_machine *machine);
     /* Does the work that shortcuts have put off, before a state is saved. May be NULL. */
     void (*settle)(rt_machine *machine);
@@ -202,6 +202,9 @@ extern const rt_machine_type *const rt_machine_types[];
 
 /* Keeps the first reason that is given. The machine then ends its field. */
 void rt_machine_stop(rt_machine *machine, const char *format, ...) RT_PRINTF(2, 3);
+
+/* Call after the state has been overwritten, or the observer changed. A stop is forgotten. */
+void rt_machine_restored(rt_machine *machine);
 
 /* The last thing that `run_field` does, and what it returns. `period` is as in RT_EVENT_FIELD. */
 const char *rt_machine_end_field(rt_machine *machine, uint32_t period);

@@ -237,11 +237,23 @@ static json_t *display_json(const rt_run_result *run)
         rt_json_array(run->type->video_parts, RT_MAX_VIDEO_PARTS, sizeof(char *), rt_json_name));
 }
 
-static json_t *frame_use_json(const void *item)
+static json_t *count_json(const void *count)
 {
-    const rt_function_result *function = item;
-    return json_pack("{sI sI}", "frame_self", I(function->frame_self), "worst_frame",
-                     I(function->worst_frame));
+    return json_integer(I(((const rt_function_count *)count)->total));
+}
+
+static json_t *uses_json(const rt_run_result *run)
+{
+    json_t *uses = json_array();
+    for (size_t i = 0; i < run->functions.count; i++) {
+        const rt_function_result *function = &run->functions.items[i];
+        json_t *counts = rt_json_array(function->frame_counts, rt_count_kinds(run->type),
+                                       sizeof *function->frame_counts, count_json);
+        uses = rt_json_append(uses,
+                              json_pack("{sI sI so}", "frame_self", I(function->frame_self),
+                                        "worst_frame", I(function->worst_frame), "counts", counts));
+    }
+    return uses;
 }
 
 json_t *rt_pack_run(rt_packer *to, const rt_run_result *run)
@@ -257,7 +269,7 @@ json_t *rt_pack_run(rt_packer *to, const rt_run_result *run)
         display_json(run), "rows", rows, "maps", maps, "typical", rt_json_optional(atlas->typical),
         "places",
         rt_json_array(atlas->places, run->findings.count, sizeof *atlas->places, place_json),
-        "uses", RT_JSON_ARRAY(run->functions, frame_use_json), "instructions",
+        "uses", uses_json(run), "instructions",
         RT_JSON_LONG_ARRAY(atlas->instructions, instruction_json), "extents",
         rt_json_array(atlas->extents, run->functions.count, sizeof *atlas->extents, extent_json),
         "sources", RT_JSON_ARRAY(atlas->sources, source_json), "sampled_cycles",

@@ -141,7 +141,7 @@ void rt_restore_state(rt_run *run, const void *state, uint32_t field)
 {
     rt_machine *machine = run->machine;
     memcpy(machine->state, state, machine->state_size);
-    machine->type->restored(machine);
+    rt_machine_restored(machine);
     run->field = field;
     run->stopped = NULL;
 }

@@ -123,7 +123,7 @@ bool rt_load_state(rt_run *run, const rt_file *state, rt_error *error)
     run->first_stack.count = head.depth;
     memcpy(run->first_stack.items, state->bytes + sizeof head, stack_bytes);
     memcpy(machine->state, state->bytes + sizeof head + stack_bytes, machine->state_size);
-    machine->type->restored(machine);
+    rt_machine_restored(machine);
     run->first_field = head.field;
     run->first_cycle = machine->type->now(machine);
     return true;

@@ -34,6 +34,9 @@ class Vectrex(VectrexTest):
         said = self.command("game.bin", "--fields", 30, "--html", "page.html").stdout
         self.assertRegex(said, r"typical +0 +2 .*\n.*\n.*\n +line +0 +2 ")
         run = Page(self.folder / "page.html").run
+        names = [function["name"] for function in run["result"]["functions"]]
+        moves = run["uses"][names.index("line")]["counts"][1]
+        self.assertAlmostEqual(moves, 2 * run["result"]["frames"]["count"], delta=2)
         self.assertGreater(run["result"]["counts"]["moves"]["total"], 2000)
 
     def check(self, limit, status):

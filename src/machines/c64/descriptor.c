@@ -131,7 +131,6 @@ static bool poke(rt_machine *machine, rt_location location, uint8_t value)
 static void restored(rt_machine *machine)
 {
     c64 *board = (c64 *)machine;
-    board->machine.stopped[0] = 0;
     board->polls.generation++;
     board->polls.retry = board->polls.rewatch = 0;
     rt_spin_leave(&board->spin);

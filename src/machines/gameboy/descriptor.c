@@ -92,7 +92,6 @@ static bool poke(rt_machine *machine, rt_location location, uint8_t value)
 static void restored(rt_machine *machine)
 {
     gameboy *gb = (gameboy *)machine;
-    gb->machine.stopped[0] = 0;
     rt_spin_leave(&gb->spin);
     gb->spin.minds_stores = true;
     gb->measured_line = RT_NEVER;

@@ -95,7 +95,7 @@ bool ps_boot(ps *board, rt_heap *heap, const rt_media *media, rt_error *error)
         board->machine.model = &ps_models[program->region == 'E' ? PS_PAL : PS_NTSC];
     board->disc = program->disc;
     ps_reset_chips(board);
-    board->machine.type->restored(&board->machine);
+    rt_machine_restored(&board->machine);
     if (bios->bytes ? !ps_boot_bios(board, bios, program, error)
                     : !start_own_kernel(board, program, media->program.path, error))
         return false;

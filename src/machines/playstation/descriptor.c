@@ -14,7 +14,6 @@ static const char *const button_names[] = {"up",     "down",   "left",     "righ
 static void restored(rt_machine *machine)
 {
     ps *board = (ps *)machine;
-    machine->stopped[0] = 0;
     ps_drop_blocks(board);
     ps_leave_wait(board);
     ps_set_concerns(board);
@@ -73,7 +72,7 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
     state->calls = (ps_calls){0};
     memset(state->counts, 0, sizeof state->counts);
     rt_watch_start(&state->watch);
-    restored(&board->machine);
+    rt_machine_restored(&board->machine);
     return &board->machine;
 }
 

@@ -24,7 +24,6 @@ static const rt_model models[] = {
 static void restored(rt_machine *machine)
 {
     sam *board = (sam *)machine;
-    board->machine.stopped[0] = 0;
     board->spin_retry = 0;
     rt_spin_leave(&board->spin);
     sam_map_memory(board);
@@ -53,7 +52,7 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
     rt_watch_start(&state->watch);
     if (!sam_boot(board, heap, media, error))
         return NULL;
-    restored(&board->machine);
+    rt_machine_restored(&board->machine);
     rt_watch_start(&state->watch);
     state->in_handler = false;
     state->display_on = true;

@@ -46,7 +46,6 @@ static void restored(rt_machine *machine)
     via *chip = &vectrex_state_of(board)->via;
     chip->t1_lag = machine->model == &models[LATE_TIMER] ? VECTREX_LATE_CYCLES : 0;
     chip->stalls = machine->model == &models[STALLING_SHIFT];
-    machine->stopped[0] = 0;
     board->watches_stores = true;
     board->has_drawn = false;
     rt_spin_leave(&board->spin);
@@ -69,7 +68,7 @@ static rt_machine *create(rt_heap *heap, const rt_media *media, const rt_model *
                                   .watch = &state->watch};
     via_reset(&state->via);
     rt_watch_start(&state->watch);
-    restored(&board->machine);
+    rt_machine_restored(&board->machine);
     return vectrex_boot(board, heap, media, error) ? &board->machine : NULL;
 }
 

@@ -46,13 +46,14 @@ function tallyCalls({ paths }, routine, inward) {
   return [...tallies].sort((a, b) => b[1].cycles - a[1].cycles);
 }
 
-/** What the machine has counted of it. @param {Routine} routine @param {number} frames */
-function describeCounts({ counts = {} }, frames) {
-  const parts = Object.entries(counts).map(
-    ([key, { total, cycles_each: each }]) =>
-      `${key.replaceAll("_", " ")} ${(total / frames).toFixed(1)}` +
-      (each ? `, at ${each.toFixed(1)} cycles each` : ""),
-  );
+/** What the machine has counted of it. @param {Run} run @param {number} routine @param {number} frames */
+function describeCounts({ result, uses }, routine, frames) {
+  const parts = Object.keys(result.counts).flatMap((key, kind) => {
+    const total = uses[routine].counts[kind];
+    const each = result.functions[routine].counts?.[key]?.cycles_each;
+    const mean = `${key.replaceAll("_", " ")} ${(total / frames).toFixed(1)}`;
+    return total ? [mean + (each ? `, at ${each.toFixed(1)} cycles each` : "")] : [];
+  });
   return parts.length > 0 && make("p", "dim", `A frame, with its calls: ${parts.join(" · ")}`);
 }
 
@@ -147,7 +148,7 @@ export function makeFunctionCard(run, frames, links) {
       fill(
         detail,
         make("h3", "", name, " ", make("span", "dim", place)),
-        describeCounts(functions[routine], frames.count),
+        describeCounts(run, routine, frames.count),
         make(
           "div",
           "calls",

@@ -28,7 +28,8 @@
  * @property {BeamMap[]} maps
  * @property {number | null} typical its map
  * @property {{ frame: number | null, map: number | null, cycle: number | null }[]} places
- * @property {{ frame_self: number, worst_frame: number }[]} uses one for each function
+ * @property {{ frame_self: number, worst_frame: number, counts: number[] }[]} uses each function's
+ *   in frames
  * @property {Instruction[]} instructions
  * @property {[number, number][]} extents the locations of each function
  * @property {{ file: string, lines: (string | null)[] }[]} sources
@@ -71,7 +72,7 @@
  * @typedef {Where & { instruction: string, wait: boolean, count: number, cycles: number }} Counted
  * @typedef {Counted & { location: number, label: string | null }} Instruction
  * @typedef {Where & { name: string, calls: number, typical: number, worst: number,
- *   counts?: Record<string, { total: number, cycles_each?: number }> }} Routine
+ *   counts?: Record<string, { cycles_each?: number }> }} Routine
  * @typedef {{ name: string, function: number, entered: number, typical: number, worst: number,
  *   worst_frame: number | null }} Zone
  * @typedef {{ parent: number | null, function: number, kind: string, calls: number,
