@@ -56,7 +56,7 @@ class C64(C64Test):
         self.assertGreater(calls(self.profile(RASTER + SPRITES + wait), "passed"), 195)
 
     def test_a_poll_of_a_timers_flag_sees_each_underflow(self):
-        start = "main sei\n lda #<9827\n sta $dd04\n lda #>9827\n sta $dd05\n lda #$11\n sta $dd0e\n"
+        start = "main sei\n lda #$63\n sta $dd04\n lda #$26\n sta $dd05\n lda #$11\n sta $dd0e\n"
         run = self.profile(start + "- lda $dd0d\n lsr\n bcc -\n jsr passed\n jmp -")
         self.assertAlmostEqual(calls(run, "passed"), 400, delta=2)
 

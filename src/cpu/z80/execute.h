@@ -497,33 +497,44 @@ RT_INLINE bool execute_drawing(z80 *cpu, z80_bus *bus, uint8_t code)
     return true;
 }
 
-/* Runs one instruction. An index prefix before another prefix is an instruction by itself, after
- * which no interrupt is taken. */
+/* False, having done nothing, if the opcode is an index prefix. */
+RT_INLINE bool z80_execute_unindexed(z80 *cpu, z80_bus *bus, uint8_t code)
+{
+    if (execute_drawing(cpu, bus, code))
+        return true;
+    if (code == Z80_EXTENDED)
+        return execute_extended(cpu, bus);
+    if (RT_LIKELY(execute_plain(cpu, bus, code, NULL)))
+        return true;
+    if (code == Z80_BITS)
+        execute_bits(cpu, bus, NULL);
+    return code == Z80_BITS;
+}
+
+/* An index prefix before another prefix is an instruction by itself, after which no interrupt is
+ * taken. */
+RT_INLINE void z80_execute_indexed(z80 *cpu, z80_bus *bus, uint8_t prefix)
+{
+    if (bus_peek(bus, cpu->pc) != Z80_BITS && z80_is_prefix(bus_peek(bus, cpu->pc))) {
+        bus_rest(bus)->enabled = cpu->fetches;
+        return;
+    }
+    uint16_t *kept = prefix == Z80_IX ? &bus_rest(bus)->ix : &bus_rest(bus)->iy;
+    uint16_t index = *kept;
+    uint8_t code = fetch_opcode(cpu, bus);
+    if (code == Z80_BITS)
+        execute_bits(cpu, bus, &index);
+    else
+        execute_plain(cpu, bus, code, &index);
+    *kept = index;
+}
+
+/* Runs one instruction. */
 RT_INLINE void z80_execute(z80 *cpu, z80_bus *bus)
 {
     uint8_t code = fetch_opcode(cpu, bus);
-    if (execute_drawing(cpu, bus, code))
-        return;
-    if (code == Z80_EXTENDED) {
-        execute_extended(cpu, bus);
-        return;
-    }
-    if (RT_LIKELY(execute_plain(cpu, bus, code, NULL)))
-        return;
-    if (code == Z80_BITS) {
-        execute_bits(cpu, bus, NULL);
-    } else if (bus_peek(bus, cpu->pc) == Z80_BITS || !z80_is_prefix(bus_peek(bus, cpu->pc))) {
-        uint16_t *kept = code == Z80_IX ? &bus_rest(bus)->ix : &bus_rest(bus)->iy;
-        uint16_t index = *kept;
-        code = fetch_opcode(cpu, bus);
-        if (code == Z80_BITS)
-            execute_bits(cpu, bus, &index);
-        else
-            execute_plain(cpu, bus, code, &index);
-        *kept = index;
-    } else {
-        bus_rest(bus)->enabled = cpu->fetches;
-    }
+    if (!z80_execute_unindexed(cpu, bus, code))
+        z80_execute_indexed(cpu, bus, code);
 }
 
 /* The bus holds $FF. An interrupt straight after `ld a,i` or `ld a,r` clears the flag that they

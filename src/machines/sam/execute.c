@@ -2,6 +2,16 @@
 #define SAM_CAREFUL 0
 #include "machines/sam/bus.h"
 
+/* These are half of the processor's code. With them in it, the loop is so large that GCC may keep
+ * even PC on the stack, which makes it a third slower. */
+static RT_NOINLINE void run_indexed(sam *board, z80 *restrict cpu, z80_bus *restrict bus,
+                                    uint8_t prefix)
+{
+    bus->board = board;
+    bus->state = sam_state_of(board);
+    z80_execute_indexed(cpu, bus, prefix);
+}
+
 /* Returns early at an instruction that needs care. One that may reach the end of its page is
  * marked so. */
 void sam_run_fast(sam *board)
@@ -27,8 +37,16 @@ void sam_run_fast(sam *board)
         }
         bus.started = bus.t;
         bus.operand = &state->memory[location];
-
-        z80_execute(&cpu, &bus);
+        uint8_t code = fetch_opcode(&cpu, &bus);
+        if (RT_UNLIKELY(!z80_execute_unindexed(&cpu, &bus, code))) {
+            z80 lent_cpu = cpu;
+            z80_bus lent_bus = bus;
+            run_indexed(board, &lent_cpu, &lent_bus, code);
+            cpu = lent_cpu;
+            bus = lent_bus;
+            bus.board = board;
+            bus.state = state;
+        }
     } while (bus.t < board->deadline);
     state->cpu = cpu;
     publish(&bus);
