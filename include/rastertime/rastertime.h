@@ -47,19 +47,20 @@ typedef struct rt_outputs {
 
 /* What to run. Zero or NULL is the default of every member but `program`. */
 typedef struct rt_options {
-    const char *program;  /* path */
-    const char *machine;  /* default: known from the file */
-    const char *models;   /* "dmg", "dmg,cgb" or "all"; default: the one the program asks for */
-    const char *input;    /* path of an input script, or "auto" */
-    const char *symbols;  /* path; default: the symbol files beside the program */
-    const char *firmware; /* a file or folder; default: the best that is found */
-    const char *load;     /* the address at which to place and start a plain binary */
-    const char *wait;     /* symbol or address of the frame wait; default: found unaided */
-    uint32_t fields;      /* length of the run; default RT_DEFAULT_FIELDS */
-    double seconds;       /* the same, in seconds of the machine's time */
-    uint32_t pace;        /* fields a frame is meant to take; default: inferred for each scene */
-    bool no_shortcuts;    /* skip nothing and draw everything; the result is the same */
-    bool screenshot;      /* keep the last picture, for rt_write_screenshot */
+    const char *program;   /* path */
+    const char *machine;   /* default: known from the file */
+    const char *models;    /* "dmg", "dmg,cgb" or "all"; default: the one the program asks for */
+    const char *input;     /* path of an input script, or "auto" */
+    const char *symbols;   /* path; default: the symbol files beside the program */
+    const char *firmware;  /* a file or folder; default: the best that is found */
+    const char *load;      /* the address at which to place and start a plain binary */
+    const char *wait;      /* symbol or address of the frame wait; default: found unaided */
+    uint32_t fields;       /* length of the run; default RT_DEFAULT_FIELDS */
+    uint32_t usual_fields; /* in place of that default, if the script has no end */
+    double seconds;        /* the length, in seconds of the machine's time */
+    uint32_t pace;         /* fields a frame is meant to take; default: inferred for each scene */
+    bool no_shortcuts;     /* skip nothing and draw everything; the result is the same */
+    bool screenshot;       /* keep the last picture, for rt_write_screenshot */
     /* Called now and then. `done` goes back when a run starts over with what it has learnt. */
     void (*progress)(void *context, uint32_t done, uint32_t fields);
     void *progress_context;
@@ -74,8 +75,7 @@ typedef struct rt_options {
     /* Once this is not 0, as a signal's handler may make it, runs end and their result is partial.
      */
     const volatile sig_atomic_t *interrupted;
-    const char *folder;    /* within which a Net Yaroze script may read; default: its own */
-    uint32_t usual_fields; /* in place of RT_DEFAULT_FIELDS, where nothing else gives the length */
+    const char *folder; /* within which a Net Yaroze script may read; default: its own */
 } rt_options;
 
 typedef enum rt_option_kind { RT_NO_OPTION, RT_FLAG_OPTION, RT_VALUE_OPTION } rt_option_kind;
