@@ -81,6 +81,8 @@ typedef struct rt_wait {
     bool blocked; /* it did not fall straight through */
     bool skipped; /* a guard went round it */
     bool raced;
+    bool
+        is_off_beat; /* released at another point of the field than the last time that it blocked */
     bool halted;
     bool chosen; /* by --wait */
     uint8_t role;
@@ -98,6 +100,7 @@ typedef struct rt_guarding {
 typedef struct rt_site_record {
     uint32_t released, timed_out; /* one more than the field in which it first was, or 0 */
     uint64_t in_blank, elsewhere; /* where the beam was when it released a blocked visit */
+    rt_cycle last_release;        /* of a blocked visit, or 0 */
     bool proven;                  /* a visit has really waited */
     uint64_t frames;              /* that it has ended */
     uint32_t function;            /* that it was last visited in */

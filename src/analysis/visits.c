@@ -171,6 +171,16 @@ static void promote_if_long(rt_tracker *tracker, const rt_entry *entry)
     tracker->program->learnt_late = true;
 }
 
+/* A halt that has lost its race is ended by whatever interrupt comes next, up to a field late. */
+static void note_beat(const rt_tracker *tracker, rt_site_record *record, rt_wait *wait)
+{
+    rt_cycle period = rt_period_now(tracker);
+    rt_cycle shift = (wait->release.time - record->last_release) % period;
+    wait->is_off_beat = wait->raced || (record->last_release && shift > period / EARLY_SHARE &&
+                                        is_long(tracker, period - shift));
+    record->last_release = wait->release.time;
+}
+
 static void finish_visit(rt_tracker *tracker, const rt_entry *entry, rt_wait *wait)
 {
     const rt_site *site = site_of(tracker, entry);
@@ -189,10 +199,12 @@ static void finish_visit(rt_tracker *tracker, const rt_entry *entry, rt_wait *wa
                        (tracker->release_leads && !(wait->inputs & ~RT_INPUT_HANDLER)));
     if (!by_handler)
         wait->release = release_now(tracker);
+    rt_site_record *record = rt_record_of(&tracker->timeline, entry->site);
+    if (wait->blocked && site->may_end_frames)
+        note_beat(tracker, record, wait);
     tracker->last = *wait;
     tracker->last_wait_end = clock;
     tracker->wait = RT_NO_WAIT;
-    rt_site_record *record = rt_record_of(&tracker->timeline, entry->site);
     if (wait->blocked || !record->proven)
         record->function = tracker->paths.list.items[entry->path].function;
     /* A poll of the program's own period is for the frame, though it may never have had to wait. */
@@ -269,7 +281,7 @@ static bool is_due(rt_tracker *tracker, rt_site *site, rt_guarding *guard)
 {
     rt_cycle period = rt_period_now(tracker);
     if (!guard->has_skipped && tracker->last.blocked)
-        guard->due = tracker->last.release.time + period;
+        guard->due = tracker->last.release.time + (tracker->last.is_off_beat ? 0 : period);
     if (!guard->has_skipped)
         guard->misled = tracker->last.blocked ? 0 : guard->misled + 1;
     guard->has_skipped = true;

@@ -269,6 +269,47 @@ class Pace(ProductTest):
         self.assertEqual((run["frames"]["late"], run["frames"]["dropped"]), (2, 0))
         self.assertEqual(run["frames"]["count"], calls(run, "passed"))
 
+    def test_a_skipped_wait_still_ends_frames_after_one_release_that_was_held_up(self):
+        run = self.profile(
+            """
+            main::  ld a, #80
+                    ldh (LYC), a
+                    ld a, #0x40
+                    ldh (STAT), a
+                    enable 1
+            again:  ld a, (flag)
+                    or a
+                    call z, waiter
+                    xor a
+                    ld (flag), a
+                    call passed
+                    ld bc, #1650
+            1$:     dec bc
+                    ld a, b
+                    or c
+                    jr nz, 1$
+                    ld a, (ticks)
+                    cp #60
+                    call z, hold_up
+                    jr again
+            waiter: halt
+                    ld a, (flag)
+                    or a
+                    jr z, waiter
+                    ret
+            hold_up: xor a
+                    ldh (IF), a
+                    enable 2
+                    ret
+            on_stat:: push af
+                    ld a, #1
+                    ldh (IE), a
+                    pop af
+                    reti"""
+        )
+        self.assertAlmostEqual(run["frames"]["count"], calls(run, "passed"), delta=1)
+        self.assertEqual(run["frames"]["late"], 0)
+
     def test_a_loop_that_ends_just_before_the_wait_does_not_go_round_it(self):
         source = """
             main::  enable 1
