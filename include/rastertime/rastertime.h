@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-#define RT_VERSION "0.2.0"
+#define RT_VERSION "0.3.0"
 
 enum {
     RT_DEFAULT_FIELDS = 3600,
