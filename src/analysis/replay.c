@@ -118,6 +118,11 @@ rt_beam rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice_
     const rt_machine *machine = run->machine;
     rt_tracker *tracker = &measured->tracker;
     restore_tracker(tracker, wind_back(run, &stretch)->note);
+    /* The counts of calls are the run's, and are given back to it. */
+    size_t path_count = tracker->paths.list.count;
+    uint64_t *calls = RT_NEW(measured->heap, uint64_t, path_count);
+    for (size_t i = 0; i < path_count; i++)
+        calls[i] = tracker->paths.list.items[i].calls;
     slicer to = {measured, listener, context};
     tracker->on_charge = on_charge;
     tracker->listener = &to;
@@ -135,6 +140,9 @@ rt_beam rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice_
         clear_timeline(tracker, rt_open_wait(tracker),
                        timeline->first_wait + timeline->waits.count);
     }
+    for (size_t i = 0; i < path_count; i++)
+        tracker->paths.list.items[i].calls = calls[i];
+    rt_resize(measured->heap, calls, 0, 1);
     tracker->on_charge = NULL;
     tracker->listener = NULL;
     return beam;

@@ -88,8 +88,9 @@ typedef struct rt_wait {
     uint8_t role;
 } rt_wait;
 
-/* What a guard has done lately. */
+/* What a guard, or the wait that it leads to, has done lately. A replay winds this back. */
 typedef struct rt_guarding {
+    rt_cycle release; /* of a wait's last blocked visit, or 0 */
     rt_cycle passed;  /* when it last led to a wait or stood for one, by the main program's clock */
     rt_cycle due;     /* by the machine's clock: the loop cannot be behind before then */
     bool has_skipped; /* since it last led to one */
@@ -100,7 +101,6 @@ typedef struct rt_guarding {
 typedef struct rt_site_record {
     uint32_t released, timed_out; /* one more than the field in which it first was, or 0 */
     uint64_t in_blank, elsewhere; /* where the beam was when it released a blocked visit */
-    rt_cycle last_release;        /* of a blocked visit, or 0 */
     bool proven;                  /* a visit has really waited */
     uint64_t frames;              /* that it has ended */
     uint32_t function;            /* that it was last visited in */

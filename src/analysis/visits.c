@@ -175,10 +175,10 @@ static void promote_if_long(rt_tracker *tracker, const rt_entry *entry)
 static void note_beat(const rt_tracker *tracker, rt_site_record *record, rt_wait *wait)
 {
     rt_cycle period = rt_period_now(tracker);
-    rt_cycle shift = (wait->release.time - record->last_release) % period;
-    wait->is_off_beat = wait->raced || (record->last_release && shift > period / EARLY_SHARE &&
+    rt_cycle shift = (wait->release.time - record->guard.release) % period;
+    wait->is_off_beat = wait->raced || (record->guard.release && shift > period / EARLY_SHARE &&
                                         is_long(tracker, period - shift));
-    record->last_release = wait->release.time;
+    record->guard.release = wait->release.time;
 }
 
 static void finish_visit(rt_tracker *tracker, const rt_entry *entry, rt_wait *wait)
@@ -304,7 +304,8 @@ static void pass_guard(rt_tracker *tracker, uint32_t index, const rt_event *even
         return;
     rt_guarding *guard = &rt_record_of(&tracker->timeline, index)->guard;
     if (event->detail == site->waits_if_taken) {
-        *guard = (rt_guarding){rt_main_clock(tracker), tracker->now, false, guard->misled};
+        *guard = (rt_guarding){
+            .passed = rt_main_clock(tracker), .due = tracker->now, .misled = guard->misled};
         return;
     }
     bool led_to_last = guard->passed &&

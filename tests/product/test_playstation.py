@@ -80,7 +80,8 @@ class Frames(PlayStationTest):
     def test_a_copied_call_of_the_wait_loses_no_empty_frame(self):
         copied = "{ work(90000); vsync(); ticks++; } else { vsync(); ticks--; }"
         for body in copied, "work(90000); vsync();":
-            source = loop("if (frame == 3 || frame == 9 || frame == 40) " + body, "volatile int ticks;")
+            body = "if (frame == 3 || frame == 9 || frame == 40) " + body
+            source = loop(body, "volatile int ticks;")
             frames = self.profile(source, fields=60)["frames"]
             self.assertEqual((frames["count"], frames["dropped"]), (59, 0), body)
 
