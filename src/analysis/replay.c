@@ -120,7 +120,8 @@ rt_beam rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice_
     restore_tracker(tracker, wind_back(run, &stretch)->note);
     /* The counts of calls are the run's, and are given back to it. */
     size_t path_count = tracker->paths.list.count;
-    uint64_t *calls = RT_NEW(measured->heap, uint64_t, path_count);
+    rt_heap *scratch = rt_heap_child(measured->heap);
+    uint64_t *calls = RT_NEW(scratch, uint64_t, path_count);
     for (size_t i = 0; i < path_count; i++)
         calls[i] = tracker->paths.list.items[i].calls;
     slicer to = {measured, listener, context};
@@ -142,7 +143,7 @@ rt_beam rt_replay_slices(rt_measurement *measured, rt_stretch stretch, rt_slice_
     }
     for (size_t i = 0; i < path_count; i++)
         tracker->paths.list.items[i].calls = calls[i];
-    rt_resize(measured->heap, calls, 0, 1);
+    rt_heap_free(scratch);
     tracker->on_charge = NULL;
     tracker->listener = NULL;
     return beam;

@@ -110,7 +110,7 @@ class BadInput(ProductTest):
             (["--model", "gba"], "dmg, cgb, all"),
             (["--machine", "nes"], "gameboy"),
             (["--wait", "nowhere"], "`nowhere`"),
-            (["--symbols", "game.s"], ".sym, .noi and .cdb"),
+            (["--symbols", "game.s"], ".noi, .cdb, .sym, .map files"),
             (["other.gb"], "one program"),
         ):
             with self.subTest(words):
