@@ -89,15 +89,20 @@ static void book(rt_call_timer *timer, const rt_frames *frames, const piece *par
         *call = part->call;
 }
 
+static bool goes_on(const piece *last, const piece *part)
+{
+    return last->call.entered == part->call.entered && last->depth == part->depth &&
+           last->wait == part->wait;
+}
+
 static void add_piece(rt_call_timer *timer, const rt_frames *frames, const piece *part)
 {
-    piece *last = timer->queue.count ? &timer->queue.items[timer->queue.count - 1] : NULL;
-    if (!last && is_judged(frames, part))
+    size_t count = timer->queue.count;
+    if (!count && is_judged(frames, part))
         book(timer, frames, part);
-    else if (last && last->call.entered == part->call.entered && last->depth == part->depth &&
-             last->wait == part->wait)
-        last->call.cost += part->call.cost;
-    else if (timer->queue.count < LONGEST_QUEUE)
+    else if (count && goes_on(&timer->queue.items[count - 1], part))
+        timer->queue.items[count - 1].call.cost += part->call.cost;
+    else if (count < LONGEST_QUEUE)
         *RT_PUSH(timer->heap, timer->queue) = *part;
     else
         timer->has_given_up = true;
