@@ -1,7 +1,7 @@
 /* librastertime: run a program for an old machine headless, and report on its frames.
  *
- * The library has no global state, never prints and never exits. Any number of runs may share a
- * process. */
+ * The library never prints and never exits. Any number of runs may share a process: they have
+ * nothing in common but a lock, taken while DWARF is read. */
 #ifndef RASTERTIME_H
 #define RASTERTIME_H
 
